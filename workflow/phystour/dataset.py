@@ -1,0 +1,109 @@
+"""The one table type: coordinates, weights, labels, and an account of what was left out."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from phystour.arrays import Floats, Ints
+from phystour.sampling import Sampling, describe_sampling
+
+
+@dataclass(frozen=True)
+class ColumnFacts:
+    label: str | None = None
+    """Display name; LaTeX goes between dollar signs."""
+    unit: str | None = None
+    lower: float | None = None
+    upper: float | None = None
+    period: float | None = None
+    log: bool = False
+    """Analyse the natural logarithm. The Dataset itself keeps the input's units."""
+
+
+@dataclass(frozen=True)
+class Account:
+    """What was read, and what became of it. It holds no path or URL: reports are shared."""
+
+    format: str
+    rows_read: int
+    rows_used: int
+    """Input rows that enter the analysis, before repeats are merged."""
+    files: dict[str, str] = field(default_factory=dict)
+    """File name → SHA-256; the workflow fills it in."""
+    rows_left_out: dict[str, int] = field(default_factory=dict)
+    """Reason → rows."""
+    dropped: dict[str, str] = field(default_factory=dict)
+    """Column → why it is no coordinate."""
+    roles: dict[str, str] = field(default_factory=dict)
+    """Column → coordinate, weight, statistic, identifier or label."""
+    r_hat: dict[str, float] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    """Whole sentences, shown in the terminal and in the report."""
+
+
+@dataclass(frozen=True)
+class Groups:
+    title: str
+    names: list[str]
+    codes: Ints
+    derived: bool
+    """Made from the coordinates (clusters, cuts), so different by construction."""
+
+    def take(self, rows: Ints) -> "Groups":
+        return Groups(self.title, self.names, self.codes[rows], self.derived)
+
+
+@dataclass(frozen=True)
+class Margins:
+    """Numeric columns with their gaps as NaN, on the rows before incomplete ones were left out."""
+
+    values: pd.DataFrame
+    weights: Floats
+    chains: Ints | None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    values: pd.DataFrame
+    """Finite float64 coordinates in the input's units. The index is the row's number in the
+    input, from 1."""
+    sampling: Sampling
+    labels: pd.DataFrame
+    """Columns that describe rows without being coordinates. Never one that the user dropped."""
+    account: Account
+    facts: dict[str, ColumnFacts] = field(default_factory=dict)
+    groups: Groups | None = None
+    margins: Margins | None = None
+    """Only when gaps or the log domain cost rows or columns."""
+
+    @property
+    def weights(self) -> Floats:
+        return self.sampling.weights
+
+    @property
+    def dropped(self) -> dict[str, str]:
+        return self.account.dropped
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.values.columns)
+
+    def facts_of(self, column: str) -> ColumnFacts:
+        return self.facts.get(column, ColumnFacts())
+
+    def margin(self, column: str) -> tuple[Floats, Sampling]:
+        """A coordinate or numeric label on every row that is valid in it."""
+        if self.margins is not None and column in self.margins.values:
+            frame, weights, chains = self.margins.values, self.margins.weights, self.margins.chains
+        else:
+            frame = self.values if column in self.values else self.labels
+            weights, chains = self.weights, self.sampling.chains
+        numbers = frame[column].to_numpy(dtype=np.float64, na_value=np.nan)
+        valid = np.isfinite(numbers)
+        return numbers[valid], describe_sampling(
+            numbers[valid],
+            weights[valid],
+            self.sampling.kind,
+            None if chains is None else chains[valid],
+        )

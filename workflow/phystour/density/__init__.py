@@ -1,0 +1,1 @@
+"""One-column densities and mixtures."""

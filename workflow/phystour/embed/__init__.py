@@ -1,0 +1,1 @@
+"""Non-linear embeddings: t-SNE, UMAP and MDS."""

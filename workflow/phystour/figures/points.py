@@ -1,0 +1,49 @@
+"""Scatter plots in which weights show and no group hides another."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from phystour import moments, palette
+from phystour.arrays import Floats
+from phystour.dataset import Groups
+from phystour.figures.style import literal
+from phystour.sampling import kish_size
+
+
+def point_colours(weights: Floats, groups: Groups | None) -> Floats:
+    """RGBA per row. Opacity follows weight, and falls as the plot fills."""
+    names = groups.names if groups else [""]
+    colours = to_rgba_array([palette.group_colour(code) for code in range(len(names))])
+    rgba = colours[groups.codes if groups else np.zeros(len(weights), int)]
+    typical = np.clip(28 / np.sqrt(kish_size(weights)), 0.25, 0.85)
+    relative = weights / (moments.shares(weights) @ weights)
+    # As opaque as `relative` typical points on top of each other; a light row stays visible.
+    rgba[:, 3] = np.maximum(1 - (1 - typical) ** relative, 0.06 * (relative > 1e-3))
+    return rgba
+
+
+def scatter(axes: Axes, xy: Floats, weights: Floats, groups: Groups | None = None) -> None:
+    rgba = point_colours(weights, groups)
+    visible = np.flatnonzero(rgba[:, 3] > 0.004)
+    # Steps of the golden ratio interleave the rows of a table that is sorted by group.
+    order = visible[np.argsort(visible * 0.6180339887 % 1)]
+    size = np.clip(250 / np.sqrt(len(order)), 2.5, 24)
+    axes.scatter(*xy[order].T, s=size, c=rgba[order], linewidths=0, rasterized=len(order) > 500)
+
+
+def group_legend(figure: Figure, groups: Groups | None) -> None:
+    if groups is None:
+        return
+    names = groups.names[: len(palette.GROUP_COLOURS)]
+    if hidden := len(groups.names) - len(names):
+        names = [*names, f"{hidden} more"]
+    marks = [
+        Line2D([], [], marker="o", linestyle="", color=palette.group_colour(code))
+        for code in range(len(names))
+    ]
+    figure.legend(
+        marks, list(map(literal, names)), title=literal(groups.title), loc="outside right upper"
+    )

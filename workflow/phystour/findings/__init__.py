@@ -1,0 +1,1 @@
+"""Significance, relations, outliers and clusters."""

@@ -1,0 +1,1 @@
+"""Projection pursuit indexes: how interesting is a 2-D view?"""

@@ -1,0 +1,98 @@
+"""The stored map from a user's columns to the prepared table."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from phystour.arrays import Floats
+from phystour.moments import row_chunks
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A periodic column, wrapped into [start, start + period)."""
+
+    start: float
+    period: float
+
+    def apply(self, column: Floats) -> Floats:
+        return self.start + np.mod(column - self.start, self.period)
+
+
+@dataclass(frozen=True)
+class UnitRows:
+    """Each row of (values − centre) / scale is divided by its length."""
+
+    centre: Floats
+    scale: Floats
+
+
+@dataclass(frozen=True)
+class Transforms:
+    """The non-linear part. Bases multiply its output."""
+
+    columns: list[str]
+    logged: list[str] = field(default_factory=list)
+    cuts: dict[str, Cut] = field(default_factory=dict)
+    unit_rows: UnitRows | None = None
+
+    def apply(self, values: Floats) -> Floats:
+        if not (self.logged or self.cuts or self.unit_rows):
+            return values
+        values = values.copy()
+        for number, name in enumerate(self.columns):
+            if name in self.cuts:
+                values[:, number] = self.cuts[name].apply(values[:, number])
+            if name in self.logged:
+                values[:, number] = np.log(values[:, number])
+        if self.unit_rows is not None:
+            values -= self.unit_rows.centre
+            values /= self.unit_rows.scale
+            lengths = np.linalg.norm(values, axis=1, keepdims=True)
+            values /= np.where(lengths > 0, lengths, 1.0)
+        return values
+
+
+@dataclass(frozen=True)
+class Pca:
+    explained: Floats
+    """Share of the variance, per component."""
+    standard_deviations: Floats
+    loadings: Floats
+    """Scaled columns × components, orthonormal; the leading ones only for a wide table."""
+    matrix: Floats
+    """Centred, transformed columns times this are the component scores."""
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """prepared = (transforms.apply(values) − centre) @ matrix."""
+
+    transforms: Transforms
+    centre: Floats
+    matrix: Floats
+    axes: list[str]
+    """The prepared table's columns: the user's own names, or PC1, PC2, …"""
+    reduced: bool
+    """Whether the axes are principal components."""
+    explicit_scale: bool
+    """Whether the user chose `scale` or `rescale`; the search then does not whiten."""
+    pca: Pca
+    notes: list[str]
+
+    def apply(self, values: Floats) -> Floats:
+        return self.project(values, self.matrix)
+
+    def scores(self, values: Floats, components: int) -> Floats:
+        return self.project(values, self.pca.matrix[:, :components])
+
+    def project(self, values: Floats, basis: Floats) -> Floats:
+        """Centred coordinates along a basis that is stated in the user's columns."""
+        projected = np.empty((len(values), basis.shape[1]))
+        for rows in row_chunks(values):
+            projected[rows] = (self.transforms.apply(values[rows]) - self.centre) @ basis
+        return projected
+
+    def in_columns(self, basis: Floats) -> Floats:
+        """A basis of the prepared table, restated in the user's columns and units."""
+        return self.matrix @ basis

@@ -1,0 +1,1 @@
+"""The search for revealing views, and the rating of indexes."""

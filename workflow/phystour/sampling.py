@@ -1,0 +1,126 @@
+"""How rows were drawn: their weights, how many independent ones they amount to, and splits."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phystour import moments
+from phystour.arrays import Bools, Floats, Ints, as_codes, as_weights
+from phystour.errors import unknown_name
+from phystour.names import WeightKind
+
+# Blocks this many autocorrelation times long are nearly independent of each other.
+_BLOCK_IN_AUTOCORRELATION_TIMES = 4
+_FEWEST_BLOCKS = 10
+_LONGEST_SERIES = 50_000
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """`chains` is set for the kind `chain` only; each chain's rows are in the order drawn."""
+
+    weights: Floats
+    kind: WeightKind
+    chains: Ints | None
+    effective_rows: float
+
+    def take(self, rows: Ints | Bools) -> "Sampling":
+        """Some of the rows, in their order. A chain keeps its autocorrelation time."""
+        weights = self.weights[rows]
+        if self.chains is None:
+            return Sampling(weights, self.kind, None, _independent_size(weights, self.kind))
+        size = self.effective_rows * weights.sum() / self.weights.sum()
+        return Sampling(weights, self.kind, self.chains[rows], min(size, kish_size(weights)))
+
+    def blocks(self, values: Floats) -> Ints:
+        """A number per row, 0 … k − 1, such that different blocks are nearly independent.
+
+        Splits, bootstraps and permutations move whole blocks.
+        """
+        if self.chains is None:
+            return identical_rows(values)
+        count = max(self.effective_rows / _BLOCK_IN_AUTOCORRELATION_TIMES, _FEWEST_BLOCKS)
+        order = np.argsort(self.chains, kind="stable")
+        position = np.empty(len(order), dtype=np.int64)
+        position[order] = np.arange(len(order)) * count // len(order)
+        # Adding the chain's number starts a new block with each chain.
+        return np.unique(position + self.chains, return_inverse=True)[1]
+
+    def split(self, values: Floats, share: float, rng: np.random.Generator) -> Bools:
+        """True for a random `share` of the blocks."""
+        blocks = self.blocks(values)
+        count = blocks.max() + 1
+        return (rng.permutation(count) < round(share * count))[blocks]
+
+
+def describe_sampling(
+    values: Floats,
+    weights: ArrayLike | None = None,
+    weight_kind: WeightKind | None = None,
+    chains: ArrayLike | None = None,
+) -> Sampling:
+    """Check the weights of a table or of one column, and work out its effective size."""
+    rows = len(values)
+    checked = as_weights(weights, rows)
+    if weight_kind is None:
+        by_weights: WeightKind = "counts" if weights is None else "importance"
+        weight_kind = by_weights if chains is None else "chain"
+    if weight_kind not in get_args(WeightKind):
+        raise unknown_name("weight_kind", str(weight_kind), get_args(WeightKind))
+    if weight_kind != "chain":
+        return Sampling(checked, weight_kind, None, _independent_size(checked, weight_kind))
+    codes = np.zeros(rows, np.int64) if chains is None else as_codes(chains, rows, "chains")
+    slowest = autocorrelation_sizes(values.reshape(rows, -1), checked, codes).min()
+    return Sampling(checked, "chain", codes, float(slowest))
+
+
+def kish_size(weights: Floats) -> float:
+    """(Σw)² / Σw² (Kish, 1965)."""
+    return float(1 / np.sum(moments.shares(weights) ** 2)) if weights.any() else 0.0
+
+
+def identical_rows(values: Floats) -> Ints:
+    """A number per row, 0 … k − 1, that identical rows share. It ignores the rows' order."""
+    table = values.reshape(len(values), -1)
+    distinct, codes = np.unique(table[:, 0], return_inverse=True)
+    count = len(distinct)
+    for column in table.T[1:]:
+        if count == len(table):
+            break
+        levels, within = np.unique(column, return_inverse=True)
+        pairs, codes = np.unique(codes * len(levels) + within, return_inverse=True)
+        count = len(pairs)
+    return codes
+
+
+def autocorrelation_sizes(values: Floats, weights: Floats, chains: Ints) -> Floats:
+    """Per column, how many independent rows would give as precise a mean.
+
+    Autocovariances are summed over Geyer's (1992) initial monotone sequence. They are taken
+    about the pooled mean, so chains that disagree count for little.
+    """
+    share, most = moments.shares(weights), kish_size(weights)
+    members = [np.flatnonzero(chains == chain) for chain in np.unique(chains)]
+    batch = -(-max(map(len, members)) // _LONGEST_SERIES)
+    sizes = np.full(values.shape[1], most)
+    for number, column in enumerate(values.T):
+        standard = moments.standardise(column, weights) * share
+        series = [np.add.reduceat(standard[rows], range(0, len(rows), batch)) for rows in members]
+        if (variance_of_mean := _variance_of_sum(series)) > 0:
+            sizes[number] = min(most, 1 / variance_of_mean)
+    return sizes
+
+
+def _variance_of_sum(series: list[Floats]) -> float:
+    lags = 2 * -(-max(map(len, series)) // 2)
+    padded = 1 << (2 * lags - 1).bit_length()
+    power = sum(np.abs(np.fft.rfft(one, padded)) ** 2 for one in series)
+    products = np.fft.irfft(power, padded)[:lags]
+    pairs = np.minimum.accumulate(products[0::2] + products[1::2])
+    return float(2 * pairs[pairs > 0].sum() - products[0])
+
+
+def _independent_size(weights: Floats, kind: WeightKind) -> float:
+    return float(weights.sum()) if kind == "counts" else kish_size(weights)

@@ -1,0 +1,39 @@
+"""Simulated tables that hide one structured plane among noise (after Laa and Cook, 2020)."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from phystour.arrays import Floats
+
+Shape = Callable[[int, np.random.Generator], tuple[Floats, Floats]]
+
+
+def _pipe(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    angle, radius = rng.uniform(0, 2 * np.pi, rows), np.sqrt(rng.uniform(0.9, 1.1, rows))
+    return radius * np.cos(angle), radius * np.sin(angle)
+
+
+def _sine(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    x = rng.standard_normal(rows)
+    return x, np.sin(x) + rng.normal(0, 0.01, rows)
+
+
+def _spiral(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    angle = np.abs(rng.normal(0, 2 * np.pi, rows))
+    radius = 0.1 + 0.1 * angle
+    return radius * np.cos(angle), radius * np.sin(angle)
+
+
+SHAPES: dict[str, Shape] = {"pipe": _pipe, "sine": _sine, "spiral": _spiral}
+
+
+def planted(shape: str, rows: int, columns: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """A randomly rotated table, and the orthonormal basis of its structured plane."""
+    size = (rows, columns - 2)
+    noise = rng.uniform(-1, 1, size) if shape == "pipe" else rng.standard_normal(size)
+    table = np.column_stack([*SHAPES[shape](rows, rng), noise])
+    table = (table - table.mean(axis=0)) / table.std(axis=0)
+    rotation, triangle = np.linalg.qr(rng.standard_normal((columns, columns)))
+    rotation *= np.sign(np.diag(triangle))
+    return table @ rotation, rotation[:2].T

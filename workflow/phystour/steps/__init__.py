@@ -1,0 +1,1 @@
+"""One thin file-in, file-out function per rule."""

@@ -1,0 +1,98 @@
+"""A Dataset as Parquet tables and one JSON file. Users' column names never share a table
+with ours."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from phystour.arrays import Floats, Ints
+from phystour.dataset import Account, ColumnFacts, Dataset, Groups, Margins
+from phystour.names import WeightKind
+from phystour.sampling import Sampling
+from phystour.storage import read_result, write_result, write_table
+
+
+@dataclass(frozen=True)
+class Description:
+    account: Account
+    facts: dict[str, ColumnFacts]
+    weight_kind: WeightKind
+    effective_rows: float
+    groups: Groups | None
+    """Without its codes, which are in rows.parquet."""
+    has_margins: bool
+
+
+def write_dataset(folder: Path, dataset: Dataset) -> None:
+    sampling, groups, margins = dataset.sampling, dataset.groups, dataset.margins
+    rows = _row_table(sampling.weights, sampling.chains)
+    rows.insert(0, "row", dataset.values.index)
+    if groups is not None:
+        rows["group"] = pd.Categorical.from_codes(groups.codes, groups.names)
+    write_table(folder / "table.parquet", dataset.values.reset_index(drop=True))
+    write_table(folder / "labels.parquet", dataset.labels.reset_index(drop=True))
+    write_table(folder / "rows.parquet", rows)
+    if margins is not None:
+        write_table(folder / "margins/table.parquet", margins.values.reset_index(drop=True))
+        write_table(folder / "margins/rows.parquet", _row_table(margins.weights, margins.chains))
+    description = Description(
+        dataset.account,
+        dataset.facts,
+        sampling.kind,
+        sampling.effective_rows,
+        groups and replace(groups, codes=np.empty(0, np.int64)),
+        margins is not None,
+    )
+    write_result(folder / "dataset.json", description)
+
+
+def read_dataset(folder: Path) -> Dataset:
+    description = read_result(folder / "dataset.json", Description)
+    rows = pd.read_parquet(folder / "rows.parquet")
+    index = pd.Index(rows["row"].to_numpy())
+    labels = pd.read_parquet(folder / "labels.parquet")
+    groups, margins = description.groups, None
+    if groups is not None:
+        codes = pd.Categorical(rows["group"], categories=groups.names).codes
+        groups = replace(groups, codes=codes.astype(np.int64))
+    if description.has_margins:
+        margin_rows = pd.read_parquet(folder / "margins/rows.parquet")
+        margins = Margins(_read_numbers(folder / "margins/table.parquet"), *_unpack(margin_rows))
+    weights, chains = _unpack(rows)
+    return Dataset(
+        _read_numbers(folder / "table.parquet").set_axis(index),
+        Sampling(weights, description.weight_kind, chains, description.effective_rows),
+        labels.set_axis(index) if labels.shape[1] else pd.DataFrame(index=index),
+        description.account,
+        description.facts,
+        groups,
+        margins,
+    )
+
+
+def _row_table(weights: Floats, chains: Ints | None) -> pd.DataFrame:
+    return pd.DataFrame({"weight": weights} | ({} if chains is None else {"chain": chains}))
+
+
+def _unpack(rows: pd.DataFrame) -> tuple[Floats, Ints | None]:
+    chains = rows["chain"].to_numpy(copy=True) if "chain" in rows else None
+    return rows["weight"].to_numpy(copy=True), chains
+
+
+def _read_numbers(path: Path) -> pd.DataFrame:
+    """Fills one array a row group at a time, so that a large table is held once."""
+    file = pq.ParquetFile(path)
+    names = file.schema_arrow.names
+    values = np.empty((file.metadata.num_rows, len(names)), order="F")
+    start = 0
+    for group in range(file.num_row_groups):
+        table = file.read_row_group(group, use_threads=False)
+        for number, column in enumerate(table.columns):
+            values[start : start + len(table), number] = column.to_numpy()
+        start += len(table)
+    pa.default_memory_pool().release_unused()
+    return pd.DataFrame(values, columns=names, copy=False)

@@ -1,0 +1,73 @@
+"""Results on disk. A file appears whole or not at all, so a killed run leaves no false result."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, get_args, get_origin
+
+import cattrs
+import numpy as np
+import pandas as pd
+
+Result = TypeVar("Result")
+
+_converter = cattrs.Converter()
+_converter.register_structure_hook(float, lambda value, _: math.nan if value is None else value)
+_converter.register_structure_hook_func(
+    lambda annotation: get_origin(annotation) is np.ndarray,
+    lambda value, annotation: np.array(value, dtype=get_args(get_args(annotation)[1])[0]),
+)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path, with the same suffix, that becomes `path` when the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".partial-{os.getpid()}-{path.name}")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def to_plain(result: Any) -> Any:
+    """Dataclasses and arrays as what JSON can hold. NaN and infinity become None."""
+    if hasattr(result, "__dataclass_fields__"):
+        return {name: to_plain(getattr(result, name)) for name in result.__dataclass_fields__}
+    if isinstance(result, dict):
+        return {key: to_plain(value) for key, value in result.items()}
+    if isinstance(result, np.ndarray | np.generic):
+        return to_plain(result.tolist())
+    if isinstance(result, list | tuple):
+        return [to_plain(value) for value in result]
+    return None if isinstance(result, float) and not math.isfinite(result) else result
+
+
+def write_result(path: Path, result: Any) -> None:
+    with replacing(path) as scratch:
+        text = json.dumps(to_plain(result), indent=1, ensure_ascii=False)
+        scratch.write_text(text + "\n", encoding="utf-8")
+
+
+def read_result(path: Path, kind: type[Result]) -> Result:
+    return _converter.structure(json.loads(path.read_text(encoding="utf-8")), kind)
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    with replacing(path) as scratch:
+        # Dictionaries and compression cost much time on floats and save next to nothing.
+        table.to_parquet(scratch, use_dictionary=False, compression=None)
+
+
+def file_stem(text: str) -> str:
+    """Users' text as a portable file name. Different texts differ on case-blind disks too."""
+    plain = re.sub(r"[^A-Za-z0-9_-]+", "_", text).strip("_-")[:60]
+    if plain and plain == text.lower():
+        return plain
+    return f"{plain}-{sha256(text.encode()).hexdigest()[:6]}".lstrip("-")

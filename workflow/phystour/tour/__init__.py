@@ -1,0 +1,1 @@
+"""Planes, geodesics, tour paths and slices."""
