@@ -1,0 +1,1 @@
+"""Short formulas that tie columns together."""

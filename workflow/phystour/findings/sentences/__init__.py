@@ -1,0 +1,1 @@
+"""Each stage's results as plain sentences."""

@@ -1,0 +1,34 @@
+"""What a search returns."""
+
+from dataclasses import dataclass
+
+from phystour.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Trace:
+    """The steps that the winning start accepted. The last plane is the result."""
+
+    planes: Floats
+    values: Floats
+    """The index, as `score` gives it, at each plane."""
+    starts: int
+    agreeing: int
+    """How many starts led to this view."""
+
+
+@dataclass(frozen=True)
+class Optimum:
+    plane: Floats
+    """Orthonormal in the coordinates that were searched."""
+    value: float
+    trace: Trace
+
+
+@dataclass(frozen=True)
+class View:
+    basis: Floats
+    """Columns × 2, so that X @ basis is the view."""
+    value: float
+    p_value: float | None
+    """From held-out rows, corrected for the number of searches. None when no test applies."""
