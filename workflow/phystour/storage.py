@@ -4,15 +4,18 @@ import json
 import math
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
 
 import cattrs
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 Result = TypeVar("Result")
 
@@ -60,9 +63,18 @@ def read_result(path: Path, kind: type[Result]) -> Result:
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
-    with replacing(path) as scratch:
-        # Dictionaries and compression cost much time on floats and save next to nothing.
-        table.to_parquet(scratch, use_dictionary=False, compression=None)
+    write_table_in_parts(path, [table])
+
+
+def write_table_in_parts(path: Path, parts: Iterable[pd.DataFrame]) -> None:
+    """One Parquet file from consecutive runs of rows, so that the whole need not be in memory."""
+    tables = (pa.Table.from_pandas(part, nthreads=1) for part in parts)
+    first = next(tables)
+    # Dictionaries, statistics and compression cost much time on floats and gain next to nothing.
+    options = {"use_dictionary": False, "write_statistics": False, "compression": "none"}
+    with replacing(path) as scratch, pq.ParquetWriter(scratch, first.schema, **options) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
 
 
 def file_stem(text: str) -> str:

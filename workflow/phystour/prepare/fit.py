@@ -1,0 +1,109 @@
+"""Works out the map from a user's columns to the prepared table."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from phystour import moments
+from phystour.arrays import Floats
+from phystour.dataset import Dataset
+from phystour.prepare.pca import components_for_share, principal_axes
+from phystour.prepare.periodic import cut_at_lowest_density
+from phystour.prepare.preparation import Pca, Preparation, Transforms, UnitRows
+from phystour.settings.prepare import PrepareSettings
+
+WIDEST_UNREDUCED = 64
+_COMPONENTS_OF_A_WIDE_TABLE = 50
+
+
+def fit_preparation(dataset: Dataset, settings: PrepareSettings) -> Preparation:
+    """Log and periodic cut, centre, scale, unit rows, PCA, rescale: in that order."""
+    values, weights = dataset.values.to_numpy(), dataset.weights
+    transforms = _column_transforms(dataset)
+    table = transforms.apply(values)
+    scale = _scale(table, weights, settings.scale)
+    if settings.unit_rows:
+        transforms = replace(transforms, unit_rows=UnitRows(moments.mean(table, weights), scale))
+        del table
+        table, scale = transforms.apply(values), np.ones_like(scale)
+    centre = moments.mean(table, weights)
+
+    covariance = moments.covariance(table, weights) / np.outer(scale, scale)
+    variances, loadings = principal_axes(covariance)
+    explained = variances / np.trace(covariance)
+    count, notes = _component_count(explained, len(scale), settings.components)
+    if len(variances) < len(scale):
+        notes.append(f"The {len(scale)} columns span only {len(variances)} dimensions.")
+    loadings = loadings[:, : max(count or 0, WIDEST_UNREDUCED)]
+    if settings.scale in ("none", "range") and dataset.sampling.kind == "counts":
+        # Bessel's correction, as in R and scikit-learn. It cancels for standardised columns.
+        variances = variances / (1 - 1 / max(dataset.sampling.effective_rows, 2))
+    pca = Pca(explained, np.sqrt(variances), loadings, loadings / scale[:, None])
+
+    preparation = Preparation(
+        transforms,
+        centre,
+        np.diag(1 / scale) if count is None else pca.matrix[:, :count],
+        dataset.columns if count is None else [f"PC{number + 1}" for number in range(count)],
+        reduced=count is not None,
+        explicit_scale=settings.scale is not None or settings.rescale is not None,
+        pca=pca,
+        notes=notes,
+    )
+    del table
+    return _rescaled(preparation, values, weights, settings.rescale)
+
+
+def _column_transforms(dataset: Dataset) -> Transforms:
+    cuts = {
+        name: cut_at_lowest_density(dataset.values[name].to_numpy(), dataset.weights, period)
+        for name in dataset.columns
+        if (period := dataset.facts_of(name).period)
+    }
+    logged = [name for name in dataset.columns if dataset.facts_of(name).log]
+    return Transforms(dataset.columns, logged, cuts)
+
+
+def _scale(table: Floats, weights: Floats, method: str | None) -> Floats:
+    if method == "none":
+        return np.ones(table.shape[1])
+    if method == "range":
+        spread = np.array([np.ptp(column[weights > 0]) for column in table.T])
+    else:
+        spread = moments.standard_deviation(table, weights)
+    return np.where(spread > 0, spread, 1.0)
+
+
+def _component_count(
+    explained: Floats, columns: int, asked: int | float | None
+) -> tuple[int | None, list[str]]:
+    """None keeps the columns themselves."""
+    if asked is None:
+        if columns <= WIDEST_UNREDUCED:
+            return None, []
+        count = min(_COMPONENTS_OF_A_WIDE_TABLE, len(explained))
+        return count, [
+            f"The {columns} columns were reduced to {count} principal components, which hold "
+            f"{explained[:count].sum():.1%} of the variance; 'prepare.components' changes that."
+        ]
+    if isinstance(asked, float):
+        return components_for_share(explained, asked), []
+    if asked > len(explained):
+        return len(explained), [f"Only {len(explained)} of the {asked} components asked for exist."]
+    return asked, []
+
+
+def _rescaled(
+    preparation: Preparation, values: Floats, weights: Floats, method: str | None
+) -> Preparation:
+    if method in (None, "none"):
+        return preparation
+    prepared = preparation.apply(values)
+    if method == "range":
+        return replace(preparation, matrix=preparation.matrix / _scale(prepared, weights, method))
+    matrix = preparation.matrix @ moments.whitening(prepared, weights)
+    if matrix.shape[1] == len(preparation.axes):
+        return replace(preparation, matrix=matrix)
+    # Without its null directions the table no longer has one axis per column.
+    axes = [f"PC{number + 1}" for number in range(matrix.shape[1])]
+    return replace(preparation, matrix=matrix, axes=axes, reduced=True)

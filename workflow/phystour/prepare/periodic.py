@@ -1,0 +1,26 @@
+"""Where to cut a periodic column so that one mode is not shown as two."""
+
+import numpy as np
+
+from phystour import moments
+from phystour.arrays import Floats
+from phystour.prepare.preparation import Cut
+
+_BINS = 360
+_KERNEL_WIDTH_IN_BINS = 8
+
+
+def cut_at_lowest_density(column: Floats, weights: Floats, period: float) -> Cut:
+    share = moments.shares(weights)
+    # Bins start at the circular mean, so the cut moves with any offset of the column.
+    phase = np.mod(column, period) / period
+    origin = np.angle(share @ np.exp(2j * np.pi * phase)) / (2 * np.pi)
+    bins = (np.mod(phase - origin, 1) * _BINS).astype(int) % _BINS
+    steps = np.abs(np.arange(_BINS)[:, None] - np.arange(_BINS))
+    distance = np.minimum(steps, _BINS - steps) / _KERNEL_WIDTH_IN_BINS
+    # Exponential tails never round to zero, so an empty stretch is cut in its middle.
+    density = np.exp(-np.sqrt(1 + distance**2)) @ np.bincount(bins, share, _BINS)
+    start = period * (origin + (np.argmin(density) + 0.5) / _BINS)
+    # Of the equivalent windows, take the one that leaves the most weight where it was.
+    turns, which = np.unique(np.floor((column - start) / period), return_inverse=True)
+    return Cut(float(start + period * turns[np.argmax(np.bincount(which, share))]), period)
