@@ -1,0 +1,130 @@
+"""What the density stage finds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from phystour.arrays import Floats
+
+Family = Literal["lognormal", "normal"]
+Measure = Literal["ln x", "x"]
+
+
+@dataclass(frozen=True)
+class Component:
+    family: Family
+    weight: float
+    """Its share of the rows that were fitted."""
+    mean: float
+    """Before truncation; of ln x for a log-normal. So is `sd`."""
+    sd: float
+    errors: dict[str, float]
+    """The standard error of `weight`, `mean` and `sd`: 0 if fixed, NaN if undetermined."""
+    fixed: list[str]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One line of the BIC table. Its numbers are NaN when every start collapsed."""
+
+    model: str
+    parameters: int
+    log_likelihood: float
+    bic: float
+
+
+@dataclass(frozen=True)
+class Mixture:
+    components: list[Component]
+    """In the order asked for; those described alike are sorted by mean."""
+    bic: float
+    log_likelihood: float
+    """Scaled to `effective_rows`."""
+    measure: Measure
+    """The likelihood and BIC are of a density per unit of this."""
+    effective_rows: float
+    excluded: int
+    """Rows left out."""
+    excluded_by_reason: dict[str, int]
+    lower: float | None
+    """Every component is truncated here, in the units of x. So it is at `upper`."""
+    upper: float | None
+    candidates: list[Candidate]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A density that is linear between its grid points and zero outside them."""
+
+    grid: Floats
+    density: Floats
+    bandwidth: float
+
+    def at(self, points: Floats) -> Floats:
+        return np.interp(points, self.grid, self.density, left=0.0, right=0.0)
+
+
+@dataclass(frozen=True)
+class Histogram:
+    edges: Floats
+    density: Floats
+
+
+@dataclass(frozen=True)
+class MixtureCheck:
+    """A mixture laid over the histogram of its own domain."""
+
+    grid: Floats
+    components: Floats
+    """Components × grid: each density times its weight."""
+    residuals: Floats
+    """Per bin, observed minus expected, in standard errors; NaN where too little is expected."""
+
+
+@dataclass(frozen=True)
+class ColumnEstimate:
+    """Grids, edges and the rug are in ln x or in x, as `measure` says."""
+
+    measure: Measure
+    rows: int
+    effective_rows: float
+    excluded_by_reason: dict[str, int]
+    curve: Curve
+    narrower: Curve
+    wider: Curve
+    histogram: Histogram
+    linear_histogram: Histogram
+    """Always in x."""
+    rug: Floats
+    check: MixtureCheck | None
+
+
+@dataclass(frozen=True)
+class Modes:
+    """A column that fails the dip test of having one mode."""
+
+    column: str
+    measure: Measure
+    dip: float
+    p_value: float
+    """Corrected for the number of columns tested."""
+    p_is_bound: bool
+    """The dip lies beyond the table of critical values, so the true p is smaller."""
+    peaks: list[float]
+    """In the units of x."""
+    shares: list[float]
+    """Of the weight, under each peak."""
+    curve: Curve | None
+    """With the histogram, only for the columns that are drawn."""
+    histogram: Histogram | None
+
+
+@dataclass(frozen=True)
+class Densities:
+    estimates: dict[str, ColumnEstimate]
+    mixtures: dict[str, Mixture]
+    modes: list[Modes]
+    """The deepest dip first."""
+    notes: list[str]
