@@ -1,0 +1,1 @@
+"""Clusters of the principal components, or the finding that there are none."""

@@ -1,0 +1,1 @@
+"""Rows that stand out in many dimensions."""

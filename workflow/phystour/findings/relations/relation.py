@@ -1,0 +1,101 @@
+"""One column described by others, as it is stored and as the Python interface returns it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from phystour.arrays import Floats, as_floats
+from phystour.errors import InputError
+from phystour.prepare.preparation import Cut
+
+Form = Literal["linear", "power", "curve"]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A smooth function as a table: linear between its points, level beyond its ends."""
+
+    combination: Floats
+    values: Floats
+
+
+@dataclass(frozen=True)
+class Rung:
+    """The best description found with this many terms."""
+
+    form: Form
+    columns: list[str]
+    unexplained: float
+    """Held-out scatter over the target's spread: √(1 − R²)."""
+
+
+@dataclass(frozen=True)
+class Relation:
+    """linear: target = constant + Σ term × column = level + Σ term × (column − pivot)
+    power:  target = constant × Π column ^ term = level × Π (column / pivot) ^ term
+    curve:  target = curve(Σ term × (column − pivot))
+    """
+
+    target: str
+    form: Form
+    terms: dict[str, float]
+    """Column → coefficient or exponent. A curve's first coefficient is 1 by convention."""
+    constant: float
+    errors: dict[str, float]
+    """Column → Monte Carlo standard error of its term; no physical uncertainty."""
+    r2: float
+    """On held-out rows; of the target's logarithm for a power law."""
+    scatter: float
+    """Root-mean-square residual, in the target's units; of its logarithm for a power law."""
+    exact: bool
+    level: float
+    pivots: dict[str, float]
+    formula: str = ""
+    latex: str = ""
+    asked: bool = False
+    curve: Curve | None = None
+    cuts: dict[str, Cut] = field(default_factory=dict)
+    """Periodic columns are wrapped like this first; a periodic target is predicted wrapped."""
+    alternatives: list["Relation"] = field(default_factory=list)
+    """Other formulas that the data support about as well."""
+    ladder: list[Rung] = field(default_factory=list)
+
+    def column(self, frame: pd.DataFrame, name: str) -> Floats:
+        if name not in frame:
+            raise InputError(f"The relation for '{self.target}' needs the column '{name}'.")
+        values = as_floats(frame[name], f"Column '{name}'")
+        return self.cuts[name].apply(values) if name in self.cuts else values
+
+    def combination(self, frame: pd.DataFrame) -> Floats:
+        """Σ term × (column − pivot), or Σ term × ln(column / pivot) for a power law."""
+        parts = []
+        for name, term in self.terms.items():
+            values, pivot = self.column(frame, name), self.pivots[name]
+            parts.append(
+                term * (np.log(values / pivot) if self.form == "power" else values - pivot)
+            )
+        return np.sum(parts, axis=0)
+
+    def predict(self, frame: pd.DataFrame) -> Floats:
+        """The target, in its own units, for each row."""
+        combination = self.combination(frame.rename(columns=str))
+        if self.curve is not None:
+            return np.interp(combination, self.curve.combination, self.curve.values)
+        if self.form == "power":
+            return self.level * np.exp(combination)
+        return self.level + combination
+
+
+@dataclass(frozen=True)
+class Relations:
+    relations: list[Relation]
+    """Exact laws, then approximate ones, then those that were asked for."""
+    set_aside: dict[str, str]
+    """Column → why the view search leaves it out."""
+    notes: list[str]
+
+
+def figure_name(position: int) -> str:
+    return f"relation-{position + 1}"
