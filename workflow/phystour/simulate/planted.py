@@ -25,7 +25,41 @@ def _spiral(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     return radius * np.cos(angle), radius * np.sin(angle)
 
 
-SHAPES: dict[str, Shape] = {"pipe": _pipe, "sine": _sine, "spiral": _spiral}
+def _wave(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    x = rng.uniform(-1, 1, rows)
+    return x, np.sin(3 * np.pi * x) + rng.normal(0, 0.1, rows)
+
+
+def _cross(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    x = rng.standard_normal(rows)
+    return x, x * rng.choice([-1, 1], rows) + rng.normal(0, 0.1, rows)
+
+
+def _clusters(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    angle = 2 * np.pi * rng.integers(5, size=rows) / 5
+    return rng.normal(np.cos(angle), 0.2), rng.normal(np.sin(angle), 0.2)
+
+
+def _lattice(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    x, y = rng.normal(rng.integers(3, size=(2, rows)), 0.15)
+    return x, y
+
+
+def _parabola(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    x = rng.standard_normal(rows)
+    return x, x**2 + rng.normal(0, 0.3, rows)
+
+
+SHAPES: dict[str, Shape] = {
+    "pipe": _pipe,
+    "sine": _sine,
+    "spiral": _spiral,
+    "wave": _wave,
+    "cross": _cross,
+    "clusters": _clusters,
+    "lattice": _lattice,
+    "parabola": _parabola,
+}
 
 
 def planted(shape: str, rows: int, columns: int, rng: np.random.Generator) -> tuple[Floats, Floats]:

@@ -1,0 +1,43 @@
+"""How little the groups overlap in a view, whether they differ in place, spread or shape.
+
+The overlap of two densities is their Bhattacharyya (1943) coefficient, ∫ √(f g). The kernel is
+round in the whitened view, so units do not matter.
+"""
+
+import numpy as np
+
+from phystour import moments
+from phystour.arrays import Floats, Ints
+from phystour.indexes.binned import separations
+from phystour.indexes.index import Slopes
+from phystour.indexes.whiten import whitened
+
+BANDWIDTH = 0.2
+
+
+def overlap(
+    xy: Floats, weights: Floats, groups: Ints | None, bandwidth: float = BANDWIDTH
+) -> float:
+    """0 when all groups look alike, 1 when no two touch."""
+    assert groups is not None
+    order = np.argsort(groups, kind="stable")
+    view = whitened(np.ascontiguousarray(xy[order].T), moments.shares(weights[order]))
+    value = overlap_slopes(weights[order], groups[order], bandwidth)(view[None])[0]
+    return float(np.clip(value, 0, 1))
+
+
+def overlap_slopes(weights: Floats, groups: Ints | None, bandwidth: float = BANDWIDTH) -> Slopes:
+    assert groups is not None
+    shares = moments.shares(weights)
+    sizes = np.bincount(groups, shares)
+    if 1 - sizes.max() < 1e-9:
+        return _flat
+    within = shares / np.where(sizes > 0, sizes, 1.0)[groups]
+    ends = np.searchsorted(groups, np.arange(len(sizes) + 1))
+    return lambda views: separations(views, within, ends, sizes, bandwidth)
+
+
+def _flat(views: Floats) -> Floats:
+    """One group overlaps only itself."""
+    views[:] = 0
+    return np.zeros(len(views))
