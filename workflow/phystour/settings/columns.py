@@ -1,0 +1,109 @@
+"""What each column is, and what is known about it."""
+
+import math
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from phystour.settings.base import Settings
+
+Role = Literal["coordinate", "statistic", "identifier", "label"]
+
+_MULTIPLE_OF_PI = re.compile(r"([-+]?)([\d.]*)\*?(?:pi|π)(?:/([1-9][\d.]*))?")
+
+
+def _as_list(given: Any) -> Any:
+    return [given] if isinstance(given, str | int) else given
+
+
+def _as_number(given: Any) -> Any:
+    if isinstance(given, str) and (match := _MULTIPLE_OF_PI.fullmatch(given.replace(" ", ""))):
+        return float(match[1] + (match[2] or "1")) * math.pi / float(match[3] or 1)
+    return given
+
+
+def _as_limit(given: Any) -> Any:
+    unbounded = str(given).lower().lstrip("+-.") in ("inf", "none")
+    return None if unbounded else _as_number(given)
+
+
+def _as_bounds(given: Any) -> Any:
+    if isinstance(given, dict) and given.keys() <= {"min", "max", "lower", "upper"}:
+        given = given.get("min", given.get("lower")), given.get("max", given.get("upper"))
+    if not isinstance(given, list | tuple) or len(given) != 2:
+        raise ValueError("Bounds are [lower, upper], with null for an open end.")
+    return tuple(map(_as_limit, given))
+
+
+def _in_order(bounds: tuple[float | None, float | None]) -> tuple[float | None, float | None]:
+    lower, upper = bounds
+    if lower is not None and upper is not None and lower >= upper:
+        raise ValueError(f"The lower bound, {lower:g}, must be below the upper, {upper:g}.")
+    return bounds
+
+
+def _as_period(given: Any) -> Any:
+    if isinstance(given, list | tuple) and len(given) == 2 and None not in given:
+        return float(_as_number(given[1])) - float(_as_number(given[0]))
+    return None if given is True else _as_number(given)
+
+
+def _as_periods(given: Any) -> Any:
+    listed = _as_list(given)
+    return dict.fromkeys(map(str, listed)) if isinstance(listed, list) else given
+
+
+Names = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=str | list[str])]
+_Limit = float | str | None
+_Bounds = Annotated[
+    tuple[float | None, float | None],
+    BeforeValidator(_as_bounds, json_schema_input_type=list[_Limit] | dict[str, _Limit]),
+    AfterValidator(_in_order),
+]
+_Period = Annotated[Annotated[float, Field(gt=0)] | None, BeforeValidator(_as_period)]
+_Periods = Annotated[
+    dict[str, _Period],
+    BeforeValidator(
+        _as_periods, json_schema_input_type=list[str] | dict[str, _Limit | list[float | str]]
+    ),
+]
+
+
+class ColumnSettings(Settings):
+    """Wherever columns are named, `X*` and `X?` are patterns and `X1:X56` is a range."""
+
+    use: Names | None = None
+    """The coordinates, in this order; other columns stay as labels. Default: by their roles."""
+    drop: Names = Field(default_factory=list)
+    """Columns to keep out of every result."""
+    log: Names = Field(default_factory=list)
+    """Columns to analyse as natural logarithms. Rows that are not positive are left out."""
+    periodic: _Periods = Field(default_factory=dict)
+    """Column → period, such as `360`, `2pi` or `[-pi, pi]`. A plain list means full turns."""
+    bounds: dict[str, _Bounds] = Field(default_factory=dict)
+    """Column → `[lower, upper]`, with `null` for an open end. Rows outside are left out."""
+    names: list[str] | dict[str, str] | None = None
+    """A name for every field, in place of the header; or old name → new name."""
+    labels: Names | dict[str, str] = Field(default_factory=list)
+    """A list of columns that describe rows and are no coordinates; or column → the name to show
+    in figures, with LaTeX between dollar signs."""
+    units: dict[str, str] = Field(default_factory=dict)
+    """Column → the unit to show in figures."""
+    roles: dict[str, Role] = Field(default_factory=dict)
+    """Column → its role, in place of the one found. An `identifier` names rows in the report."""
+
+    @property
+    def display_names(self) -> dict[str, str]:
+        return self.labels if isinstance(self.labels, dict) else {}
+
+    @property
+    def label_columns(self) -> list[str]:
+        return self.labels if isinstance(self.labels, list) else []
+
+    def mentioned_columns(self) -> list[str]:
+        return [
+            *(self.use or ()),
+            *(*self.drop, *self.log, *self.periodic, *self.bounds),
+            *(*self.labels, *self.units, *self.roles),
+        ]

@@ -1,0 +1,70 @@
+"""Where a table comes from."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from phystour.settings.base import Settings
+
+
+class Source(Settings):
+    """One file: a path, a download or simulated data. A bare string is a path."""
+
+    path: str | None = None
+    """A file, or the root or any file of a sampler's run. It starts from the config's folder."""
+    url: str | None = None
+    """An http(s) address, fetched once into `$PHYSTOUR_DATA` (default: the user's cache folder)."""
+    sha256: str | None = Field(None, pattern=r"^[0-9a-fA-F]{64}$")
+    """The checksum that the file at `url` must have."""
+    simulate: str | None = None
+    """The name of a bundled simulation."""
+    rows: int | None = Field(None, ge=5)
+    """How many rows to simulate."""
+    table: str | None = None
+    """Which of this file's tables to read, when the sources need different ones."""
+    name: str | None = None
+    """This source's label among several. Default: the file's name."""
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if sum(bool(given) for given in (self.path, self.url, self.simulate)) != 1:
+            raise ValueError("A source needs exactly one of 'path', 'url' and 'simulate'.")
+        if (self.url is None) != (self.sha256 is None) or "://" in (self.path or ""):
+            raise ValueError("A download is given as {url: ..., sha256: ...}, with both keys.")
+        if self.url and not self.url.lower().startswith(("http://", "https://")):
+            raise ValueError("'url' must start with https:// or http://.")
+        if self.rows and not self.simulate:
+            raise ValueError("'rows' belongs with 'simulate'.")
+        return self
+
+    def resolved(self, base: Path) -> Self:
+        if self.path is None:
+            return self
+        return self.model_copy(update={"path": str(base / Path(self.path).expanduser())})
+
+
+def as_source(given: Any) -> Any:
+    return {"path": str(given)} if isinstance(given, str | Path) else given
+
+
+def _as_sources(given: Any) -> Any:
+    if isinstance(given, list | tuple):
+        return [as_source(one) for one in given]
+    if isinstance(given, dict) and not given.keys() & Source.model_fields.keys():
+        named = {name: as_source(one) for name, one in given.items()}
+        return [
+            one | {"name": name} if isinstance(one, dict) else one for name, one in named.items()
+        ]
+    return [as_source(given)]
+
+
+OneSource = Annotated[Source, BeforeValidator(as_source, json_schema_input_type=str | Source)]
+Sources = Annotated[
+    list[Source],
+    Field(min_length=1),
+    BeforeValidator(
+        _as_sources,
+        json_schema_input_type=str | Source | list[str | Source] | dict[str, str | Source],
+    ),
+]
