@@ -30,6 +30,8 @@ class Index:
     """Whether the index whitens the view. Its slopes then assume a whitened one."""
     trims: bool = False
     """Whether the index ignores far outliers. The search then leaves them out too."""
+    is_scout: bool = False
+    """Whether this is `entropy`, whose search also finds the starts for every other index."""
     bounded: bool = True
     """Whether values end at 1, so that small changes near 1 matter."""
     slopes: tuple[SlopesFor, ...] = ()

@@ -37,6 +37,7 @@ def _entropy(name: str) -> Index:
         rotation_invariant=True,
         whitens=True,
         trims=True,
+        is_scout=True,
         bounded=False,
         slopes=(entropy_slopes,),
         search_rows=10_000,

@@ -1,0 +1,147 @@
+"""The last steps on a view: climbing to the top of its hill, and tidying its loadings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from phystour import moments
+from phystour.arrays import Floats, Ints
+from phystour.indexes.index import Index
+from phystour.pursuit.climbers import Climber, Slope
+from phystour.pursuit.rough import trials, wander
+from phystour.pursuit.sample import Sample, Space
+from phystour.pursuit.trace import traced
+from phystour.pursuit.view import Optimum
+from phystour.tour.geodesic import orthonormalise
+
+_MOST_STEPS, _TOLERANCE = 150, 1e-4
+_ROUGH_TRIALS_PER_DIMENSION, _ROUGH_STEP = 20, 0.05
+_MOST_CELLS = 15_000_000
+_FEWEST_ROWS = 20_000
+# Two views are the same finding when a direction of one correlates this well with the other.
+_MOST_CORRELATION = 0.7
+# What pruning may cost: a share of the index, and a share of the view's spread.
+_PRUNING_LOSS, _PRUNING_CHANGE = 0.01, 0.2
+
+
+def polish(
+    table: Floats,
+    index: Index,
+    weights: Floats,
+    groups: Ints | None,
+    plane: Floats,
+    earlier: Sequence[Floats] = (),
+    seed: int = 0,
+) -> Optimum:
+    """The top of the hill that `plane` is on; never worse than `plane`.
+
+    It stays distinct from the `earlier` planes. A large table is climbed on a subsample, but the
+    value is that of all rows.
+    """
+    rng = np.random.default_rng(seed)
+    whole = Sample(table, weights, groups)
+    sample = whole.at_most(_polish_rows(index, table), rng)
+    path = refine(index, sample, orthonormalise(plane), earlier, rng)
+    first, last = (whole.merit(index, end) for end in path[[0, -1]])
+    path = path if last > first else path[:1]
+    return traced(index, sample, path, index.sign * max(first, last), starts=1, agreeing=1)
+
+
+def refine(
+    index: Index, sample: Sample, plane: Floats, earlier: Sequence[Floats], rng: np.random.Generator
+) -> Floats:
+    """The path from `plane` up its hill. If that leads to an earlier view, it keeps clear of them."""
+    path = _climb(index, sample, sample.directions(), plane, rng)
+    if any(_correlation(sample, path[-1], other) > _MOST_CORRELATION for other in earlier):
+        path = _climb(index, sample, sample.directions(earlier), plane, rng)
+    return path
+
+
+def prune(
+    table: Floats,
+    index: Index,
+    weights: Floats,
+    groups: Ints | None,
+    plane: Floats,
+    to_columns: Floats,
+    seed: int = 0,
+) -> Floats:
+    """A plane near `plane` that uses fewer of the user's columns, and scores almost as well.
+
+    `to_columns @ plane` holds the loadings on the standardised columns. For the result, a pruned
+    column's row of that product is zero, up to rounding.
+    """
+    sample = Sample(table, weights, groups)
+    sample = sample.at_most(_polish_rows(index, table), np.random.default_rng(seed))
+    directions = sample.directions()
+    if directions.shape[1] <= 2:
+        return plane
+    planes = _ever_sparser(Space.whitened(sample, directions), plane, to_columns)
+    merit = sample.merit(index, plane)
+    scale = min(abs(merit), abs(1 - abs(merit))) if index.bounded else abs(merit)
+    good, bad = 0, len(planes)
+    while bad - good > 1:
+        middle = (good + bad) // 2
+        if sample.merit(index, planes[middle]) >= merit - _PRUNING_LOSS * scale:
+            good = middle
+        else:
+            bad = middle
+    return planes[good]
+
+
+def _polish_rows(index: Index, table: Floats) -> int:
+    return min(index.polish_rows, max(_MOST_CELLS // table.shape[1], _FEWEST_ROWS))
+
+
+def _climb(
+    index: Index, sample: Sample, directions: Floats, plane: Floats, rng: np.random.Generator
+) -> Floats:
+    if directions.shape[1] < 2:
+        return plane[None]
+    if index.solve is not None:
+        solved = index.solve(sample.table @ directions, sample.weights, sample.groups)
+        return np.array([plane, orthonormalise(directions @ solved)])
+    space = Space.of(index, sample, directions)
+    start = Climber(space.frames(plane[None]))
+    if index.slopes:
+        slope = Slope(space, index.slopes[-1], not index.rotation_invariant, map)
+        [top] = slope.climb([start], _MOST_STEPS, _TOLERANCE)
+    else:
+        budget = trials(index, space, _ROUGH_TRIALS_PER_DIMENSION)
+        top = wander(index, space, start, budget, _ROUGH_STEP, rng)
+    return np.concatenate([plane[None], space.planes(top.path)])
+
+
+def _correlation(sample: Sample, first: Floats, second: Floats) -> float:
+    """The largest canonical correlation between two views."""
+    views = [sample.table @ plane for plane in (first, second)]
+    a, b = (view @ moments.whitening(view, sample.weights) for view in views)
+    joint = moments.covariance(np.hstack([a, b]), sample.weights)
+    return float(np.linalg.norm(joint[: a.shape[1], a.shape[1] :], 2))
+
+
+def _ever_sparser(space: Space, plane: Floats, to_columns: Floats) -> list[Floats]:
+    """`plane`, then the planes left as columns go one by one, the least missed first.
+
+    In whitened coordinates a zero loading is one direction to project out, and that projection
+    changes the picture least: the remaining columns make up for the lost one where they can.
+    """
+    constraints = to_columns @ space.basis
+    negligible = 1e-8 * np.linalg.norm(constraints, axis=1)
+    current = space.inverse @ plane
+    # Changes are measured against the view's own spread in each direction.
+    relative = np.linalg.pinv(np.linalg.qr(current)[1])
+    planes, change = [plane], 0.0
+    for _ in range(space.dimensions - 2):
+        lengths = np.linalg.norm(constraints, axis=1)
+        if not (left := lengths > negligible).any():
+            break
+        units = constraints[left] / lengths[left, None]
+        costs = np.square(units @ current @ relative).sum(axis=1)
+        if (change := change + costs.min()) > _PRUNING_CHANGE**2:
+            break
+        unit = units[np.argmin(costs)]
+        current = current - np.outer(unit, unit @ current)
+        constraints = constraints - np.outer(constraints @ unit, unit)
+        planes.append(orthonormalise(space.basis @ current))
+    return planes

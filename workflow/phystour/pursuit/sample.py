@@ -1,0 +1,145 @@
+"""The rows that a search works on, and the coordinates in which it moves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from phystour import moments
+from phystour.arrays import Floats, Ints
+from phystour.indexes.index import Index, SlopesFor
+from phystour.pursuit.ascent import Surface
+from phystour.subsample import subsample
+
+# A Gaussian row lies beyond the limit for outliers with a chance under exp(−this).
+_OUTLIER_SURPRISE = 14.0
+_MOST_TRIMMED = 0.1
+_MOST_TRIMMING_PASSES = 8
+
+
+@dataclass(frozen=True)
+class Sample:
+    table: Floats
+    weights: Floats
+    groups: Ints | None
+
+    def take(self, rows: Ints) -> "Sample":
+        groups = None if self.groups is None else self.groups[rows]
+        return Sample(self.table[rows], self.weights[rows], groups)
+
+    def at_most(self, size: int, rng: np.random.Generator) -> "Sample":
+        """No more than `size` rows, none without weight, sorted by group."""
+        sample = self
+        if len(self.weights) > size:
+            drawn = subsample(self.table, self._appeal(), size, rng)
+            part = self.take(drawn.rows)
+            weights = drawn.weights * (part.weights / self._appeal()[drawn.rows])
+            sample = Sample(part.table, moments.shares(weights) * len(weights), part.groups)
+        if not sample.weights.all():
+            sample = sample.take(np.flatnonzero(sample.weights))
+        if sample.groups is None:
+            return sample
+        return sample.take(np.argsort(sample.groups, kind="stable"))
+
+    def _appeal(self) -> Floats:
+        """Small groups get more than their share of a subsample, so that none is lost."""
+        shares = moments.shares(self.weights)
+        if self.groups is None:
+            return shares
+        return shares / np.sqrt(np.bincount(self.groups, shares).clip(min=1e-300))[self.groups]
+
+    def without_outliers(self) -> "Sample":
+        """Far rows are peeled off by Mahalanobis distance, as long as they are few."""
+        sample, allowed = self, (1 - _MOST_TRIMMED) * self.weights.sum()
+        for _ in range(_MOST_TRIMMING_PASSES):
+            centred = sample.table - moments.mean(sample.table, sample.weights)
+            white = centred @ moments.whitening(centred, sample.weights)
+            # The tail bound for χ² of Laurent and Massart (2000).
+            limit = np.square(np.sqrt(white.shape[1]) + np.sqrt(_OUTLIER_SURPRISE))
+            near = np.einsum("ij,ij->i", white, white) <= limit + _OUTLIER_SURPRISE
+            if near.all() or sample.weights[near].sum() < allowed:
+                break
+            sample = sample.take(np.flatnonzero(near))
+        return sample
+
+    def merit(self, index: Index, plane: Floats) -> float:
+        """The index, turned so that high is interesting."""
+        return index.sign * index.at(self.table, plane, self.weights, self.groups)
+
+    def directions(self, apart_from: Sequence[Floats] = ()) -> Floats:
+        """An orthonormal basis of the directions with spread, uncorrelated with the given planes."""
+        covariance = moments.covariance(self.table, self.weights)
+        variances, directions = np.linalg.eigh(covariance)
+        directions = directions[:, variances > moments.NULL_VARIANCE * variances[-1]]
+        if not apart_from:
+            return directions
+        taken = directions.T @ covariance @ np.hstack(apart_from)
+        return directions @ np.linalg.qr(taken, mode="complete")[0][:, taken.shape[1] :]
+
+
+@dataclass(frozen=True)
+class Space:
+    """Coordinates for climbing: the sample's table times `basis`."""
+
+    sample: Sample
+    basis: Floats
+    coordinates: Floats
+    """Dimensions × rows."""
+
+    @staticmethod
+    def plain(sample: Sample, directions: Floats) -> "Space":
+        return Space(sample, directions, directions.T @ sample.table.T)
+
+    @staticmethod
+    def whitened(sample: Sample, directions: Floats) -> "Space":
+        """Every orthonormal frame in this space gives a whitened view."""
+        centred = (sample.table - moments.mean(sample.table, sample.weights)) @ directions
+        variances, axes = np.linalg.eigh(moments.covariance(centred, sample.weights))
+        # Trimming or subsampling may have taken all the spread of a direction.
+        real = variances > moments.NULL_VARIANCE * variances[-1]
+        whitening = axes / np.sqrt(np.where(real, variances, 1.0))
+        whitening = whitening[:, -max(2, real.sum()) :]
+        return Space(sample, directions @ whitening, whitening.T @ centred.T)
+
+    @staticmethod
+    def of(index: Index, sample: Sample, directions: Floats) -> "Space":
+        sample = sample.without_outliers() if index.trims else sample
+        return (Space.whitened if index.whitens else Space.plain)(sample, directions)
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.coordinates)
+
+    @property
+    def rows(self) -> int:
+        return len(self.sample.weights)
+
+    @cached_property
+    def inverse(self) -> Floats:
+        """Takes a direction of the table to the nearest one here."""
+        return np.linalg.pinv(self.basis)
+
+    def frames(self, planes: Floats) -> Floats:
+        """Planes of the table as frames here, without what lies outside this space."""
+        return orthonormal_frames((self.inverse @ planes).swapaxes(-1, -2))
+
+    def planes(self, frames: Floats) -> Floats:
+        return orthonormal_frames(frames @ self.basis.T).swapaxes(-1, -2)
+
+    def surface(self, slopes_for: SlopesFor) -> Surface:
+        slopes = slopes_for(self.sample.weights, self.sample.groups)
+
+        def evaluate(frames: Floats) -> tuple[Floats, Floats]:
+            views = frames.reshape(-1, self.dimensions) @ self.coordinates
+            values = slopes(views.reshape(len(frames), 2, -1))
+            return values, (views @ self.coordinates.T).reshape(frames.shape)
+
+        return evaluate
+
+
+def orthonormal_frames(frames: Floats) -> Floats:
+    """Gram–Schmidt on any stack of frames. Parallel or null directions get a stand-in."""
+    planes, triangles = np.linalg.qr(frames.swapaxes(-1, -2))
+    signs = np.where(np.diagonal(triangles, axis1=-2, axis2=-1) < 0, -1.0, 1.0)
+    return np.ascontiguousarray(planes.swapaxes(-1, -2) * signs[..., None])

@@ -1,0 +1,107 @@
+"""One search for every index."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from phystour.arrays import Floats, Ints
+from phystour.errors import InputError
+from phystour.indexes.index import Index
+from phystour.pursuit.climbers import Mapper, Survey, distances, parallel
+from phystour.pursuit.polish import refine
+from phystour.pursuit.rough import survey_rough
+from phystour.pursuit.sample import Sample, Space
+from phystour.pursuit.smooth import scout, survey_smooth
+from phystour.pursuit.trace import traced
+from phystour.pursuit.view import Optimum
+from phystour.tour.geodesic import orthonormalise
+
+_MOST_ROWS = 20_000
+# Most starts are left after a few steps, so those that end this near a view count as agreeing.
+_AGREEMENT = np.radians(25)
+_SCOUTING_FOR_OTHERS = 0.5
+
+
+def search(
+    table: Floats,
+    index: Index,
+    weights: Floats,
+    groups: Ints | None,
+    views: int = 1,
+    seed: int = 0,
+    threads: int = 1,
+    effort: float = 1.0,
+    hints: Sequence[Floats] = (),
+) -> list[Optimum]:
+    """The best distinct views of a centred table, best first.
+
+    Each view is sought among the directions uncorrelated with those before it, so there are at
+    most half as many as the table has independent columns, and at least one. `effort` multiplies
+    the number of starts, and `hints` are planes to start from.
+    """
+    index.check_groups(groups)
+    columns = table.shape[1]
+    if columns < 2:
+        raise InputError("A view needs at least two columns.")
+    rng = np.random.default_rng(seed)
+    whole = Sample(table, weights, groups)
+    sample = whole.at_most(index.polish_rows if index.solve else _MOST_ROWS, rng)
+    few = sample.at_most(index.search_rows, rng)
+    hinted = np.reshape(hints, (len(hints), columns, 2))
+    # A guided tour sets out from the first two axes, if the view is better than they are.
+    axes = np.eye(columns, 2)
+    found: list[Optimum] = []
+    with parallel(threads if index.thread_safe else 1) as mapper:
+        while len(found) < views:
+            earlier = [optimum.plane for optimum in found]
+            directions = sample.directions(earlier)
+            if directions.shape[1] < 2:
+                break
+            path, ends = _explore(index, sample, few, directions, hinted, effort, rng, mapper)
+            near = distances(ends.swapaxes(1, 2), path[-1].T) < np.sin(_AGREEMENT)
+            if earlier:
+                path = _freed(index, few, path, earlier, rng)
+            value = index.at(table, path[-1], weights, groups)
+            path = np.concatenate([axes[None], path])
+            found.append(traced(index, few, path, value, len(ends), max(1, int(near.sum()))))
+    if not found:
+        plane = orthonormalise(np.hstack([sample.directions(), axes]))[:, :2]
+        return [traced(index, few, plane[None], index.at(table, plane, weights, groups), 1, 1)]
+    return sorted(found, key=lambda optimum: -index.sign * optimum.value)
+
+
+def _explore(
+    index: Index,
+    sample: Sample,
+    few: Sample,
+    directions: Floats,
+    hints: Floats,
+    effort: float,
+    rng: np.random.Generator,
+    mapper: Mapper,
+) -> tuple[Floats, Floats]:
+    """The winning start's path, and the plane at which each start was left."""
+    if index.solve is not None:
+        solved = index.solve(sample.table @ directions, sample.weights, sample.groups)
+        path = orthonormalise(directions @ solved)[None]
+        return path, path
+    survey: Survey
+    if index.is_scout:
+        survey = scout(sample, directions, hints, effort, rng, mapper)
+    else:
+        scouted = scout(sample, directions, hints, _SCOUTING_FOR_OTHERS * effort, rng, mapper)
+        explore = survey_smooth if index.slopes else survey_rough
+        space = Space.of(index, few, directions)
+        survey = explore(index, space, scouted, hints, effort, rng, mapper)
+    paths = [survey.space.planes(climber.path) for climber in survey.best]
+    merits = list(mapper(lambda path: few.merit(index, path[-1]), paths))
+    return paths[np.argmax(merits)], survey.space.planes(survey.ends)
+
+
+def _freed(
+    index: Index, sample: Sample, path: Floats, earlier: list[Floats], rng: np.random.Generator
+) -> Floats:
+    """A later view may be sharper if it is allowed some correlation with the earlier ones."""
+    onward = refine(index, sample, path[-1], earlier, rng)
+    better = sample.merit(index, onward[-1]) > sample.merit(index, path[-1])
+    return np.concatenate([path, onward]) if better else path
