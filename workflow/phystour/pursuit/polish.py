@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.indexes.index import Index
 from phystour.pursuit.climbers import Climber, Slope
+from phystour.pursuit.deflation import remaining_directions, repeats
 from phystour.pursuit.rough import trials, wander
 from phystour.pursuit.sample import Sample, Space
 from phystour.pursuit.trace import traced
@@ -18,8 +18,6 @@ _MOST_STEPS, _TOLERANCE = 150, 1e-4
 _ROUGH_TRIALS_PER_DIMENSION, _ROUGH_STEP = 20, 0.05
 _MOST_CELLS = 15_000_000
 _FEWEST_ROWS = 20_000
-# Two views are the same finding when a direction of one correlates this well with the other.
-_MOST_CORRELATION = 0.7
 # What pruning may cost: a share of the index, and a share of the view's spread.
 _PRUNING_LOSS, _PRUNING_CHANGE = 0.01, 0.2
 
@@ -52,8 +50,8 @@ def refine(
 ) -> Floats:
     """The path from `plane` up its hill. If that leads to an earlier view, it keeps clear of them."""
     path = _climb(index, sample, sample.directions(), plane, rng)
-    if any(_correlation(sample, path[-1], other) > _MOST_CORRELATION for other in earlier):
-        path = _climb(index, sample, sample.directions(earlier), plane, rng)
+    if any(repeats(sample, path[-1], other) for other in earlier):
+        path = _climb(index, sample, remaining_directions(sample, earlier), plane, rng)
     return path
 
 
@@ -110,14 +108,6 @@ def _climb(
         budget = trials(index, space, _ROUGH_TRIALS_PER_DIMENSION)
         top = wander(index, space, start, budget, _ROUGH_STEP, rng)
     return np.concatenate([plane[None], space.planes(top.path)])
-
-
-def _correlation(sample: Sample, first: Floats, second: Floats) -> float:
-    """The largest canonical correlation between two views."""
-    views = [sample.table @ plane for plane in (first, second)]
-    a, b = (view @ moments.whitening(view, sample.weights) for view in views)
-    joint = moments.covariance(np.hstack([a, b]), sample.weights)
-    return float(np.linalg.norm(joint[: a.shape[1], a.shape[1] :], 2))
 
 
 def _ever_sparser(space: Space, plane: Floats, to_columns: Floats) -> list[Floats]:

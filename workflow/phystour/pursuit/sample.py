@@ -1,6 +1,5 @@
 """The rows that a search works on, and the coordinates in which it moves."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -67,15 +66,14 @@ class Sample:
         """The index, turned so that high is interesting."""
         return index.sign * index.at(self.table, plane, self.weights, self.groups)
 
-    def directions(self, apart_from: Sequence[Floats] = ()) -> Floats:
-        """An orthonormal basis of the directions with spread, uncorrelated with the given planes."""
-        covariance = moments.covariance(self.table, self.weights)
-        variances, directions = np.linalg.eigh(covariance)
-        directions = directions[:, variances > moments.NULL_VARIANCE * variances[-1]]
-        if not apart_from:
-            return directions
-        taken = directions.T @ covariance @ np.hstack(apart_from)
-        return directions @ np.linalg.qr(taken, mode="complete")[0][:, taken.shape[1] :]
+    @cached_property
+    def covariance(self) -> Floats:
+        return moments.covariance(self.table, self.weights)
+
+    def directions(self) -> Floats:
+        """An orthonormal basis of the directions in which the rows spread."""
+        variances, directions = np.linalg.eigh(self.covariance)
+        return directions[:, variances > moments.NULL_VARIANCE * variances[-1]]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from phystour.arrays import Floats, Ints
 from phystour.errors import InputError
 from phystour.indexes.index import Index
 from phystour.pursuit.climbers import Mapper, Survey, distances, parallel
+from phystour.pursuit.deflation import remaining_directions
 from phystour.pursuit.polish import refine
 from phystour.pursuit.rough import survey_rough
 from phystour.pursuit.sample import Sample, Space
@@ -54,13 +55,15 @@ def search(
     with parallel(threads if index.thread_safe else 1) as mapper:
         while len(found) < views:
             earlier = [optimum.plane for optimum in found]
-            directions = sample.directions(earlier)
+            directions = remaining_directions(sample, earlier)
             if directions.shape[1] < 2:
                 break
             path, ends = _explore(index, sample, few, directions, hinted, effort, rng, mapper)
             near = distances(ends.swapaxes(1, 2), path[-1].T) < np.sin(_AGREEMENT)
             if earlier:
                 path = _freed(index, few, path, earlier, rng)
+            if index.rotation_invariant and index.solve is None:
+                path[-1] = _upright(path[-1])
             value = index.at(table, path[-1], weights, groups)
             path = np.concatenate([axes[None], path])
             found.append(traced(index, few, path, value, len(ends), max(1, int(near.sum()))))
@@ -105,3 +108,15 @@ def _freed(
     onward = refine(index, sample, path[-1], earlier, rng)
     better = sample.merit(index, onward[-1]) > sample.merit(index, path[-1])
     return np.concatenate([path, onward]) if better else path
+
+
+def _upright(plane: Floats) -> Floats:
+    """The same plane, turned so that each axis is as near as can be to one of the table's.
+
+    This is the quartimax rotation, which for two axes has a closed form.
+    """
+    loadings = plane[:, 0] + 1j * plane[:, 1]
+    turned = loadings * np.exp(-0.25j * np.angle(np.sum(loadings**4)))
+    plane = np.column_stack([turned.real, turned.imag])
+    main = np.abs(plane).argmax(axis=0)
+    return (plane * np.sign(plane[main, [0, 1]]))[:, np.argsort(main, kind="stable")]
