@@ -66,7 +66,10 @@ def _sampler_run(path: Path) -> Run | None:
     else:
         roots = [name.removesuffix(ending) for ending in _ENDINGS if name.endswith(ending)]
         if name.endswith((".txt", ".txt.gz")):
-            roots += [re.sub(r"\.txt(\.gz)?$", "", name), re.sub(f"{_CHAIN_ENDING}$", "", name)]
+            stem = re.sub(r"\.txt(\.gz)?$", "", name)
+            if not _existing(path.parent, stem, _GETDIST_EXTRAS):
+                roots.append(re.sub(f"{_CHAIN_ENDING}$", "", name))
+            roots.append(stem)
     for root in roots:
         if run := _nested_run(path.parent, root) or _getdist_run(path.parent, root):
             # A table that only shares a run's root is not one of its chains.

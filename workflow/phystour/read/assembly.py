@@ -1,0 +1,187 @@
+"""From the sources' table to a Dataset."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from phystour.arrays import Floats, Ints
+from phystour.dataset import Account, Dataset, Margins
+from phystour.errors import InputError
+from phystour.read import formulas
+from phystour.read.completion import complete
+from phystour.read.draws import find_draws
+from phystour.read.facts import column_facts, is_gravitational_wave_posterior
+from phystour.read.gaps import Ledger
+from phystour.read.groups import find_groups
+from phystour.read.guesses import LIKELIHOOD
+from phystour.read.origins import Sources
+from phystour.read.pooling import Points, Pool
+from phystour.read.roles import Roles, assign_roles
+from phystour.read.settling import settle
+from phystour.read.table import Columns, Table, counted, is_numeric, listed, numbers
+from phystour.sampling import Sampling
+from phystour.settings.reading import ReadSettings
+
+_FEWEST_ROWS = 3
+
+
+def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
+    """Empties `sources`, so that a large table is held once."""
+    sources = _as_released_posterior(sources)
+    table = sources.table
+    for name, formula in settings.derive.items():
+        table.columns[name] = formulas.evaluate(formula, table.columns)
+    roles = assign_roles(table, settings)
+    if not roles.having("coordinate"):
+        raise _no_coordinates({name: guess.reason or "dropped" for name, guess in roles.of.items()})
+    facts, fact_notes = column_facts(table, settings.columns)
+    ledger = Ledger(np.ones(table.rows, bool), {"warm-up": table.warm_up_rows})
+    pool, r_hat, notes = _sift_draws(sources, roles, settings, ledger)
+    _check_rows(ledger)
+    done = complete(sources, roles, facts, settings.columns, ledger)
+    _check_rows(ledger)
+    dropped = {
+        name: "in 'columns.drop'" if name in roles.dropped else done.lost.get(name, guess.reason)
+        for name, guess in roles.of.items()
+        if name not in done.coordinates
+    }
+    if not done.coordinates:
+        raise _no_coordinates(dropped)
+    points = pool.points(ledger.kept)
+    shown = [name for name in table.columns if name not in roles.dropped]
+    labels = {name: _take(table.columns[name], points) for name in shown if name in dropped}
+    groups, group_notes = find_groups(sources, labels, points.rows, roles, settings)
+    margins = None
+    if done.before is not None:
+        margins = _margins({name: table.columns[name] for name in shown}, pool.points(done.before))
+    values = _gather(table.columns, done.coordinates, points)
+    sampling = pool.sampling(points, values)
+    used = int(ledger.kept.sum())
+    role_of = {name: "label" if name in done.lost else roles.of[name].role for name in shown}
+    account = Account(
+        table.format,
+        len(ledger.kept) + table.warm_up_rows,
+        used,
+        rows_left_out={reason: count for reason, count in ledger.left_out.items() if count},
+        dropped=dropped,
+        roles=role_of,
+        r_hat={name: r_hat[name] for name in done.coordinates if name in r_hat},
+        notes=[
+            *(*table.notes, *notes, *done.notes, *fact_notes, *group_notes),
+            *_size_notes(pool, sampling, used),
+        ],
+    )
+    index = pd.Index(points.rows + 1)
+    return Dataset(
+        pd.DataFrame(values, index, done.coordinates, copy=False),
+        sampling,
+        pd.DataFrame({name: column.array for name, column in labels.items()}, index, copy=False),
+        account,
+        {name: facts[name] for name in shown if name in facts},
+        groups,
+        margins,
+    )
+
+
+def _as_released_posterior(sources: Sources) -> Sources:
+    """LALInference's posterior_samples.dat keeps `chain` and `cycle`, but is thinned and pooled."""
+    table = sources.table
+    if table.provenance != "table" or "logl" not in table.columns:
+        return sources
+    if not is_gravitational_wave_posterior(table):
+        return sources
+    changed: Table = replace(table, format="LALInference posterior", provenance="posterior")
+    origins = [replace(o, about=replace(o.about, provenance="posterior")) for o in sources.origins]
+    return replace(sources, table=changed, origins=origins)
+
+
+def _sift_draws(
+    sources: Sources, roles: Roles, settings: ReadSettings, ledger: Ledger
+) -> tuple[Pool, dict[str, float], list[str]]:
+    columns = sources.table.columns
+    wanted = formulas.condition(settings.where, columns) if settings.where else ledger.kept
+    found, r_hat, notes = [], dict[str, float](), []
+    some_are_chains = any(origin.about.chain for origin in sources.origins)
+    for origin in sources.origins:
+        own = {name: column.iloc[origin.rows] for name, column in columns.items()}
+        draws = find_draws(own, origin.about, roles, settings, wanted[origin.rows])
+        found.append(draws)
+        own_notes = list(draws.notes)
+        if draws.chains or not some_are_chains:
+            coordinates, likelihoods = {}, []
+            if draws.chains:
+                coordinates = {name: numbers(own[name]) for name in roles.having("coordinate")}
+                likelihoods = [
+                    numbers(own[name]) for name in own if roles.found[name] is LIKELIHOOD
+                ]
+            settled = settle(draws, coordinates, likelihoods, settings)
+            for reason, rows in settled.left_out.items():
+                everywhere = np.zeros(len(wanted), dtype=bool)
+                everywhere[origin.rows] = rows
+                ledger.leave_out(reason, everywhere)
+            r_hat |= {name: max(one, r_hat.get(name, 0)) for name, one in settled.r_hat.items()}
+            own_notes += settled.notes
+        notes += [f"{origin.name}: {note}" if sources.origin_column else note for note in own_notes]
+    ledger.leave_out(f"fail the condition {settings.where}", ~wanted)
+    ledger.leave_out("weight 0", np.concatenate([draws.weights for draws in found]) == 0)
+    return Pool(sources.origins, found), r_hat, notes
+
+
+def _check_rows(ledger: Ledger) -> None:
+    if (count := int(ledger.kept.sum())) < _FEWEST_ROWS:
+        causes = [f"{rows:,} ({reason})" for reason, rows in ledger.left_out.items() if rows]
+        raise InputError(
+            f"The table has {counted(count, 'usable row')}, and at least {_FEWEST_ROWS} are needed."
+            + f" Left out: {listed(causes)}." * bool(causes)
+        )
+
+
+def _no_coordinates(reasons: dict[str, str]) -> InputError:
+    causes = listed(f"{name} ({reason})" for name, reason in reasons.items())
+    return InputError(
+        f"There are no numeric columns to analyse. The columns are {causes}. "
+        "'columns.use' makes a numeric column a coordinate."
+    )
+
+
+def _take(column: pd.Series, points: Points) -> pd.Series:
+    return column if _is_every_row(points.rows, len(column)) else column.take(points.rows)
+
+
+def _is_every_row(rows: Ints, count: int) -> bool:
+    return len(rows) == count and bool(np.all(rows[1:] > rows[:-1]))
+
+
+def _margins(columns: Columns, points: Points) -> Margins:
+    frame = {name: _take(one, points).array for name, one in columns.items() if is_numeric(one)}
+    floats = {name: numbers(pd.Series(one, copy=False)) for name, one in frame.items()}
+    return Margins(pd.DataFrame(floats, copy=False), points.weights, points.chains)
+
+
+def _gather(columns: Columns, names: list[str], points: Points) -> Floats:
+    values = np.empty((len(points.rows), len(names)), order="F")
+    everything = _is_every_row(points.rows, len(columns[names[0]]))
+    for position, name in enumerate(names):
+        column = numbers(columns.pop(name))
+        values[:, position] = column if everything else column[points.rows]
+        if column.nbytes > 2**25:
+            pa.default_memory_pool().release_unused()
+    return values
+
+
+def _size_notes(pool: Pool, sampling: Sampling, used: int) -> list[str]:
+    notes = []
+    if merged := used - len(sampling.weights):
+        notes.append(f"Merged into weights: {counted(merged, 'row')} that repeat the row before.")
+    weighted = list(dict.fromkeys(filter(None, (draws.weight_column for draws in pool.draws))))
+    if weighted or sampling.kind != "counts":
+        rule = {
+            "counts": "the sum of the weights",
+            "importance": "by Kish's formula",
+            "chain": "from the autocorrelation of the slowest column",
+        }[sampling.kind]
+        by = f"Rows are weighted by the column {listed(weighted)}. " * bool(weighted)
+        notes.append(f"{by}The effective sample size is {sampling.effective_rows:,.0f}, {rule}.")
+    return notes

@@ -1,0 +1,85 @@
+"""Makes the coordinates a complete table: inside their bounds, without gaps, none constant."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phystour.arrays import Bools
+from phystour.dataset import ColumnFacts
+from phystour.read.gaps import Ledger, gappiest, why_useless
+from phystour.read.origins import Sources
+from phystour.read.roles import Roles
+from phystour.read.selection import expand
+from phystour.read.table import counted, listed, numbers
+from phystour.settings.columns import ColumnSettings
+
+
+@dataclass(frozen=True)
+class Completed:
+    coordinates: list[str]
+    lost: dict[str, str]
+    """Would-be coordinate → why it is none."""
+    before: Bools | None
+    """The rows before gaps and the log domain were looked at, if those cost anything."""
+    notes: list[str]
+
+
+def complete(
+    sources: Sources,
+    roles: Roles,
+    facts: dict[str, ColumnFacts],
+    given: ColumnSettings,
+    ledger: Ledger,
+) -> Completed:
+    columns, notes = sources.table.columns, []
+    for name in expand(given.bounds, columns):
+        values, lower, upper = numbers(columns[name]), facts[name].lower, facts[name].upper
+        outside = values < (-np.inf if lower is None else lower)
+        outside |= values > (np.inf if upper is None else upper)
+        if count := ledger.leave_out(f"outside the bounds of {name}", outside):
+            notes.append(f"Left out: {counted(count, 'row')} outside the bounds of {name}.")
+    before, everything = ledger.kept, bool(ledger.kept.all())
+    lost, gaps = {}, {}
+    for name in roles.having("coordinate"):
+        values = numbers(columns[name])
+        finite = np.isfinite(values)
+        whole = finite.all()
+        if name in sources.unshared and name not in roles.asked:
+            lost[name] = "not in every source"
+        elif reason := why_useless(values if whole and everything else values[finite & before]):
+            lost[name] = reason
+        elif not whole and (before & ~finite).any():
+            gaps[name] = before & ~finite
+    names = [name for name in roles.having("coordinate") if name not in lost]
+    optional = [name for name in gaps if name not in roles.asked]
+    if gappy := gappiest(gaps, before, optional, len(names)) if gaps else []:
+        for name in gappy:
+            lost[name] = f"no value in {counted(int(gaps.pop(name).sum()), 'row')}"
+        notes.append(
+            f"Left out for their gaps, so that more rows are complete: {listed(gappy)}. "
+            "Listing a column in 'columns.use' keeps it."
+        )
+    if count := sum(ledger.leave_out(f"no value in {name}", rows) for name, rows in gaps.items()):
+        by_column = listed(f"{name} ({rows.sum():,})" for name, rows in gaps.items())
+        notes.append(f"Left out: {counted(count, 'row')} with no finite value in {by_column}.")
+    names = [name for name in names if name not in lost]
+    for name in names:
+        if facts.get(name, ColumnFacts()).log:
+            notes += _leave_out_of_log(name, numbers(columns[name]), ledger)
+    shrunk = ledger.kept is not before
+    if shrunk and ledger.kept.any():
+        reasons = ((name, why_useless(numbers(columns[name])[ledger.kept])) for name in names)
+        lost |= {name: reason for name, reason in reasons if reason}
+    for start, sentence in (
+        ("constant", "Set aside as constant"),
+        ("not in", "Not in every source, so no coordinates"),
+    ):
+        if named := [name for name, reason in lost.items() if reason.startswith(start)]:
+            notes.append(f"{sentence}: {listed(named)}.")
+    names = [name for name in names if name not in lost]
+    return Completed(names, lost, before if shrunk or gappy else None, notes)
+
+
+def _leave_out_of_log(name: str, values: np.ndarray, ledger: Ledger) -> list[str]:
+    count = ledger.leave_out(f"{name} is not positive", values <= 0)
+    return [f"Left out: {counted(count, 'row')} where {name} has no logarithm."] * bool(count)

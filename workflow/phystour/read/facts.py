@@ -1,0 +1,124 @@
+"""Labels, units, bounds and periods: the file's, a field's conventions, and the user's."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from phystour.dataset import ColumnFacts
+from phystour.errors import InputError
+from phystour.read.selection import expand, expand_keys
+from phystour.read.table import Table, is_numeric, listed, numbers
+from phystour.settings.columns import ColumnSettings
+
+_TURN = 2 * math.pi
+_DEGREES = ("deg", "degree", "degrees", "°")
+_LONGITUDE = re.compile(r"ra|raj2000|ra_icrs|l|glon|ecl_lon", re.IGNORECASE)
+
+# The names and ranges that LALInference, bilby and PESummary share.
+_GRAVITATIONAL_WAVE_NAMES = re.compile(
+    r"(cos_?)?(theta_jn|tilt_?[12])|phi_jl|phi_?12|chi_eff|chi_p|psi|luminosity_distance.*"
+)
+_GRAVITATIONAL_WAVE_FACTS = {
+    "ra|right_ascension|phi_jl|phi_?12|phase|phi_orb": ColumnFacts(period=_TURN),
+    "psi": ColumnFacts(period=math.pi),
+    "dec|declination": ColumnFacts(lower=-math.pi / 2, upper=math.pi / 2),
+    "theta_jn|iota|tilt_?[12]": ColumnFacts(lower=0.0, upper=math.pi),
+    "cos_?(theta_jn|iota|tilt_?[12])|chi_eff": ColumnFacts(lower=-1.0, upper=1.0),
+    "a_?[12]|spin[12]|chi_p|q|mass_ratio": ColumnFacts(lower=0.0, upper=1.0),
+    "eta|symmetric_mass_ratio": ColumnFacts(lower=0.0, upper=0.25),
+    "lambda_?[12]|lambda_tilde": ColumnFacts(lower=0.0),
+}
+
+
+def is_gravitational_wave_posterior(table: Table) -> bool:
+    return sum(bool(_GRAVITATIONAL_WAVE_NAMES.fullmatch(name)) for name in table.columns) >= 3
+
+
+def column_facts(table: Table, given: ColumnSettings) -> tuple[dict[str, ColumnFacts], list[str]]:
+    names = list(table.columns)
+    facts = {
+        name: _as_far_as_true(table, name, one)
+        for name, one in table.facts.items()
+        if name in table.columns
+    }
+    bounds, periods = expand_keys(given.bounds, names), expand_keys(given.periodic, names)
+    logs = expand(given.log, names)
+    for name in (*bounds, *periods, *logs):
+        if not is_numeric(table.columns[name]):
+            raise InputError(f"The column {name} is text, so it has no log, bounds or period.")
+    assumed = []
+    for name, usual in _conventions(table).items():
+        known = facts.get(name, ColumnFacts())
+        stated = (known.lower, known.upper, known.period) != (None, None, None)
+        free = not stated and name not in (*bounds, *periods, *logs)
+        if free and _as_far_as_true(table, name, usual) == usual:
+            facts[name] = replace(usual, label=known.label, unit=known.unit)
+            assumed += [name] * bool(usual.period)
+
+    def update(name: str, **changes: object) -> None:
+        facts[name] = replace(facts.get(name, ColumnFacts()), **changes)  # type: ignore[arg-type]
+
+    for name, label in expand_keys(given.display_names, names).items():
+        update(name, label=label)
+    for name, unit in expand_keys(given.units, names).items():
+        update(name, unit=unit)
+    for name, (lower, upper) in bounds.items():
+        update(name, lower=lower, upper=upper, period=None)
+    for name in logs:
+        update(name, log=True, period=None)
+    for name, period in periods.items():
+        if name in logs:
+            raise InputError(f"The column {name} cannot be both periodic and a logarithm.")
+        update(name, lower=None, upper=None, period=period or _full_turn(table, name, facts))
+    note = (
+        f"Taken to be periodic, as is usual for these names: {listed(assumed)}. "
+        "Giving a column bounds switches that off."
+    )
+    return facts, [note] * bool(assumed)
+
+
+def _conventions(table: Table) -> dict[str, ColumnFacts]:
+    usual = {}
+    waves = is_gravitational_wave_posterior(table)
+    for name in filter(lambda name: is_numeric(table.columns[name]), table.columns):
+        if _LONGITUDE.fullmatch(name) and table.facts.get(name, ColumnFacts()).unit in _DEGREES:
+            # A field that spans less than half the sky cannot straddle the seam.
+            if table.columns[name].max() - table.columns[name].min() > 180:
+                usual[name] = ColumnFacts(period=360.0)
+        elif waves:
+            for pattern, facts in _GRAVITATIONAL_WAVE_FACTS.items():
+                if re.fullmatch(pattern, name):
+                    usual[name] = facts
+    return usual
+
+
+def _as_far_as_true(table: Table, name: str, facts: ColumnFacts) -> ColumnFacts:
+    """A bound or period that the rows contradict is forgotten; the rows are not."""
+    limited = (facts.lower, facts.upper, facts.period) != (None, None, None)
+    if not limited or not is_numeric(table.columns[name]):
+        return ColumnFacts(facts.label, facts.unit)
+    values = numbers(table.columns[name])
+    finite = values[np.isfinite(values)]
+    low, high = float(finite.min(initial=np.inf)), float(finite.max(initial=-np.inf))
+    # Text files round their values, and so can step just past a bound.
+    slack = 1e-4 * (high - low)
+    lower, upper, period = facts.lower, facts.upper, facts.period
+    return replace(
+        facts,
+        lower=min(lower, low) if lower is not None and low >= lower - slack else None,
+        upper=max(upper, high) if upper is not None and high <= upper + slack else None,
+        period=period if period and high - low <= period + slack else None,
+    )
+
+
+def _full_turn(table: Table, name: str, facts: dict[str, ColumnFacts]) -> float:
+    if facts.get(name, ColumnFacts()).unit in _DEGREES:
+        return 360.0
+    if table.columns[name].abs().max() > 2 * _TURN:
+        raise InputError(
+            f"The values of {name} do not look like radians. Give its period, as in "
+            f"'periodic: {{{name}: 360}}'."
+        )
+    return _TURN

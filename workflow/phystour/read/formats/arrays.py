@@ -1,0 +1,138 @@
+"""NumPy arrays as columns, and the .npy and .npz files that hold them."""
+
+import zipfile
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+
+from phystour.errors import InputError
+from phystour.read import limits
+from phystour.read.table import (
+    Columns,
+    Request,
+    Table,
+    check_shapes,
+    choose_table,
+    default_names,
+    free_name,
+    listed,
+)
+
+ALL_ARRAYS = "columns"
+
+
+def from_arrays(format_name: str, arrays: Mapping[str, Any]) -> Table:
+    """A vector becomes the columns name[0], name[1], …; what is no number or text is skipped."""
+    columns: Columns = {}
+    skipped = []
+    for name, given in arrays.items():
+        array = np.asanyarray(given)
+        for position in np.ndindex(array.shape[1:]):
+            column = _as_series(array[(slice(None), *position)])
+            if column is None:
+                skipped.append(name)
+                break
+            suffix = f"[{','.join(map(str, position))}]" if position else ""
+            columns[free_name(name + suffix, columns)] = column
+    if len(lengths := {len(column) for column in columns.values()}) > 1:
+        raise InputError(f"The columns differ in length: {listed(sorted(lengths))} rows.")
+    return Table(format_name, columns, notes=skipped_note(skipped))
+
+
+def from_array(format_name: str, array: Any) -> Table:
+    """Records, one column, or rows × columns."""
+    if array.dtype.names:
+        return from_arrays(format_name, {name: array[name] for name in array.dtype.names})
+    if array.ndim not in (1, 2):
+        raise InputError(
+            f"An array of shape {array.shape} is no table. Save it as rows × columns; "
+            "for walkers, emcee's get_chain(flat=True) does that."
+        )
+    matrix = array if array.ndim == 2 else array[:, None]
+    names = default_names(matrix.shape[1])
+    return from_arrays(format_name, dict(zip(names, matrix.T, strict=True)))
+
+
+def skipped_note(names: list[str]) -> list[str]:
+    return [f"Not read, as they are not one real number or text per row: {listed(names)}."] * bool(
+        names
+    )
+
+
+def read_npy(request: Request) -> Table:
+    with request.path.open("rb") as file:
+        shape, dtype = _array_header(file)
+    _check_array(request, shape, dtype)
+    return from_array("NumPy array", np.load(request.path, mmap_mode="r")[request.rows])
+
+
+def read_npz(request: Request) -> Table:
+    with zipfile.ZipFile(request.path) as archive:
+        if not all(name.endswith(".npy") for name in archive.namelist()):
+            raise InputError(
+                f"{request.name} is a spreadsheet or a zip archive. Save or unpack it as CSV."
+            )
+        limits.check_bytes(request.name, sum(member.file_size for member in archive.infolist()))
+        headers = {}
+        for member in archive.namelist():
+            with archive.open(member) as file:
+                headers[member.removesuffix(".npy")] = _array_header(file)
+    tables = [name for name, (shape, dtype) in headers.items() if len(shape) > 1 or dtype.names]
+    lengths = {name: shape[0] for name, (shape, _) in headers.items() if shape}
+    longest = max(lengths.values(), default=0)
+    # Arrays as long as each other are one table when one of them is a plain column.
+    together = [name for name, length in lengths.items() if length == longest]
+    joined = not set(together) <= set(tables)
+    if joined and request.table is None:
+        tables = [name for name in tables if name not in together]
+    chosen = choose_table(request, [ALL_ARRAYS] * joined + tables)
+    names = together if joined and chosen == ALL_ARRAYS else [chosen]
+    for name in names:
+        _check_array(request, *headers[name])
+    with np.load(request.path, allow_pickle=False) as arrays:
+        if chosen in names:
+            return replace(from_array("NumPy archive", arrays[chosen]), chosen=chosen)
+        table = from_arrays("NumPy archive", {name: arrays[name] for name in names})
+    others = skipped_note([name for name in headers if name not in names])
+    return replace(table, chosen=chosen, notes=table.notes + others)
+
+
+def _array_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
+    layout = np.lib.format
+    first = layout.read_magic(file) == (1, 0)
+    shape, _, dtype = (layout.read_array_header_1_0 if first else layout.read_array_header_2_0)(
+        file
+    )
+    return shape, dtype
+
+
+def _check_array(request: Request, shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
+    if dtype.hasobject:
+        raise InputError(
+            f"{request.name} holds pickled Python objects, which can run code and are never "
+            "loaded. Save plain numeric arrays."
+        )
+    check_shapes(request, [(*shape, len(dtype.names or "x"))])
+
+
+def _as_series(array: Any) -> pd.Series | None:
+    gaps = np.ma.getmask(array)
+    values, kind = np.asarray(np.ma.getdata(array)), array.dtype.kind
+    if kind in "biuf":
+        values = np.ascontiguousarray(values, np.float64 if kind == "f" else values.dtype.name)
+        column = pd.Series(values, copy=False)
+        if not gaps.any():
+            return column
+        return (column if kind == "f" else column.convert_dtypes()).mask(gaps)
+    if kind in "SUMT" or (kind == "O" and all(map(_is_text, values))):
+        texts = [v.decode(errors="replace") if isinstance(v, bytes) else v for v in values]
+        column = pd.Series(texts, dtype="str").str.strip()
+        return column.mask((column == "") | gaps)
+    return None
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str | bytes) or pd.isna(value) is True

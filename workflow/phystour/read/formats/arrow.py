@@ -1,0 +1,80 @@
+"""Parquet and Arrow (Feather) files."""
+
+from collections.abc import Iterable, Iterator
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from phystour.read import limits
+from phystour.read.formats.arrays import skipped_note
+from phystour.read.table import Columns, Request, Table, free_name
+
+_COLUMNS_AT_ONCE = 8
+
+
+def read_parquet(request: Request) -> Table:
+    with pq.ParquetFile(request.path) as file:
+        about = file.metadata
+        limits.check_shape(request.name, about.num_rows, about.num_columns)
+        groups = map(about.row_group, range(about.num_row_groups))
+        limits.check_bytes(request.name, sum(group.total_byte_size for group in groups))
+        if request.head:
+            batch = next(file.iter_batches(request.rows.stop), None)
+            return from_arrow("Parquet", [pa.table(batch or file.schema_arrow.empty_table())])
+        # A few columns at a time, so that the file's bytes are never held beside its numbers.
+        names = list(dict.fromkeys(file.schema_arrow.names))
+        starts = range(0, len(names), _COLUMNS_AT_ONCE)
+        return from_arrow("Parquet", (file.read(names[i : i + _COLUMNS_AT_ONCE]) for i in starts))
+
+
+def read_feather(request: Request) -> Table:
+    with pa.ipc.open_file(request.path) as file:
+        return from_arrow("Arrow", [file.read_all()])
+
+
+def from_arrow(format_name: str, parts: Iterable[pa.Table]) -> Table:
+    columns: Columns = {}
+    skipped = []
+    for part in parts:
+        for field, values in zip(part.column_names, part.columns, strict=True):
+            for name, flat in _flattened(field, values):
+                if flat is None:
+                    skipped.append(name)
+                else:
+                    columns[free_name(name, columns)] = as_series(flat)
+    return Table(format_name, columns, notes=skipped_note(skipped))
+
+
+def as_series(values: pa.ChunkedArray) -> pd.Series:
+    kind = values.type
+    if pa.types.is_integer(kind) or pa.types.is_boolean(kind):
+        if not values.null_count:
+            return pd.Series(values.to_numpy(), copy=False)
+        # Through floats, a 64-bit identifier would lose digits.
+        filled = values.fill_null(pa.scalar(0).cast(kind)).to_numpy()
+        return pd.Series(filled).convert_dtypes().mask(values.is_null().to_numpy())
+    if pa.types.is_floating(kind) or pa.types.is_decimal(kind) or pa.types.is_null(kind):
+        return pd.Series(values.cast(pa.float64()).to_numpy(), copy=False)
+    return pd.Series(values.cast(pa.large_string()), dtype="str")
+
+
+def _flattened(name: str, values: pa.ChunkedArray) -> Iterator[tuple[str, pa.ChunkedArray | None]]:
+    kind = values.type
+    if pa.types.is_dictionary(kind):
+        yield name, values.cast(kind.value_type)
+    elif pa.types.is_struct(kind):
+        for field, part in zip(kind, values.flatten(), strict=True):
+            yield from _flattened(f"{name}.{field.name}", part)
+    elif isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
+        lengths = pc.unique(pc.list_value_length(values)).drop_null().to_pylist()
+        if len(lengths) != 1 or pa.types.is_map(kind):
+            yield name, None
+            return
+        limits.check_shape(f"The column {name}", len(values), lengths[0])
+        for position in range(lengths[0]):
+            yield from _flattened(f"{name}[{position}]", pc.list_element(values, position))
+    else:
+        opaque = pa.types.is_nested(kind) or "binary" in str(kind) or "extension" in str(kind)
+        yield name, None if opaque else values

@@ -1,0 +1,36 @@
+"""Labels and bounds from bilby's priors. The modules and classes that they name are ignored."""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any
+
+from phystour.dataset import ColumnFacts
+from phystour.read.formats.chain_names import ranged
+from phystour.read.table import Table
+
+_KEYWORD = re.compile(r"(\w+)=(?:'([^']*)'|([^,()]+))")
+
+
+def as_bilby_result(table: Table, priors: Any) -> Table:
+    """`priors` is a dict of dicts or of reprs, or the same as JSON text."""
+    if isinstance(priors, str | bytes):
+        priors = json.loads(priors) if priors[:1] in ("{", b"{") else {}
+    facts = {
+        name: _facts(prior)
+        for name, prior in (priors.items() if isinstance(priors, dict) else ())
+        if name in table.columns
+    }
+    return replace(table, format="bilby result", provenance="posterior", facts=facts)
+
+
+def _facts(prior: Any) -> ColumnFacts:
+    if isinstance(prior, dict):
+        keywords = prior.get("kwargs", {})
+    else:
+        found = _KEYWORD.findall(str(prior).replace("\\\\", "\\"))
+        keywords = {key: quoted or bare for key, quoted, bare in found if bare != "None"}
+    label, unit = (keywords.get(key) for key in ("latex_label", "unit"))
+    facts = ColumnFacts(str(label) if label else None, str(unit) if unit else None)
+    periodic = keywords.get("boundary") == "periodic"
+    return ranged(facts, keywords.get("minimum"), keywords.get("maximum"), periodic)

@@ -1,0 +1,109 @@
+"""Markov chains in GetDist's layout: CosmoMC, Cobaya, MontePython and others.
+
+Each row is a weight, minus the log-posterior, and the parameters (Lewis, arXiv:1910.13970).
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from phystour.errors import InputError
+from phystour.read.formats.chain_names import parameter_facts, parameter_names
+from phystour.read.formats.lines import SPACES, numbered_lines
+from phystour.read.formats.text import read_text
+from phystour.read.repeats import is_sorted
+from phystour.read.runs import Run
+from phystour.read.table import Request, Table, counted, default_names, is_numeric, numbers
+
+
+def read_getdist(run: Run, requests: list[Request]) -> Table:
+    table = stack_chains(requests, lambda request: _read_chain(run, request))
+    weight, minus_log = list(table.columns)[:2]
+    table = replace(
+        table,
+        facts=parameter_facts(run),
+        roles=table.roles | {weight: "weight", minus_log: "statistic"},
+        weight=weight,
+    )
+    if _is_nested(table):
+        return replace(table, provenance="nested", chain=None)
+    properties = run.extras.get(".properties.ini")
+    settings = properties.read_text(encoding="utf-8-sig") if properties else ""
+    burnt = re.search(r"^burn_removed\s*=\s*T", settings, re.MULTILINE)
+    return replace(table, provenance="chains" if burnt else "raw_chains")
+
+
+def stack_chains(requests: list[Request], read: Callable[[Request], Table]) -> Table:
+    """One file per chain. Each is called by the number in its file's name."""
+    # A chain that has not yet written a row is no reason to refuse the others.
+    started = [request for request in requests if _has_rows(request)] or requests[:1]
+    tables = [read(request) for request in started]
+    first = tables[0]
+    for request, table in zip(started, tables, strict=True):
+        if list(table.columns) != list(first.columns):
+            raise InputError(f"{request.name} and {started[0].name} have different columns.")
+    found = [re.search(r"(\d{1,9})\.\w+(\.gz)?$", request.name) for request in started]
+    labels = [int(match[1]) if match else 1 for match in found]
+    if len(set(labels)) < len(labels):
+        labels = list(range(1, len(labels) + 1))
+    chains = np.repeat(labels, [table.rows for table in tables])
+    columns = {
+        name: pd.concat([table.columns.pop(name) for table in tables], ignore_index=True)
+        for name in list(first.columns)
+    }
+    empty = [f"{one.name} has no rows yet." for one in requests if one not in started]
+    stacked = replace(
+        first,
+        columns=columns,
+        warm_up_rows=sum(table.warm_up_rows for table in tables),
+        notes=first.notes + empty,
+    )
+    return stacked.adding("chain", chains, "chain")
+
+
+def read_fields(run: Run, request: Request, before: list[str], after: list[str]) -> Table:
+    """A file without a header: the parameters, between the sampler's own columns."""
+    table = read_text(Request(request.path, request.name, None, SPACES, ".", 0, head=request.head))
+    for name, column in table.columns.items():
+        if not is_numeric(column):
+            text = column[pd.to_numeric(column, errors="coerce").isna()]
+            raise InputError(
+                f"Row {text.index[0] + 1} of {request.name} has '{text.iloc[0]}' in field "
+                f"{name[1:]}, where a number belongs."
+            )
+    count = len(table.columns) - len(before) - len(after)
+    names = list(parameter_names(run)) or default_names(count)
+    if len(names) != count or count < 1:
+        raise InputError(
+            f"{request.name} has {counted(len(table.columns), 'field')} in a line, but "
+            f"{len(before) + len(names) + len(after)} are expected: "
+            f"{counted(len(names), 'named parameter')} and {', '.join(before + after)}."
+        )
+    renamed = table.renamed(dict(zip(table.columns, before + names + after, strict=True)))
+    return replace(renamed, notes=[])
+
+
+def _read_chain(run: Run, request: Request) -> Table:
+    number, line = next(numbered_lines(request), (0, ""))
+    if re.match(r"#\s*weight\s", line):
+        plain = Request(request.path, request.name, None, SPACES, ".", number, head=request.head)
+        return replace(read_text(plain), format="Cobaya chains")
+    table = read_fields(run, request, ["weight", "minuslogpost"], [])
+    montepython = run.root.name.endswith("_") or "__" in request.name
+    return replace(table, format="MontePython chains" if montepython else "GetDist chains")
+
+
+def _has_rows(request: Request) -> bool:
+    return any(re.match(r"\s*[-+.\d]", line) for _, line in numbered_lines(request))
+
+
+def _is_nested(table: Table) -> bool:
+    """Nested samplers write this layout too, with fractional weights, in order of likelihood."""
+    weights, minus_log = list(table.columns.values())[:2]
+    likelihood = table.columns.get("chi2", minus_log)
+    if not (is_numeric(weights) and is_numeric(likelihood)):
+        return False
+    return bool(np.any(numbers(weights) % 1 > 0)) and is_sorted(numbers(likelihood))

@@ -1,0 +1,85 @@
+"""Names, LaTeX labels and bounds from the small files beside a sampler's chains."""
+
+import math
+import re
+from dataclasses import replace
+from typing import Any
+
+import yaml
+
+from phystour.dataset import ColumnFacts
+from phystour.read.runs import Run
+
+_MONTEPYTHON_PARAMETER = re.compile(
+    r"""^data\.parameters\[['"](.+?)['"]\]\s*=\s*\[[^,]*,([^,]*),([^,]*),""", re.MULTILINE
+)
+
+
+def parameter_names(run: Run) -> dict[str, str]:
+    """Name → LaTeX, from .paramnames. A star marks a derived parameter."""
+    lines = (
+        line.partition("#")[0].split(None, 1) for line in _text(run, ".paramnames").splitlines()
+    )
+    # CosmoMC's files spell a backslash as an exclamation mark.
+    return {
+        name.rstrip("*"): "".join(latex).strip().replace("!", "\\")
+        for name, *latex in filter(None, lines)
+    }
+
+
+def parameter_facts(run: Run) -> dict[str, ColumnFacts]:
+    facts = {name: ColumnFacts(_maths(latex)) for name, latex in parameter_names(run).items()}
+    for ending in (".input.yaml", ".updated.yaml"):
+        # The base loader makes only strings, lists and dicts, whatever tags the file has.
+        info = yaml.load(_text(run, ending), yaml.BaseLoader)
+        parameters = info.get("params") if isinstance(info, dict) else None
+        for name, about in parameters.items() if isinstance(parameters, dict) else ():
+            if isinstance(about, dict):
+                facts[name] = _cobaya_facts(about)
+    for name, *texts in _MONTEPYTHON_PARAMETER.findall(_text(run, "log.param")):
+        # MontePython writes -1 or None for no bound.
+        lower, upper = (None if text.strip() == "-1" else as_bound(text) for text in texts)
+        facts[name] = replace(facts.get(name, ColumnFacts()), lower=lower, upper=upper)
+    for fields in map(str.split, _text(run, ".ranges").splitlines()):
+        if len(fields) >= 3:
+            periodic = fields[3:4] != [] and fields[3].lower() in ("periodic", "t", "true")
+            label = facts.get(fields[0], ColumnFacts()).label
+            facts[fields[0]] = ranged(ColumnFacts(label), fields[1], fields[2], periodic)
+    return facts
+
+
+def ranged(facts: ColumnFacts, lowest: Any, highest: Any, periodic: bool) -> ColumnFacts:
+    lower, upper = as_bound(lowest), as_bound(highest)
+    if periodic and lower is not None and upper is not None and upper > lower:
+        return replace(facts, period=upper - lower)
+    return replace(facts, lower=lower, upper=upper)
+
+
+def as_bound(given: Any) -> float | None:
+    try:
+        bound = float(given)
+    except (TypeError, ValueError):
+        return None
+    return bound if math.isfinite(bound) else None
+
+
+def _cobaya_facts(about: dict[str, Any]) -> ColumnFacts:
+    prior = about.get("prior", about)
+    if isinstance(prior, list) and len(prior) == 2:
+        prior = {"min": prior[0], "max": prior[1]}
+    if not isinstance(prior, dict):
+        prior = {}
+    lower, upper = prior.get("min"), prior.get("max")
+    start, width = as_bound(prior.get("loc")), as_bound(prior.get("scale"))
+    if prior.get("dist", "uniform") == "uniform" and start is not None and width is not None:
+        lower, upper = start, start + width
+    periodic = str(about.get("periodic")).lower() == "true"
+    return ranged(ColumnFacts(_maths(str(about.get("latex", "")))), lower, upper, periodic)
+
+
+def _maths(latex: str) -> str | None:
+    return f"${latex.strip('$')}$" if latex.strip("$") else None
+
+
+def _text(run: Run, ending: str) -> str:
+    return run.extras[ending].read_text(encoding="utf-8-sig") if ending in run.extras else ""

@@ -1,0 +1,32 @@
+"""CmdStan's CSV files, one per chain, with the run's settings in comments."""
+
+import re
+from dataclasses import replace
+from itertools import takewhile
+
+from phystour.read.formats.chain_files import stack_chains
+from phystour.read.formats.lines import is_comment, numbered_lines
+from phystour.read.formats.text import read_text
+from phystour.read.table import Request, Table
+
+
+def read_cmdstan(requests: list[Request]) -> Table:
+    table = stack_chains(requests, _read_chain)
+    return table if table.provenance == "chains" else replace(table, chain=None)
+
+
+def _read_chain(request: Request) -> Table:
+    comments = takewhile(is_comment, (line for _, line in numbered_lines(request)))
+    settings = dict(re.findall(r"(\w+) ?= ?(\S+)", "\n".join(comments)))
+    table = read_text(Request(request.path, request.name, None, ",", ".", head=request.head))
+    method = settings.get("method", "sample")
+    # Variational output starts with the approximation's mean, which is no draw.
+    skipped = int(method == "variational")
+    if method == "sample" and settings.get("save_warmup") in ("1", "true") and not request.head:
+        skipped = -(-int(settings["num_warmup"]) // int(settings.get("thin", 1)))
+    return Table(
+        "CmdStan CSV",
+        {name: values[skipped:].reset_index(drop=True) for name, values in table.columns.items()},
+        "chains" if method == "sample" else "posterior",
+        warm_up_rows=min(skipped, table.rows),
+    )

@@ -1,0 +1,135 @@
+"""How a text table is laid out, judged from its first lines. Doubt is an error, never a guess."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+
+from phystour.errors import InputError
+from phystour.read.formats.cells import is_missing, is_number
+from phystour.read.formats.header import Header, find_header
+from phystour.read.formats.lines import SPACES, is_comment, numbered_lines, split
+from phystour.read.table import Request, SettingNeeded
+
+_SAMPLE_LINES = 300
+_SAMPLE_CHARACTERS = 300_000
+_FEWEST_SAMPLE_LINES = 12
+_DELIMITERS = "\t;|,"
+_THOUSANDS = r"[-+−]?[1-9]\d{{0,2}}(?:[{}]\d{{3}})+"
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    decimal: str | None
+    """None when the first lines do not tell."""
+    header: Header
+    sample: list[list[str]]
+    bytes_per_row: float
+
+
+def find_layout(request: Request) -> Layout:
+    lines = _first_lines(request)
+    body = [line for number, line in lines if not is_comment(line)]
+    if not body:
+        raise InputError(f"{request.name} has no rows.")
+    # Titles and headers come first, so the later lines say more about the rows.
+    typical = body[len(body) // 2 :][:50]
+    separator = request.separator or _find_separator(request, body, typical)
+    rows = [
+        (number, [cell.strip() for cell in split(line, separator)])
+        for number, line in lines
+        if not is_comment(line)
+    ]
+    comments = [(number, line) for number, line in lines if is_comment(line)]
+    header = find_header(request, separator, [row for row in rows if any(row[1])], comments)
+    sample = [cells for number, cells in rows if number >= header.first_line]
+    marked = {cell for row in sample for cell in row if "," in cell and is_number(cell)}
+    decimal = request.decimal or (decimal_mark(request, marked) if marked else None)
+    return Layout(separator, decimal, header, sample, sum(map(len, typical)) / len(typical) + 1)
+
+
+def decimal_mark(request: Request, cells_with_commas: set[str]) -> str:
+    """1,5 has a decimal comma and 1,234.5 a decimal point; 1,234 could have either."""
+    grouped = _THOUSANDS.format(",")
+    if any(re.fullmatch(rf"{grouped}(\.\d*|,\d{{3}})", cell) for cell in cells_with_commas):
+        return "."
+    if not all(re.fullmatch(grouped, cell) for cell in cells_with_commas):
+        return ","
+    raise SettingNeeded(
+        f"In {request.name}, the comma in '{min(cells_with_commas)}' could mark decimals or "
+        'thousands. Set \'decimal\' to "," or ".".',
+        "decimal",
+        ",",
+    )
+
+
+def _first_lines(request: Request) -> list[tuple[int, str]]:
+    lines, rows, characters = [], 0, 0
+    for number, line in islice(numbered_lines(request), 100_000):
+        lines.append((number, line))
+        if not is_comment(line) and number > (request.header or 0):
+            rows, characters = rows + 1, characters + len(line)
+        long_enough = characters > _SAMPLE_CHARACTERS and rows >= _FEWEST_SAMPLE_LINES
+        if rows == _SAMPLE_LINES or long_enough:
+            break
+    return lines
+
+
+def _find_separator(request: Request, body: list[str], typical: list[str]) -> str:
+    if request.decimal != "," and all(re.fullmatch(r"-?\d+,\d+", line.strip()) for line in typical):
+        if request.names is not None:
+            return "," if len(request.names) > 1 else SPACES
+        if request.decimal is None and all(re.fullmatch(r"[-\d, ]+", line) for line in body):
+            raise SettingNeeded(
+                f"'{typical[0]}' in {request.name} could be two fields or one number with a "
+                "decimal comma. Set 'separator: \",\"' or 'decimal: \",\"'.",
+                "separator",
+                ",",
+            )
+        one_name = "," not in body[0] and len(body) > 1 and "," in body[1]
+        if request.decimal is None and one_name and not re.search("[a-zA-Z]", body[1]):
+            raise SettingNeeded(
+                f"{request.name} has 1 name but 2 fields in each line, unless '{typical[0]}' has "
+                "a decimal comma. Set 'decimal: \",\"', or name both in 'columns.names'.",
+                "decimal",
+                ",",
+            )
+    spaced_widths = {len(split(line, SPACES)) for line in typical}
+    candidates = []
+    for delimiter in _DELIMITERS:
+        rows = [[cell.strip() for cell in split(line, delimiter)] for line in typical]
+        width, count = Counter(map(len, rows)).most_common(1)[0]
+        if width == 1 and 2 * sum(len(row) > 1 for row in rows) < len(rows):
+            continue
+        cells = [cell for row in rows for cell in row]
+        # Tabs that only align columns, or commas that are decimal marks between spaces.
+        aligned = delimiter == "\t" and (count < len(rows) or _gaps_fill_a_column(rows))
+        joined = delimiter in "\t," and all(any(map(_is_several_numbers, row)) for row in rows)
+        if (
+            (aligned or joined)
+            and len(spaced_widths) == 1
+            and not _has_names(body, width, delimiter)
+        ):
+            continue
+        if delimiter == "," == request.decimal and '"' not in typical[0]:
+            continue
+        candidates.append((not any(map(is_number, cells)), delimiter))
+    textual, delimiter = min(candidates, key=lambda pair: pair[0], default=(True, SPACES))
+    spaced_numbers = any(is_number(cell) for cell in split(typical[-1], SPACES))
+    return SPACES if textual and spaced_numbers and len(spaced_widths) == 1 else delimiter
+
+
+def _has_names(body: list[str], width: int, delimiter: str) -> bool:
+    names = [name.strip() for name in split(body[0], delimiter)]
+    plain = all(name and not any(map(is_number, name.split())) for name in names)
+    return len(names) == width and plain
+
+
+def _is_several_numbers(cell: str) -> bool:
+    parts = cell.split()
+    return len(parts) > 1 and all(is_number(part) or is_missing(part) for part in parts)
+
+
+def _gaps_fill_a_column(rows: list[list[str]]) -> bool:
+    return any(not any(column) for column in zip(*rows, strict=True))

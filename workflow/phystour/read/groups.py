@@ -1,0 +1,119 @@
+"""The groups that colour a dataset's rows."""
+
+import numpy as np
+import pandas as pd
+
+from phystour.arrays import Ints
+from phystour.dataset import Groups
+from phystour.errors import InputError, unknown_name
+from phystour.read import formulas
+from phystour.read.guesses import CHAIN, GROUP, plain_name
+from phystour.read.origins import Sources, read_side_table
+from phystour.read.roles import Roles
+from phystour.read.syntax import parse
+from phystour.read.table import Columns, is_numeric, listed
+from phystour.settings.reading import GroupSettings, NameTable, ReadSettings
+
+_MOST_GROUPS = 200
+_MOST_DEFAULT_GROUPS = 10
+_FEWEST_ROWS_PER_DEFAULT_GROUP = 5
+_MISSING = "(no value)"
+# Confidence levels and clusters are made from the coordinates, wherever that was done.
+_MADE_FROM_COORDINATES = ("cl", "cluster")
+
+
+def find_groups(
+    sources: Sources, labels: Columns, rows: Ints, roles: Roles, settings: ReadSettings
+) -> tuple[Groups | None, list[str]]:
+    """`labels` are the columns that are no coordinates; `sources` has those a rule needs."""
+    rule, notes = settings.group, []
+    if rule is None:
+        rule = GroupSettings(column=sources.origin_column or _default_column(labels, roles))
+        if rule.column and not sources.origin_column:
+            notes.append(f"The rows are grouped by {rule.column}; 'group' chooses otherwise.")
+    title = rule.column or rule.where
+    if title is None:
+        return None, []
+    used = [rule.column] if rule.column else parse(title).columns
+    columns = {name: sources.table.columns[name].take(rows) for name in used}
+    columns = {name: column.reset_index(drop=True) for name, column in columns.items()}
+    names = (_look_up(rule.names_from, title) if rule.names_from else {}) | rule.names
+    if rule.column:
+        codes, levels = _levels(columns[title], in_order_met=title == sources.origin_column)
+    else:
+        if not columns:
+            raise InputError(f"The group's condition, '{title}', names no column.")
+        formulas.condition(title, columns)
+        met = formulas.evaluate(title, columns).astype("boolean")
+        codes, levels = _levels(~met, in_order_met=False)
+        levels = [{"false": "true", "true": "false"}.get(level, level) for level in levels]
+        names = {"true": title, "false": "the rest"} | names
+    if len(levels) > _MOST_GROUPS:
+        raise InputError(
+            f"The column {title} has {len(levels):,} values, too many for groups. "
+            f"Use a condition, such as '{title} < 1'."
+        )
+    unnamed = [level for level in levels if level not in names and level != _MISSING]
+    if names and unnamed:
+        notes.append(f"No name is given for {title} {listed(unnamed)}.")
+    # Codes that are given one name become one group.
+    merged, titles = pd.factorize(np.array([names.get(level, level) for level in levels]))
+    if len(titles) < 2:
+        return None, [f"Every row has the same value of {title}, so there are no groups."]
+    derived = any(_is_derived(name, roles, settings) for name in used)
+    return Groups(rule.title or title, list(map(str, titles)), merged[codes], derived), notes
+
+
+def _default_column(labels: Columns, roles: Roles) -> str | None:
+    named, texts = [], []
+    for name, column in labels.items():
+        is_class = GROUP.fullmatch(plain_name(name)) and roles.found[name].role == "label"
+        is_text = column.dtype.kind not in "biuf" and not CHAIN.fullmatch(plain_name(name))
+        if (is_class or is_text) and column.notna().all():
+            most = min(_MOST_DEFAULT_GROUPS, len(column) // _FEWEST_ROWS_PER_DEFAULT_GROUP)
+            if 2 <= column.nunique() <= most:
+                (named if is_class else texts).append(name)
+    return next(iter(named + texts), None)
+
+
+def _levels(column: pd.Series, in_order_met: bool) -> tuple[Ints, list[str]]:
+    codes, values = pd.factorize(column, sort=not in_order_met)
+    levels = [_as_code(value) for value in values] + [_MISSING] * bool((codes < 0).any())
+    return np.where(codes < 0, len(values), codes), levels
+
+
+def _as_code(value: object) -> str:
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _look_up(table: NameTable, group_column: str) -> dict[str, str]:
+    columns = read_side_table(table.source).columns
+    key = table.key or (group_column if group_column in columns else next(iter(columns)))
+    texts = (name for name, column in columns.items() if name != key and not is_numeric(column))
+    name = table.name or next(texts, None)
+    if name is None:
+        raise InputError("The table in 'group.names_from' has no column of names.")
+    for wanted in {key, name} - columns.keys():
+        raise unknown_name("column in 'group.names_from'", wanted, columns)
+    pairs = pd.DataFrame({"code": columns[key], "name": columns[name]}).dropna().drop_duplicates()
+    if (twice := pairs["code"].duplicated()).any():
+        code = _as_code(pairs["code"][twice].iloc[0])
+        raise InputError(f"The table in 'group.names_from' gives {key} {code} several names.")
+    # A placeholder such as "None" must not join different codes into one group.
+    shared = pairs["name"].duplicated(keep=False)
+    return {
+        _as_code(code): f"{text} ({_as_code(code)})" if is_shared else str(text)
+        for code, text, is_shared in zip(pairs["code"], pairs["name"], shared, strict=True)
+    }
+
+
+def _is_derived(name: str, roles: Roles, settings: ReadSettings) -> bool:
+    if name in settings.derive:
+        inputs = parse(settings.derive[name]).columns
+        return roles.of[name].role == "coordinate" or any(
+            _is_derived(one, roles, settings) for one in inputs
+        )
+    made = plain_name(name).rpartition("_")[2] in _MADE_FROM_COORDINATES
+    return made or roles.of[name].role in ("coordinate", "statistic", "weight")

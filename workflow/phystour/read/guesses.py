@@ -1,0 +1,156 @@
+"""The role that a column has by default, from its name and its values."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from phystour.arrays import Floats
+from phystour.read.table import Columns, Table, is_numeric, numbers
+
+_SAMPLE_ROWS = 2000
+_SMALLEST_FAMILY = 20
+_FAMILY_SHARE = 0.8
+
+_WEIGHT = re.compile(r"((sample|importance|posterior|event|evt|gen|mc|total)_?)?weights?")
+_LOG_WEIGHT = re.compile(r"(log|ln)_?(weights?|wt)")
+_LIKELIHOOD = re.compile(
+    r"(minus|neg|negative|delta|d|m|n)?_?2?_?"
+    r"((log|ln)_?(l|(lik|like|likelihood|lhood|post|posterior|prior|prob|probability)s?)(_.*|[hlvk]1)?"
+    r"|like|likelihood|posterior|prior|nll)|lp_*|deviance|(log|ln)_?(z|vol)_?err|logvol"
+)
+_CHI_SQUARED = re.compile(
+    r"(.*_|d|delta|red|reduced)?(chi2|chisq|chisqr|chi_?squared?|χ2|χ²)(_.*)?"
+)
+_SAMPLER = re.compile(
+    r".*[a-z]__|weights?_.*|nlive|accept(ance)?_?(rate|stat|fraction)|.*_(optimal|matched_filter)_snr"
+    r"|(optimal|matched_filter)_snr|.*_cplx_snr_(amp|arg)|nlocaltemps|randomseed"
+)
+_COUNTER = re.compile(
+    r"unnamed.*|(index_)?level_\d+|row(_?(number|num|no|names?))?|step|iter|iteration|cycle|draw"
+    r"|sample|index|idx|nr|no|entry"
+)
+_IDENTIFIER = re.compile(
+    r"(.*_)?(id|ids|uid|objid|index|idx|name|designation)|id_.*|(obj|source|spec|target|event)\w*id"
+    r"|(event|evt)(_?(number|num|no|nr))?|seed"
+)
+CHAIN = re.compile(r"(chain|walker)(_?(id|index|number|num|no))?")
+GROUP = re.compile(r"(.*_)?(type|class|label|group|category|kind|species|cluster|cl|experiment)")
+_CODE = re.compile(r"(.*_)?(flags?|mode|status|code|num)|(run|lumi|fold)(_?(number|block|no))?")
+
+
+@dataclass(frozen=True)
+class Guess:
+    role: str
+    reason: str = ""
+    """Why it is no coordinate."""
+    firm: bool = True
+    """Otherwise a pattern in `columns.use` is enough to make it a coordinate."""
+
+
+COORDINATE = Guess("coordinate")
+ROW_NUMBER = Guess("identifier", "a row number")
+LIKELIHOOD = Guess("statistic", "a likelihood, prior or χ²")
+WEIGHT = Guess("weight", "a weight")
+BY_ROLE = {
+    "coordinate": COORDINATE,
+    "weight": WEIGHT,
+    "statistic": Guess("statistic", "a statistic of the sampler"),
+    "identifier": Guess("identifier", "an identifier"),
+    "label": Guess("label", "a label"),
+}
+
+
+def plain_name(name: str) -> str:
+    """`logLikelihood`, `Log likelihood` and `log-likelihood` are all log_likelihood."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name.replace("^", ""))
+    return re.sub(r"\W+", "_", spaced.lower()).lstrip("_")
+
+
+def is_log_weight(name: str) -> bool:
+    return _LOG_WEIGHT.fullmatch(plain_name(name)) is not None
+
+
+def names_rows_or_classes(name: str) -> bool:
+    return any(pattern.fullmatch(plain_name(name)) for pattern in (_IDENTIFIER, GROUP, _CODE))
+
+
+def guess_roles(table: Table) -> dict[str, Guess]:
+    samples = {name: _sample(one) for name, one in table.columns.items() if is_numeric(one)}
+    whole = {name for name, sample in samples.items() if is_whole(sample)}
+    guesses = {
+        name: _guess(name, table.columns, name in whole, continuous=len(whole) < len(samples))
+        for name in table.columns
+    }
+    for name, role in table.roles.items():
+        if guesses[name].role != role and (role, guesses[name].role) != ("label", "identifier"):
+            guesses[name] = BY_ROLE[role]
+    if table.provenance == "table":
+        coordinates = [name for name, guess in guesses.items() if guess is COORDINATE]
+        guesses |= _beside_a_vector(table.columns, coordinates, whole)
+    return guesses
+
+
+def is_whole(values: Floats) -> bool:
+    """Beyond 2⁵³ every float is whole, so that says nothing."""
+    finite = values[np.isfinite(values)]
+    return finite.size > 0 and bool(np.all((finite == np.round(finite)) & (abs(finite) < 1e19)))
+
+
+def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
+    column, plain = columns[name], plain_name(name)
+    if not is_numeric(column):
+        distinct = column.iloc[:_SAMPLE_ROWS].is_unique
+        reason = "true or false" if column.dtype.kind == "b" else "text"
+        return BY_ROLE["identifier"] if distinct else Guess("label", reason)
+    if _WEIGHT.fullmatch(plain) or is_log_weight(name):
+        return WEIGHT
+    # logP is a period, and beside chi1, chi2 is the second body's spin.
+    spin = "chi2" in name and name.replace("chi2", "chi1") in columns
+    chi_squared = _CHI_SQUARED.fullmatch(plain) and not spin
+    if _LIKELIHOOD.fullmatch(plain) or chi_squared or name in ("logp", "lnp", "log_p"):
+        return LIKELIHOOD
+    if _SAMPLER.fullmatch(plain) and not plain.startswith("index_level"):
+        return BY_ROLE["statistic"]
+    if not whole:
+        return COORDINATE
+    if CHAIN.fullmatch(plain):
+        return Guess("label", "the number of a chain")
+    if _COUNTER.fullmatch(plain.rstrip("_")) or _counts_rows(column):
+        return ROW_NUMBER
+    too_long = column.dtype.kind in "iu" and abs(_sample(column)).max() > 1e15
+    if _IDENTIFIER.fullmatch(plain) or too_long:
+        return BY_ROLE["identifier"]
+    if GROUP.fullmatch(plain) or _CODE.fullmatch(plain):
+        return Guess("label", "a code", firm=False)
+    if continuous and column.iloc[:_SAMPLE_ROWS].nunique() <= 2 and column.nunique() == 2:
+        return Guess("label", "a flag with two values", firm=False)
+    return COORDINATE
+
+
+def _sample(column: pd.Series) -> Floats:
+    sample = numbers(column.iloc[:: max(1, len(column) // _SAMPLE_ROWS)])
+    return sample[np.isfinite(sample)]
+
+
+def _counts_rows(column: pd.Series) -> bool:
+    start = numbers(column.iloc[:_SAMPLE_ROWS])
+    return len(start) >= 5 and start[0] in (0, 1) and bool(np.all(np.diff(start) == 1))
+
+
+def _beside_a_vector(columns: Columns, names: list[str], whole: set[str]) -> dict[str, Guess]:
+    """When a table is nearly all X1, X2, …, a column whose values recur describes the rows."""
+    stems = {name: re.sub(r"\d+\]?$", "", name) for name in names if name not in whole}
+    stem, size = next(iter(Counter(stems.values()).most_common(1)), ("", 0))
+    if size < max(_SMALLEST_FAMILY, _FAMILY_SHARE * len(names)):
+        return {}
+    family = [name for name in names if stems.get(name) == stem]
+
+    def variety(name: str) -> int:
+        return int(columns[name].iloc[: 10 * _SAMPLE_ROWS].nunique())
+
+    usual = np.median([variety(name) for name in family[:_SMALLEST_FAMILY]])
+    guess = Guess("label", f"describes the rows of {family[0]} … {family[-1]}", firm=False)
+    return {name: guess for name in names if name not in family and variety(name) < usual / 2}

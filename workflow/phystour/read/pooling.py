@@ -1,0 +1,100 @@
+"""The draws of all origins as one set of weighted rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from phystour import moments
+from phystour.arrays import Bools, Floats, Ints
+from phystour.errors import InputError
+from phystour.names import WeightKind
+from phystour.read.draws import Draws
+from phystour.read.origins import Origin
+from phystour.sampling import Sampling, describe_sampling, kish_size
+
+_FEWEST_EFFECTIVE_ROWS = 3
+
+
+@dataclass(frozen=True)
+class Points:
+    """Rows of the input, with repeats merged into their weights."""
+
+    rows: Ints
+    weights: Floats
+    chains: Ints | None
+
+
+@dataclass(frozen=True)
+class Pool:
+    origins: list[Origin]
+    draws: list[Draws]
+
+    @property
+    def kind(self) -> WeightKind:
+        kinds = {draws.kind for draws in self.draws}
+        return "chain" if "chain" in kinds else "importance" if "importance" in kinds else "counts"
+
+    def points(self, kept: Bools) -> Points:
+        rows, weights, chains, first_chain = [], [], [], 0
+        for origin, draws in zip(self.origins, self.draws, strict=True):
+            own, mass = _merged(draws, np.flatnonzero(kept[origin.rows]))
+            if len(self.origins) > 1 and origin.about.provenance == "nested" and own.size:
+                # Their scale is arbitrary, so each run counts as many rows as it is worth.
+                mass = moments.shares(mass) * kish_size(mass)
+            if self.kind == "chain":
+                if draws.chains is None:
+                    # Blocks of a chain are contiguous, which must not mean alike in likelihood.
+                    shuffled = np.random.default_rng(0).permutation(len(own))
+                    own, mass = own[shuffled], mass[shuffled]
+                codes = draws.chains.codes[own] if draws.chains else np.zeros(len(own), np.int64)
+                chains.append(first_chain + codes)
+                first_chain += len(draws.chains.names) if draws.chains else 1
+            rows.append(origin.rows.start + own)
+            weights.append(mass)
+        numbered = np.unique(np.concatenate(chains), return_inverse=True)[1] if chains else None
+        return Points(np.concatenate(rows), np.concatenate(weights), numbered)
+
+    def sampling(self, points: Points, values: Floats) -> Sampling:
+        """Each origin's size is its own: runs that differ are not chains that disagree."""
+        share, variance, start = moments.shares(points.weights), 0.0, 0
+        for origin, draws in zip(self.origins, self.draws, strict=True):
+            count = int(
+                np.sum((points.rows >= origin.rows.start) & (points.rows < origin.rows.stop))
+            )
+            own, start = slice(start, start + count), start + count
+            if not count:
+                continue
+            _check_spread(points.weights[own], draws)
+            chains = points.chains[own] if draws.chains and points.chains is not None else None
+            part = describe_sampling(values[own], points.weights[own], draws.kind, chains)
+            if len(self.origins) == 1:
+                return part
+            variance += share[own].sum() ** 2 / part.effective_rows
+        pooled = Sampling(points.weights, self.kind, points.chains, float(1 / variance))
+        total = float(points.weights.sum())
+        return replace(pooled, effective_rows=total) if self.kind == "counts" else pooled
+
+
+def _merged(draws: Draws, rows: Ints) -> tuple[Ints, Floats]:
+    if draws.points is None:
+        return rows, draws.weights[rows]
+    _, first, which = np.unique(draws.points[rows], return_index=True, return_inverse=True)
+    weights = np.bincount(which, draws.weights[rows]).astype(np.float64)
+    order = np.argsort(first)
+    return rows[first[order]], weights[order]
+
+
+def _check_spread(weights: Floats, draws: Draws) -> None:
+    counts = draws.kind == "counts"
+    size = weights.sum() if counts else kish_size(weights)
+    if size < _FEWEST_EFFECTIVE_ROWS and (draws.weight_column or draws.points is not None):
+        if counts:
+            cause = "With 'weight_kind: counts' it is the sum of the weights; try 'importance'."
+        elif size < len(weights) / 2:
+            cause = (
+                f"One row holds {moments.shares(weights).max():.1%} of the weight, so the rows "
+                "describe no distribution. Has the sampler finished?"
+            )
+        else:
+            return
+        raise InputError(f"The effective sample size is {size:.1f}. {cause}")

@@ -1,0 +1,56 @@
+"""Checks the columns that settings name, before any work is done."""
+
+from collections.abc import Iterable
+
+from phystour.errors import InputError, unknown_name
+from phystour.read.fetch import download_path
+from phystour.read.files import run_of
+from phystour.read.opening import has_quick_head
+from phystour.read.origins import read_sources
+from phystour.read.selection import expand
+from phystour.read.syntax import parse
+from phystour.settings.reading import ReadSettings
+
+
+def check_columns(settings: ReadSettings, also: Iterable[str] = ()) -> None:
+    """From the files' first rows. `also` are columns that later stages need.
+
+    Nothing is checked for a file still to be downloaded or simulated, or for a large one that
+    can only be read whole; the read step then makes the same check.
+    """
+    also = list(also)
+    if not also and not settings.mentioned_columns():
+        return
+    for source in filter(None, (*settings.source, settings.metadata)):
+        absent = source.simulate or (source.url and not download_path(source).is_file())
+        if absent or not has_quick_head(run_of(source)):
+            return
+    check_names(settings, read_sources(settings, head=True).table.columns, also)
+
+
+def check_names(settings: ReadSettings, columns: Iterable[str], also: Iterable[str] = ()) -> None:
+    names = list(columns)
+
+    def require(wanted: Iterable[object], setting: str) -> None:
+        for name in wanted:
+            if isinstance(name, str) and name not in names:
+                raise InputError(f"In '{setting}': {unknown_name('column', name, names)}")
+
+    for name, formula in settings.derive.items():
+        require(parse(formula).columns, "derive")
+        if name in names:
+            raise InputError(f"In 'derive': there already is a column {name}. Choose a new name.")
+        names.append(name)
+    group = settings.group
+    require(parse(settings.where).columns if settings.where else (), "where")
+    require([settings.weight], "weight")
+    require([settings.chain], "chain")
+    require(parse(group.where).columns if group and group.where else (), "group")
+    require([group and group.column], "group")
+    expand(settings.columns.mentioned_columns(), names)
+    dropped = expand(settings.columns.drop, names)
+    for name in also:
+        if name not in names:
+            raise unknown_name("column", name, names)
+    for name in filter(dropped.__contains__, (*also, group.column if group else None)):
+        raise InputError(f"The column {name} is needed, but it is in 'columns.drop'.")

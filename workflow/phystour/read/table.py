@@ -1,0 +1,167 @@
+"""What every reader is given and returns: columns as the file has them, and what it says of them."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from phystour.arrays import Floats
+from phystour.dataset import ColumnFacts
+from phystour.errors import InputError, suggest
+from phystour.read import limits
+
+Columns = dict[str, pd.Series]
+Provenance = Literal["table", "raw_chains", "chains", "nested", "posterior"]
+"""`raw_chains` still have their burn-in; a `posterior` is a released set of samples."""
+
+HEAD_ROWS = 100
+
+
+class SettingNeeded(InputError):
+    """The file can be read once the user has decided something."""
+
+    def __init__(self, message: str, key: str, example: object) -> None:
+        super().__init__(message)
+        self.yaml = f"{key}: {json.dumps(example, ensure_ascii=False)}"
+
+
+@dataclass(frozen=True)
+class Request:
+    path: Path
+    name: str
+    """The user's name for the file; `path` may be an unpacked copy."""
+    table: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: int | None = None
+    names: list[str] | None = None
+    head: bool = False
+    """Only the columns' names matter, so a reader may stop after a few rows."""
+
+    @property
+    def rows(self) -> slice:
+        return slice(HEAD_ROWS if self.head else None)
+
+
+@dataclass(frozen=True)
+class Table:
+    format: str
+    columns: Columns
+    provenance: Provenance = "table"
+    facts: dict[str, ColumnFacts] = field(default_factory=dict)
+    roles: dict[str, str] = field(default_factory=dict)
+    """Only those that the format fixes."""
+    weight: str | None = None
+    chain: str | None = None
+    warm_up_rows: int = 0
+    """Rows that the file marks as no samples. They are not in `columns`."""
+    notes: list[str] = field(default_factory=list)
+    chosen: str | None = None
+    """Which of the file's tables this is, in a format that can have several."""
+
+    @property
+    def rows(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    def adding(self, name: str, values: Any, role: str) -> "Table":
+        """With a column that the reader made; it never takes a name from one of the file's."""
+        name = free_name(name, self.columns)
+        return replace(
+            self,
+            columns=self.columns | {name: pd.Series(values, copy=False)},
+            roles=self.roles | {name: "label" if role == "chain" else role},
+            weight=name if role == "weight" else self.weight,
+            chain=name if role == "chain" else self.chain,
+        )
+
+    def renamed(self, names: Mapping[str, str]) -> "Table":
+        def rekey(by_column: Mapping[str, Any]) -> dict[str, Any]:
+            return {names.get(name, name): value for name, value in by_column.items()}
+
+        if len(columns := rekey(self.columns)) < len(self.columns):
+            raise InputError("'columns.names' gives two columns the same name.")
+        return replace(
+            self,
+            columns=columns,
+            facts=rekey(self.facts),
+            roles=rekey(self.roles),
+            weight=self.weight and names.get(self.weight, self.weight),
+            chain=self.chain and names.get(self.chain, self.chain),
+        )
+
+
+def is_numeric(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf"
+
+
+def numbers(column: pd.Series) -> Floats:
+    """Gaps are NaN. The result may share the column's memory."""
+    if isinstance(column.dtype, np.dtype):
+        return np.asarray(column.to_numpy(), dtype=np.float64)
+    return column.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} ({number})"
+    return candidate
+
+
+def default_names(count: int) -> list[str]:
+    return [f"x{number}" for number in range(1, count + 1)]
+
+
+def listed(names: Iterable[object], most: int = 8) -> str:
+    """Names for a sentence."""
+    texts = list(map(str, names))
+    if len(texts) > most + 1:
+        texts[most:] = [f"{len(texts) - most:,} more"]
+    return " and ".join(filter(None, (", ".join(texts[:-1]), *texts[-1:])))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def choose_table(request: Request, names: Iterable[str], default: str | None = None) -> str:
+    tables = list(names)
+    if not tables:
+        raise InputError(f"{request.name} holds no table.")
+    if request.table is not None:
+        if request.table not in tables:
+            hint = suggest(request.table, tables)
+            raise InputError(f"{request.name} has no table '{request.table}'. {hint}")
+        return request.table
+    if default is None and len(tables) > 1:
+        raise SettingNeeded(
+            f"{request.name} holds several tables: {listed(tables, 30)}. "
+            "Pick one with the setting 'table'.",
+            "table",
+            tables[0],
+        )
+    return default or tables[0]
+
+
+def check_shapes(request: Request, shapes: Iterable[tuple[int, ...]]) -> None:
+    """For arrays whose first axis is the rows."""
+    sizes = [(shape[0], int(np.prod(shape[1:], dtype=object))) for shape in shapes if shape]
+    rows = max((rows for rows, _ in sizes), default=0)
+    limits.check_shape(request.name, rows, sum(width for _, width in sizes))
+
+
+def optional_library(module: str, extra: str, request: Request) -> ModuleType:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise InputError(
+            f"Reading {request.name} needs {module.partition('.')[0]}. "
+            f'Install it with: pip install "phystour[{extra}]"'
+        ) from None

@@ -1,0 +1,24 @@
+"""File → Dataset."""
+
+from dataclasses import replace
+
+import pyarrow as pa
+
+from phystour.read.api import load_dataset
+from phystour.settings.reading import ReadSettings
+from phystour.steps.dataset_files import write_dataset
+from phystour.steps.job import Job, progress
+
+
+def run(job: Job, read: ReadSettings, files: dict[str, str]) -> None:
+    """`files` is each input's name → SHA-256, for the account."""
+    pa.set_cpu_count(job.threads)
+    dataset = load_dataset(read)
+    account = replace(dataset.account, files=files)
+    progress(
+        f"Read {account.rows_read:,} rows ({account.format}); "
+        f"{account.rows_used:,} rows of {len(dataset.columns):,} coordinates are used."
+    )
+    for note in account.notes:
+        progress(note)
+    write_dataset(job.folder, replace(dataset, account=account))
