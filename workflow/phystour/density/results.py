@@ -91,6 +91,8 @@ class ColumnEstimate:
     rows: int
     effective_rows: float
     excluded_by_reason: dict[str, int]
+    stray_share: float
+    """Of the weight: rows too far out to draw. The mixture is fitted to them too."""
     curve: Curve
     narrower: Curve
     wider: Curve
@@ -116,9 +118,8 @@ class Modes:
     """In the units of x."""
     shares: list[float]
     """Of the weight, under each peak."""
-    curve: Curve | None
-    """With the histogram, only for the columns that are drawn."""
-    histogram: Histogram | None
+    histogram: Histogram
+    curve: Curve
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,79 @@
+"""Everything that is drawn for one column: curves, histograms, rug and the mixture's check."""
+
+import numpy as np
+
+from phystour.arrays import Floats
+from phystour.density.bandwidth import choose_bandwidth
+from phystour.density.domain import Observations
+from phystour.density.histogram import histogram
+from phystour.density.kde import kde
+from phystour.density.mixture import FittedMixture
+from phystour.density.results import ColumnEstimate, MixtureCheck
+from phystour.density.support import Support, with_sharp_edges
+from phystour.density.tally import Tally
+
+_RUG_MARKS = 400
+_CHECK_POINTS = 400
+_FEWEST_EXPECTED_ROWS = 0.5
+
+
+def estimate_column(
+    observations: Observations, bandwidth: float | None, fitted: FittedMixture | None
+) -> ColumnEstimate:
+    column, rows = observations.tally.without_strays(), observations.effective_rows
+    support = with_sharp_edges(observations.support, column, rows)
+    bandwidth = bandwidth or choose_bandwidth(column, rows, support)
+    narrower, curve, wider = (
+        kde(column.values, column.shares, factor * bandwidth, support) for factor in (1 / 3, 1, 3)
+    )
+    bins = linear_bins = histogram(column, rows, support)
+    if observations.measure == "ln x":
+        in_x = Tally(np.exp(column.values), column.shares, column.squares)
+        linear_bins = histogram(in_x, rows, Support())
+    return ColumnEstimate(
+        measure=observations.measure,
+        rows=len(observations.values),
+        effective_rows=rows,
+        excluded_by_reason=observations.excluded_by_reason,
+        stray_share=_stray_share(observations.tally, column),
+        curve=curve,
+        narrower=narrower,
+        wider=wider,
+        histogram=bins,
+        linear_histogram=linear_bins,
+        rug=_rug(column),
+        check=fitted and _check(fitted, observations, bins.edges),
+    )
+
+
+def _stray_share(whole: Tally, drawn: Tally) -> float:
+    outside = (whole.values < drawn.values[0]) | (whole.values > drawn.values[-1])
+    return float(whole.shares[outside].sum())
+
+
+def _rug(column: Tally) -> Floats:
+    """Evenly spaced quantiles, and the outermost rows among those whose weight counts."""
+    evenly = column.quantiles((np.arange(_RUG_MARKS) + 0.5) / _RUG_MARKS)
+    heavy = column.values[column.shares > 0.1 * column.squares.sum()]
+    return np.unique(np.concatenate([evenly, heavy[:20], heavy[-20:]]))
+
+
+def _check(fitted: FittedMixture, observations: Observations, edges: Floats) -> MixtureCheck:
+    model, parameters, column = fitted.fit.model, fitted.fit.parameters[None], observations.tally
+    ends = edges[[0, -1]].clip(observations.support.lower, observations.support.upper)
+    # Quantiles add the points that a narrow component needs.
+    quantiles = column.quantiles(np.linspace(0.01, 0.99, _CHECK_POINTS // 2))
+    grid = np.union1d(np.linspace(ends[0], ends[1], _CHECK_POINTS), quantiles.clip(*ends))
+    log_density, memberships = model.memberships(parameters, grid)
+
+    expected = np.diff(model.cumulative(parameters, edges)[0])
+    observed = np.histogram(column.values, edges, weights=column.shares)[0]
+    row_share = np.full(len(expected), 1 / observations.effective_rows)
+    if observations.importance:
+        squares = np.histogram(column.values, edges, weights=column.squares)[0]
+        np.divide(squares, observed, out=row_share, where=(observed > 0) & (squares > 0))
+    # Square roots give sparse bins near-normal residuals too (Freeman and Tukey, 1950).
+    seen, due = observed.clip(min=0) / row_share, expected.clip(min=0) / row_share
+    residuals = np.sqrt(seen) + np.sqrt(seen + 1) - np.sqrt(4 * due + 1)
+    residuals[np.maximum(seen, due) < _FEWEST_EXPECTED_ROWS] = np.nan
+    return MixtureCheck(grid, memberships[0] * np.exp(log_density), residuals)

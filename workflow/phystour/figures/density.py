@@ -1,0 +1,114 @@
+"""Histograms and kernel density estimates of single columns, their mixtures and their modes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from phystour import palette
+from phystour.dataset import Dataset
+from phystour.density.domain import describe_exclusions
+from phystour.density.results import ColumnEstimate, Densities, Modes
+from phystour.figures.marginal import draw_histogram, label_axes
+from phystour.figures.mixture import mixture_plate
+from phystour.figures.plate import Entry, Plate
+from phystour.figures.style import column_label, new_figure
+from phystour.findings.sentences.density import MODES_FIGURE, MOST_MODES_DRAWN, p_value_text
+from phystour.steps.results import Results
+from phystour.storage import file_stem
+
+
+def draw(results: Results) -> Iterator[Plate]:
+    if (densities := results.optional("density", Densities)) is None:
+        return
+    dataset = results.dataset
+    for name, estimate in densities.estimates.items():
+        yield _density_plate(dataset, name, estimate)
+        if name in densities.mixtures:
+            yield mixture_plate(name, dataset.facts_of(name), estimate, densities.mixtures[name])
+    if densities.modes:
+        yield _modes_plate(dataset, densities.modes[:MOST_MODES_DRAWN])
+
+
+def _density_plate(dataset: Dataset, name: str, estimate: ColumnEstimate) -> Plate:
+    facts, curve, logged = dataset.facts_of(name), estimate.curve, estimate.measure == "ln x"
+    if logged:
+        figure, ((linear, main),) = new_figure(8.6, 3.3, 1, 2, width_ratios=[2, 3])
+        draw_histogram(linear, estimate.linear_histogram)
+        label_axes(linear, column_label(name, facts), "x")
+    else:
+        figure, ((main,),) = new_figure(5.6, 3.3)
+    draw_histogram(main, estimate.histogram)
+    for one, style in (
+        (estimate.narrower, {"color": palette.ACCENT, "linewidth": 0.6}),
+        (curve, {"color": palette.POINTS, "linewidth": 1.8}),
+        (estimate.wider, {"color": palette.INK, "linewidth": 0.8, "linestyle": "--"}),
+    ):
+        main.plot(one.grid, one.density, label=f"{one.bandwidth:.3g}", **style)
+    main.legend(title="bandwidth")
+    _draw_rug(main, estimate)
+    main.set_xlim(curve.grid[0], curve.grid[-1])
+    label_axes(main, column_label(name, facts, log=logged), estimate.measure)
+
+    grid = np.linspace(curve.grid[0], curve.grid[-1], 1000)
+    grid = grid if grid[1] - grid[0] < curve.bandwidth / 4 else curve.grid
+    numbers = {estimate.measure: grid, f"density per {estimate.measure}": curve.at(grid)}
+    if logged:
+        numbers |= {"x": np.exp(grid), "density per x": curve.at(grid) / np.exp(grid)}
+    numbers |= {"narrower": estimate.narrower.at(grid), "wider": estimate.wider.at(grid)}
+    entry = Entry(
+        f"density-{file_stem(name)}", "densities", f"Density of {name}", _caption(estimate)
+    )
+    return Plate(entry, figure, pd.DataFrame(numbers))
+
+
+def _draw_rug(axes: Axes, estimate: ColumnEstimate) -> None:
+    top = 1.12 * max(estimate.curve.density.max(), estimate.histogram.density.max())
+    axes.vlines(estimate.rug, -0.05 * top, -0.012 * top, color=palette.INK, linewidth=0.3)
+    axes.set_ylim(-0.06 * top, top)
+
+
+def _caption(estimate: ColumnEstimate) -> str:
+    caption = (
+        f"A histogram of {estimate.rows:,} rows and their kernel density estimate (thick), with a "
+        "third of its bandwidth and three times it: trust what survives more smoothing. Each "
+        f"integrates to 1 over {estimate.measure}. The rug marks quantiles and the outermost rows."
+    )
+    if estimate.measure == "ln x":
+        caption = f"Left: the histogram per unit x. Right: {caption[0].lower()}{caption[1:]}"
+    if estimate.excluded_by_reason:
+        total = sum(estimate.excluded_by_reason.values())
+        caption += f" Left out: {total:,} ({describe_exclusions(estimate.excluded_by_reason)})."
+    if estimate.stray_share > 1e-8:
+        caption += f" Values with {estimate.stray_share:.2g} of the weight lie too far out to draw."
+    return caption
+
+
+def _modes_plate(dataset: Dataset, found: list[Modes]) -> Plate:
+    columns = len(found) if len(found) <= 3 else 2 if len(found) == 4 else 3
+    rows = -(-len(found) // columns)
+    figure, grid = new_figure(max(2.9 * columns, 4.2), 2.0 * rows + 0.6, rows, columns)
+    tables = []
+    for axes, modes in zip(grid.flat, found, strict=False):
+        curve, logged = modes.curve, modes.measure == "ln x"
+        peaks = np.log(modes.peaks) if logged else np.array(modes.peaks)
+        draw_histogram(axes, modes.histogram)
+        axes.plot(curve.grid, curve.density, color=palette.POINTS, linewidth=1.3)
+        axes.plot(peaks, curve.at(peaks), "o", color=palette.ACCENT, markersize=3.5)
+        axes.set_xlabel(column_label(modes.column, dataset.facts_of(modes.column), log=logged))
+        axes.set_title(f"dip {modes.dip:.2g}, {p_value_text(modes)}", fontsize=8, loc="left")
+        axes.set_yticks([])
+        axes.spines["left"].set_visible(False)
+        axes.locator_params(axis="x", nbins=4)
+        numbers = {"measure": modes.measure, "position": curve.grid, "density": curve.density}
+        tables.append(pd.DataFrame({"column": modes.column} | numbers))
+    for axes in grid.flat[len(found) :]:
+        axes.remove()
+    caption = (
+        "Columns that fail Hartigan's dip test of having one mode, the deepest dip first. Dots "
+        "mark the peaks of the kernel density estimate. The p-values allow for weights, "
+        "autocorrelation and the number of columns tested."
+    )
+    entry = Entry(MODES_FIGURE, "densities", "Columns with more than one mode", caption)
+    return Plate(entry, figure, pd.concat(tables, ignore_index=True))

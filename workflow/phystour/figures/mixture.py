@@ -1,0 +1,93 @@
+"""A fitted mixture over its histogram, with residuals, parameters and the BIC table."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from phystour import palette
+from phystour.dataset import ColumnFacts
+from phystour.density.results import ColumnEstimate, Component, Mixture
+from phystour.figures.marginal import HISTOGRAM_GREY, draw_histogram, label_axes
+from phystour.figures.plate import Entry, Plate
+from phystour.figures.style import column_label
+from phystour.findings.sentences.density import mixture_figure, number_text
+
+_LINE_IN_INCHES = 0.17
+
+
+def mixture_plate(
+    name: str, facts: ColumnFacts, estimate: ColumnEstimate, mixture: Mixture
+) -> Plate:
+    check, edges = estimate.check, estimate.histogram.edges
+    assert check is not None
+    lines = 4 + 3 * len(mixture.components) + len(mixture.candidates)
+    figure = Figure(figsize=(9, max(4.4, _LINE_IN_INCHES * lines + 0.3)), layout="constrained")
+    axes = figure.subplot_mosaic("ft;rt", width_ratios=[3, 2], height_ratios=[3, 1])
+    fit, residual = axes["f"], axes["r"]
+    residual.sharex(fit)
+
+    draw_histogram(fit, estimate.histogram)
+    total = check.components.sum(axis=0)
+    fit.plot(check.grid, total, color=palette.INK, linewidth=1.6)
+    for number, density in enumerate(check.components):
+        fit.plot(check.grid, density, color=palette.group_colour(number), linewidth=1.1)
+    label_axes(fit, "", mixture.measure)
+    fit.tick_params(labelbottom=False)
+    fit.xaxis.get_offset_text().set_visible(False)
+
+    residual.axhspan(-2, 2, color=HISTOGRAM_GREY, alpha=0.5, linewidth=0)
+    residual.axhline(0, color=palette.MUTED, linewidth=0.6)
+    centres = (edges[1:] + edges[:-1]) / 2
+    residual.plot(centres, check.residuals, "o", color=palette.INK, markersize=2.2)
+    reach = 1.15 * np.abs(np.nan_to_num(check.residuals)).max(initial=3)
+    residual.set(ylim=(-reach, reach), ylabel="residual [σ]")
+    residual.set_xlabel(column_label(name, facts, log=mixture.measure == "ln x"))
+    _write_tables(axes["t"], mixture, max(lines, 23))
+
+    numbers = {mixture.measure: check.grid, f"density per {mixture.measure}": total}
+    numbers |= {f"component {k + 1}": density for k, density in enumerate(check.components)}
+    caption = (
+        "The fitted mixture (black) and its components over the histogram, and below it each "
+        "bin's residual: a good fit keeps about 95% within the band. μ and σ are those before "
+        "truncation, and of ln x for a log-normal. Errors are one standard error, and BIC is per "
+        f"{mixture.measure}, at {mixture.effective_rows:,.0f} effective rows. Components describe "
+        "a shape; they need not be separate populations."
+    )
+    title = f"Mixture fitted to {name}"
+    entry = Entry(mixture_figure(name), "densities", title, " ".join([caption, *mixture.notes]))
+    return Plate(entry, figure, pd.DataFrame(numbers))
+
+
+def _write_tables(axes: Axes, mixture: Mixture, lines: int) -> None:
+    axes.set_axis_off()
+    axes.set_in_layout(False)
+    axes.set_ylim(lines, 0)
+
+    def write(line: float, left: str, right: str = "", **style: str) -> None:
+        for x, text, side in ((0.03, left, "left"), (1, right, "right")):
+            axes.text(x, line, text, ha=side, va="top", fontsize=8, **style)  # type: ignore[arg-type]
+
+    for number, one in enumerate(mixture.components):
+        family = "normal" if one.family == "normal" else "log-normal"
+        colour, weight = palette.group_colour(number), f"weight {_with_error(one, 'weight')}"
+        write(2.5 * number, f"{number + 1}  {family}", weight, color=colour, fontweight="bold")
+        write(2.5 * number + 1, f"    μ {_with_error(one, 'mean')}", f"σ {_with_error(one, 'sd')}")
+    top = 2.5 * len(mixture.components) + 0.7
+    write(top, "model", "BIC", color=palette.MUTED)
+    for line, candidate in enumerate(mixture.candidates, start=1):
+        bic = "collapsed" if math.isnan(candidate.bic) else f"{candidate.bic:,.1f}"
+        model = candidate.model if len(mixture.candidates) > 1 else "as above"
+        emphasis = "bold" if candidate.bic == mixture.bic else "normal"
+        write(top + line, model, bic, fontweight=emphasis)
+
+
+def _with_error(component: Component, name: str) -> str:
+    value, error = getattr(component, name), component.errors[name]
+    if name in component.fixed:
+        return f"{value:.10g} (fixed)"
+    if math.isnan(error):
+        return f"{number_text(value, component.sd)} (undetermined)"
+    return f"{number_text(value, error)} ± {error:.2g}" if error else f"{value:.3g}"

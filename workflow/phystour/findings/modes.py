@@ -1,0 +1,107 @@
+"""Whether a column has more than one mode, by the dip test (Hartigan and Hartigan, 1985)."""
+
+import math
+
+import numpy as np
+from diptest import dipstat
+from diptest.consts import Consts
+
+from phystour.arrays import Floats
+from phystour.density.bandwidth import choose_bandwidth
+from phystour.density.domain import Observations
+from phystour.density.histogram import histogram
+from phystour.density.kde import kde
+from phystour.density.results import Curve, Modes
+from phystour.density.support import Support, with_sharp_edges
+from phystour.density.tally import Tally, tally
+
+LEVEL = 0.05
+FEWEST_EFFECTIVE_ROWS = 10
+# The ends of diptest's table of critical values. Past its last size, dip × √n no longer changes.
+_SMALLEST_P, _LARGEST_SIZE = 1e-5, 72_000
+_MOST_QUANTILES = 20_000
+_CUTS_TRIED = 12
+_STORED_POINTS = 300
+
+
+def find_modes(name: str, observations: Observations, columns_tested: int) -> Modes | None:
+    """None unless the dip is significant after Bonferroni's correction."""
+    dip, p_value = dip_test(observations)
+    if p_value * columns_tested > LEVEL:
+        return None
+    column, rows = observations.tally.without_strays(), observations.effective_rows
+    support = with_sharp_edges(observations.support, column, rows)
+    curve = kde(column.values, column.shares, choose_bandwidth(column, rows, support), support)
+    peaks, valleys = _peaks_and_valleys(curve, rows)
+    shares = np.bincount(valleys.searchsorted(column.values), column.shares, len(peaks))
+    grid = np.union1d(curve.grid[:: 1 + len(curve.grid) // _STORED_POINTS], curve.grid[-1])
+    grid = np.union1d(grid, peaks)
+    return Modes(
+        column=name,
+        measure=observations.measure,
+        dip=dip,
+        p_value=p_value * columns_tested,
+        p_is_bound=p_value == _SMALLEST_P,
+        peaks=(np.exp(peaks) if observations.measure == "ln x" else peaks).tolist(),
+        shares=shares.tolist(),
+        histogram=histogram(column, rows, support),
+        curve=Curve(grid, curve.at(grid), curve.bandwidth),
+    )
+
+
+def dip_test(observations: Observations) -> tuple[float, float]:
+    """The dip of the weighted distribution, and its p-value at the effective size."""
+    rows = observations.effective_rows
+    columns = [observations.tally]
+    if observations.support.periodic:
+        # One mode on a circle is one mode on the line for some cut, so the best cut is tested.
+        columns += _other_cuts(observations.tally, observations.support)
+    # The quantiles' own graininess adds at most 1 / (2 × count) to the dip.
+    count = int(np.clip(200 * math.sqrt(rows), 2000, _MOST_QUANTILES))
+    dip = min(dipstat(_even_quantiles(column, count), sort_x=False) for column in columns)
+    dip = max(dip - 0.5 / count, 0.0)
+    if rows < FEWEST_EFFECTIVE_ROWS:
+        return dip, 1.0
+    size = min(int(rows), _LARGEST_SIZE)
+    p_value = Consts.compute_pval_interpolation(size, dip * math.sqrt(rows / size))
+    return dip, max(p_value, _SMALLEST_P)
+
+
+def _even_quantiles(column: Tally, count: int) -> Floats:
+    """Each value's weight is spread halfway to its neighbours, so ties make no modes."""
+    values = (column.values - column.values[0]) / (column.values[-1] - column.values[0])
+    padded = np.pad(values, 1, "reflect", reflect_type="odd")
+    edges = (padded[1:] + padded[:-1]) / 2
+    return np.interp((np.arange(count) + 0.5) / count, np.append(0, column.cumulative), edges)
+
+
+def _other_cuts(column: Tally, circle: Support) -> list[Tally]:
+    period = circle.upper - circle.lower
+    starts = circle.lower + period * np.arange(1, _CUTS_TRIED) / _CUTS_TRIED
+    return [tally(np.mod(column.values - start, period), column.shares) for start in starts]
+
+
+def _peaks_and_valleys(curve: Curve, effective_rows: float) -> tuple[Floats, Floats]:
+    """Merges the slightest peak into its neighbour until all that remain stand out from noise."""
+    grid, density = curve.grid, curve.density
+    rising = np.diff(density, prepend=-np.inf, append=-np.inf) > 0
+    peaks = np.flatnonzero(rising[:-1] & ~rising[1:]).tolist()
+    valleys = (np.flatnonzero(~rising[:-2] & rising[1:-1])).tolist()
+
+    def excess(number: int) -> float:
+        """The mass of a peak above the higher of its two valleys."""
+        bounds = [0, *valleys, len(grid) - 1][number : number + 2]
+        floor = density[valleys[max(number - 1, 0) : number + 1]].max()
+        basin = slice(bounds[0], bounds[1] + 1)
+        return float(np.trapezoid((density[basin] - floor).clip(min=0), grid[basin]))
+
+    noise = max(0.5 / math.sqrt(effective_rows), 0.002)
+    excesses = list(map(excess, range(len(peaks)))) if len(peaks) > 2 else []
+    while len(peaks) > 2 and min(excesses) < noise:
+        slightest = int(np.argmin(excesses))
+        beside = range(max(slightest - 1, 0), min(slightest + 1, len(valleys)))
+        joint = max(beside, key=lambda number: density[valleys[number]])
+        peaks[joint : joint + 2] = [max(peaks[joint : joint + 2], key=lambda peak: density[peak])]
+        del valleys[joint]
+        excesses[joint : joint + 2] = [excess(joint)]
+    return grid[peaks], grid[valleys]
