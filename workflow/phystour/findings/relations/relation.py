@@ -59,8 +59,9 @@ class Relation:
     cuts: dict[str, Cut] = field(default_factory=dict)
     """Periodic columns are wrapped like this first; a periodic target is predicted wrapped."""
     alternatives: list["Relation"] = field(default_factory=list)
-    """Other formulas that the data support about as well."""
+    """Other formulas that the data support about as well; some are solved for another column."""
     ladder: list[Rung] = field(default_factory=list)
+    """How the scatter falls with more terms; those that do not help are left out."""
 
     def column(self, frame: pd.DataFrame, name: str) -> Floats:
         if name not in frame:

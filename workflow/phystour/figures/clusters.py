@@ -1,0 +1,86 @@
+"""Clusters on the principal components and on the columns that tell them apart."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from phystour import moments, palette
+from phystour.arrays import Floats
+from phystour.dataset import Groups
+from phystour.figures.plate import Entry, Plate
+from phystour.figures.points import group_legend, scatter
+from phystour.figures.style import column_label, new_figure
+from phystour.findings.clusters.result import FIGURE_NAME, Clusters
+from phystour.findings.clusters.separation import share_between
+from phystour.findings.sentences.clusters import METHODS
+from phystour.steps.results import Results
+
+_BINS = 50
+
+
+def draw(results: Results) -> Iterator[Plate]:
+    stored = results.optional("clusters", Clusters)
+    if stored is None or results.clusters is None:
+        return
+    dataset, sample, preparation = results.dataset, results.sample, results.preparation
+    values, groups = dataset.values.to_numpy()[sample.rows], results.clusters.take(sample.rows)
+    scores = preparation.scores(values, stored.components)
+    between = share_between(scores, sample.weights, groups.codes)
+    telling = np.sort(np.argsort(-between, kind="stable")[:2])
+    figure, grid = new_figure(9 if stored.bic else 7, 3.1, 1, 3 if stored.bic else 2)
+    names = [f"PC{component + 1}" for component in telling]
+    _draw_clusters(grid[0, 0], scores[:, telling], sample.weights, groups, names)
+
+    columns, transforms = stored.columns[:2], preparation.transforms
+    labels = [
+        column_label(name, dataset.facts_of(name), log=name in transforms.logged)
+        for name in columns
+    ]
+    own = replace(transforms, unit_rows=None).apply(values)
+    own = own[:, [dataset.columns.index(name) for name in columns]]
+    _draw_clusters(grid[0, 1], own, sample.weights, groups, labels)
+    caption = (
+        f"Clusters from {METHODS[stored.method]} on {stored.components} principal components, "
+        "shown on the components (left) and in the columns where they differ most."
+    )
+    if stored.bic:
+        _draw_bic(grid[0, 2], stored.bic)
+        caption += (
+            " BIC (right) picks a number of Gaussians; those with no dip in density between them "
+            "are joined into one cluster."
+        )
+    else:
+        caption += " Their number was given, so they need not be separated by any gap."
+    group_legend(figure, groups)
+    numbers = pd.DataFrame(
+        {"row": dataset.values.index[sample.rows], "weight": sample.weights}
+        | {"cluster": groups.codes + 1}
+        | dict(zip(names, scores[:, telling].T, strict=True))
+    )
+    yield Plate(Entry(FIGURE_NAME, "pca", "Clusters", caption), figure, numbers)
+
+
+def _draw_clusters(
+    axes: Axes, points: Floats, weights: Floats, groups: Groups, labels: list[str]
+) -> None:
+    if len(labels) == 2:
+        scatter(axes, points, weights, groups)
+    else:
+        low, high = moments.quantiles(points[:, 0], weights, [0.0005, 0.9995])
+        edges, shares = np.histogram_bin_edges([low, high], _BINS), moments.shares(weights)
+        for code in np.unique(groups.codes):
+            heights = np.histogram(points[:, 0], edges, weights=shares * (groups.codes == code))[0]
+            axes.stairs(heights, edges, fill=True, alpha=0.7, color=palette.group_colour(code))
+    axes.set(xlabel=labels[0], ylabel=[*labels, "share per bin"][1])
+
+
+def _draw_bic(axes: Axes, bic: list[float]) -> None:
+    counts, excess = np.arange(1, len(bic) + 1), np.array(bic) - min(bic)
+    axes.plot(counts, excess, marker="o", markersize=3, color=palette.MUTED)
+    axes.plot(counts[np.argmin(bic)], 0, marker="o", color=palette.INK)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel="Gaussians", ylabel="BIC above the lowest")

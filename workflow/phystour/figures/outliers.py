@@ -1,0 +1,106 @@
+"""The farthest rows by name, beside the planes that show the first few."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from phystour import palette
+from phystour.figures.plate import Entry, Plate
+from phystour.figures.points import scatter
+from phystour.figures.style import column_label, literal, new_figure
+from phystour.findings.outliers.result import Outlier, Outliers, Ranking, figure_name
+from phystour.findings.sentences.outliers import notable
+from phystour.steps.results import Results
+
+_MOST_ROWS, _MOST_PLANES = 20, 4
+_LONGEST_NAME, _LONGEST_COLUMN_LIST = 44, 30
+
+
+def draw(results: Results) -> Iterator[Plate]:
+    stored = results.optional("outliers", Outliers)
+    for position, ranking in notable(stored) if stored else []:
+        yield _plate(results, ranking, figure_name(position))
+
+
+def _plate(results: Results, ranking: Ranking, name: str) -> Plate:
+    rows = ranking.farthest[:_MOST_ROWS]
+    shown = [row for row in rows[:_MOST_PLANES] if row.basis is not None]
+    if shown:
+        figure, grid = new_figure(9, 4.6, 2, 3, width_ratios=[0.9, 1, 1])
+        grid[1, 0].remove()
+        grid[0, 0].set_subplotspec(grid[0, 0].get_gridspec()[:, 0])
+    else:
+        figure, grid = new_figure(5, 4.6)
+    _draw_distances(grid[0, 0], rows, ranking.threshold)
+    for position, axes in enumerate(grid[:, 1:].flat):
+        if position < len(shown):
+            _draw_plane(axes, results, ranking, shown[position])
+        else:
+            axes.remove()
+
+    where = "" if ranking.group is None else f" in group {ranking.group}"
+    verdict = "None lies beyond the dashed threshold, so these are only the cloud's own edge."
+    if ranking.standing_out:
+        verdict = (
+            f"Beyond the dashed threshold, and in orange: {ranking.standing_out:,} of "
+            f"{ranking.rows:,} rows. The tail of the other rows is not expected to reach so far."
+        )
+    caption = f"The farthest rows{where}, by robust Mahalanobis distance. {verdict}"
+    if shown:
+        caption += (
+            " Each plane rings one row: across is the direction in which it lies farthest out, "
+            "up a wide direction at right angles."
+        )
+    numbers = pd.DataFrame(
+        {
+            "row": [row.row for row in rows],
+            "name": [row.name for row in rows],
+            "distance": [row.distance for row in rows],
+            "stands_out": [row.stands_out for row in rows],
+            "columns": [", ".join(row.columns) for row in rows],
+        }
+    )
+    title = ("Outliers" if ranking.standing_out else "The farthest rows") + where
+    return Plate(Entry(name, "outliers", title, caption), figure, numbers)
+
+
+def _draw_distances(axes: Axes, rows: list[Outlier], threshold: float) -> None:
+    colours = [palette.ACCENT if row.stands_out else palette.MUTED for row in rows]
+    axes.barh(range(len(rows)), [row.distance for row in rows], height=0.6, color=colours)
+    axes.axvline(threshold, color=palette.INK, linestyle="--", linewidth=0.8)
+    axes.set_yticks(range(len(rows)), [_clipped(row.name) for row in rows], fontsize=7.5)
+    axes.set(ylim=(max(len(rows), 8) - 0.4, -0.6), xlabel="robust distance")
+
+
+def _draw_plane(axes: Axes, results: Results, ranking: Ranking, row: Outlier) -> None:
+    assert row.basis is not None
+    dataset, sample = results.dataset, results.sample
+    inside = np.ones(len(sample.rows), dtype=bool)
+    if ranking.group is not None and dataset.groups is not None:
+        inside = dataset.groups.codes[sample.rows] == dataset.groups.names.index(ranking.group)
+    if sample.weights[inside].any():
+        scatter(axes, results.sample_prepared[inside] @ row.basis, sample.weights[inside])
+    # The sample of a large table need not hold the listed rows.
+    marked = [row, *(other for other in ranking.farthest if other.stands_out)]
+    values = dataset.values.to_numpy()[[other.position for other in marked]]
+    xy = results.preparation.apply(values) @ row.basis
+    axes.scatter(*xy[1:].T, s=9, color=palette.ACCENT, linewidths=0)
+    axes.scatter(*xy[0], s=9, color=palette.ACCENT if row.stands_out else palette.INK, linewidths=0)
+    axes.scatter(*xy[0], s=70, facecolors="none", edgecolors=palette.INK, linewidths=0.8)
+    names = list(row.columns)
+    while len(names) > 1 and len(", ".join(names)) > _LONGEST_COLUMN_LIST:
+        names.pop()
+    labels = [column_label(name, dataset.facts_of(name), unit=False) for name in names]
+    axes.set_xlabel(f"mainly {', '.join(labels)}", fontsize=8)
+    axes.set_title(f"row {row.row}", fontsize=9)
+    axes.margins(0.08)
+    axes.tick_params(labelsize=7.5)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(4))
+
+
+def _clipped(name: str) -> str:
+    return literal(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")

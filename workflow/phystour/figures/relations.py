@@ -1,0 +1,136 @@
+"""One figure per relation: the target against its formula, the residuals, and the ladder."""
+
+from collections.abc import Iterator
+from textwrap import fill, shorten
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullFormatter
+
+from phystour import palette
+from phystour.arrays import Floats
+from phystour.dataset import Dataset
+from phystour.figures.plate import Entry, Plate
+from phystour.figures.points import group_legend, point_colours, scatter
+from phystour.figures.style import column_label, literal, new_figure, typeset
+from phystour.findings.relations.relation import Relation, Relations, figure_name
+from phystour.findings.sentences.relations import quality
+from phystour.steps.results import Results
+
+_LONGEST_TYPESET_FORMULA = 80
+_MOST_TERMS_LISTED = 8
+_FORMS = {"linear": "linear law", "power": "power law", "curve": "curve"}
+_LOGARITHMIC_RATIO = 10
+
+
+def draw(results: Results) -> Iterator[Plate]:
+    stored = results.optional("relations", Relations)
+    for position, relation in enumerate(stored.relations if stored else []):
+        yield _plate(results, relation, figure_name(position))
+
+
+def _plate(results: Results, relation: Relation, name: str) -> Plate:
+    dataset, sample = results.dataset, results.sample
+    weights = sample.weights
+    shown = (weights > 0) & (point_colours(weights, None)[:, 3] > 0.004)
+    rows, weights = sample.rows[shown], weights[shown]
+    frame = dataset.values[[relation.target, *relation.terms]].iloc[rows]
+    groups = results.groups and results.groups.take(rows)
+    target, predicted = relation.column(frame, relation.target), relation.predict(frame)
+    residual = np.log(target / predicted) if relation.form == "power" else target - predicted
+    x, x_label = _abscissa(relation, frame, dataset)
+
+    with_ladder = len(relation.ladder) > 1
+    figure, grid = new_figure(
+        8.2 if with_ladder else 5.2,
+        4.4,
+        2,
+        1 + with_ladder,
+        height_ratios=[3, 1],
+        width_ratios=[1.7, 1][: 1 + with_ladder],
+    )
+    main, below = grid[:, 0]
+    below.sharex(main)
+    scatter(main, np.column_stack([x, target]), weights, groups)
+    order = np.argsort(x)
+    main.plot(x[order], predicted[order], color=palette.INK, linewidth=1)
+    scatter(below, np.column_stack([x, residual]), weights, groups)
+    below.axhline(0, color=palette.INK, linewidth=0.7)
+    if relation.form == "power":
+        _use_logarithms(main, x, target)
+    main.tick_params(which="both", labelbottom=False)
+    main.xaxis.offsetText.set_visible(False)
+    main.set_ylabel(column_label(relation.target, dataset.facts_of(relation.target)))
+    main.set_title(_heading(relation))
+    below.set(xlabel=x_label, ylabel="ln(data / fit)" if relation.form == "power" else "data − fit")
+    if with_ladder:
+        grid[1, 1].remove()
+        grid[0, 1].set_subplotspec(main.get_gridspec()[:, 1])
+        _draw_ladder(grid[0, 1], relation, dataset)
+    group_legend(figure, groups)
+
+    numbers = pd.DataFrame(
+        {"row": frame.index, "weight": weights, "x": x, "target": target, "fit": predicted}
+    )
+    columns = shorten(", ".join(relation.terms), 60, placeholder=" …")
+    title = f"{relation.target} from {columns}"
+    return Plate(Entry(name, "relations", title, _caption(relation)), figure, numbers)
+
+
+def _abscissa(relation: Relation, frame: pd.DataFrame, dataset: Dataset) -> tuple[Floats, str]:
+    if len(relation.terms) == 1:
+        (name,) = relation.terms
+        return relation.column(frame, name), column_label(name, dataset.facts_of(name))
+    if relation.form == "curve":
+        return relation.combination(frame), "argument of f"
+    target = column_label(relation.target, dataset.facts_of(relation.target))
+    return relation.predict(frame), f"{target} from the formula"
+
+
+def _heading(relation: Relation) -> str:
+    drawable = typeset(math := f"${relation.latex}$") == math
+    if drawable and len(relation.formula) <= _LONGEST_TYPESET_FORMULA:
+        return math
+    return literal(fill(relation.formula, 60, max_lines=3, placeholder=" …"))
+
+
+def _use_logarithms(axes: Axes, x: Floats, y: Floats) -> None:
+    if min(x.min(), y.min()) <= 0:
+        return
+    for values, set_scale, axis in (
+        (x, axes.set_xscale, axes.xaxis),
+        (y, axes.set_yscale, axes.yaxis),
+    ):
+        if values.max() > _LOGARITHMIC_RATIO * values.min():
+            set_scale("log")
+            axis.set_minor_formatter(NullFormatter())
+
+
+def _draw_ladder(axes: Axes, relation: Relation, dataset: Dataset) -> None:
+    for position, rung in enumerate(relation.ladder):
+        leads = set(rung.columns) == set(relation.terms)
+        colour = palette.ACCENT if leads else palette.MUTED
+        axes.barh(position, 100 * rung.unexplained, height=0.3, color=colour)
+        names = [column_label(name, dataset.facts_of(name), unit=False) for name in rung.columns]
+        too_long = len(", ".join(rung.columns)) > 34
+        text = f"{len(names)} columns" if too_long else ", ".join(names)
+        axes.text(0, position - 0.2, f" {text}: {100 * rung.unexplained:.3g}%", fontsize=8)
+    axes.set(yticks=[], ylim=(max(len(relation.ladder), 4) - 0.5, -0.7), title="With more terms")
+    axes.set_xlabel("spread left unexplained [%]")
+
+
+def _caption(relation: Relation) -> str:
+    parts = [f"{relation.formula}: {quality(relation)}."]
+    parts.append(f"The line is the {_FORMS[relation.form]}; the residuals are below it.")
+    fitted = list(relation.terms.items())[relation.form == "curve" :]
+    if fitted and not relation.exact:
+        terms = ", ".join(
+            f"{name} {term:.5g} ± {relation.errors[name]:.2g}"
+            for name, term in fitted[:_MOST_TERMS_LISTED]
+        )
+        kind = "Exponents" if relation.form == "power" else "Coefficients"
+        parts.append(f"{kind}, with Monte Carlo errors (not physical uncertainties): {terms}.")
+    if len(relation.ladder) > 1:
+        parts.append("The bars show the held-out scatter of the best fit for each number of terms.")
+    return " ".join(parts)

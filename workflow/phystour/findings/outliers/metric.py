@@ -1,0 +1,118 @@
+"""A weighted Mahalanobis distance that the outliers themselves do not distort.
+
+Concentration steps towards the minimum covariance determinant (Rousseeuw and Van Driessen, 1999)
+find a core of rows. It then grows by every row that is consistent with it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import betaincinv
+
+from phystour import moments
+from phystour.arrays import Bools, Floats
+
+ROWS_PER_DIMENSION = 5
+_MOST_DIMENSIONS = 100
+_CORE_SHARE = 0.75
+_CONCENTRATION_STEPS, _GROWTH_STEPS = 6, 30
+_INCONSISTENT = 1e-3
+
+
+@dataclass(frozen=True)
+class Metric:
+    centre: Floats
+    whitening: Floats
+    """Axes × dimensions."""
+    widest: Floats
+    """The two directions of largest spread, as rows."""
+    reduced: bool
+    """Whether it sees only the leading principal components."""
+
+    @property
+    def dimensions(self) -> int:
+        return self.whitening.shape[1]
+
+    def distances(self, values: Floats) -> Floats:
+        parts = (
+            (values[rows] - self.centre) @ self.whitening for rows in moments.row_chunks(values)
+        )
+        return np.concatenate([np.linalg.norm(part, axis=1) for part in parts])
+
+    def plane(self, row: Floats) -> Floats | None:
+        """The direction in which the row lies most standard deviations out, and a wide one."""
+        towards = self.whitening @ ((row - self.centre) @ self.whitening)
+        if len(row) < 2 or not towards.any():
+            return None
+        towards /= np.linalg.norm(towards)
+        across = self.widest[int(abs(self.widest[0] @ towards) > 0.7)]
+        across = across - (across @ towards) * towards
+        return np.column_stack([towards, across / np.linalg.norm(across)])
+
+
+def gaussian_distance(chance: float, dimensions: int, size: float) -> float:
+    """What a new Gaussian row exceeds with this chance, when mean and covariance come from
+    `size` rows: Hotelling's T²."""
+    beta = betaincinv((size - dimensions) / 2, dimensions / 2, chance)
+    return float(np.sqrt((size + 1) * (1 - beta) / beta))
+
+
+def robust_metric(values: Floats, weights: Floats, size: float) -> Metric | None:
+    """None when the rows do not differ. `size` is their effective number."""
+    shares = moments.shares(weights)
+    directions = np.linalg.eigh(moments.covariance(values, shares))[1][:, ::-1]
+    most = min(_MOST_DIMENSIONS, int(size / ROWS_PER_DIMENSION))
+    reduced = values.shape[1] > most
+    axes = directions[:, :most] if reduced else np.eye(values.shape[1])
+    table = (values - moments.mean(values, shares)) @ axes
+    low, middle, high = np.array([moments.quantiles(c, shares, [0.1, 0.5, 0.9]) for c in table.T]).T
+    spread = moments.standard_deviation(table, shares)
+    # A principal component this thin is rounding noise.
+    real = spread > (moments.NULL_VARIANCE**0.5 * (high - low).max() if reduced else 0)
+    if not real.any():
+        return None
+    scale = np.where(high - low > 1e-9 * spread, high - low, spread)[real]
+    table, axes = (table - middle)[:, real] / scale, axes[:, real] / scale
+
+    core = _core(table, shares)
+    for _ in range(_GROWTH_STEPS):
+        centre, whitening, _ = _shape(table, shares, core)
+        limit = gaussian_distance(_INCONSISTENT, whitening.shape[1], size * shares[core].sum())
+        grown = core | (np.linalg.norm((table - centre) @ whitening, axis=1) <= limit)
+        if np.array_equal(grown, core):
+            break
+        core = grown
+    centre = moments.mean(values[core], shares[core])
+    return Metric(centre, axes @ whitening, directions[:, :2].T, reduced)
+
+
+def _core(table: Floats, shares: Floats) -> Bools:
+    """The tighter of the results from the coordinate-wise median and from all rows."""
+
+    def nearest(distances: Floats) -> Bools:
+        return distances <= moments.quantiles(distances, shares, _CORE_SHARE)
+
+    results = []
+    for core in (nearest(np.linalg.norm(table, axis=1)), np.ones(len(table), dtype=bool)):
+        for _ in range(_CONCENTRATION_STEPS):
+            centre, whitening, volume = _shape(table, shares, core)
+            core = nearest(np.linalg.norm((table - centre) @ whitening, axis=1))
+        results.append((volume, core))
+    return min(results, key=lambda result: result[0])[1]
+
+
+def _shape(table: Floats, shares: Floats, core: Bools) -> tuple[Floats, Floats, float]:
+    """The core's centre, whitening and log-determinant.
+
+    Where the core is flat, as in a column that is mostly zero, all rows set the scale.
+    """
+    centre = moments.mean(table[core], shares[core])
+    variances, directions = np.linalg.eigh(moments.covariance(table[core], shares[core]))
+    least = moments.NULL_VARIANCE * max(variances[-1], 1.0)
+    if (flat := variances <= least).any():
+        across = moments.covariance(table @ directions[:, flat], shares)
+        variances[flat], turn = np.linalg.eigh(across)
+        directions[:, flat] = directions[:, flat] @ turn
+    real = variances > least
+    volume = float(np.log(variances[real]).sum())
+    return centre, directions[:, real] / np.sqrt(variances[real]), volume

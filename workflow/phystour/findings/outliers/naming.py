@@ -1,0 +1,70 @@
+"""Rows named by their labels, so that a physicist can look them up."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+_MOST_NAMING_LABELS, _MOST_LABELS = 3, 8
+_MOST_ROWS_COMPARED = 20_000
+_MOST_CHARACTERS = 60
+_TEXT, _IDENTIFIER, _WHOLE_NUMBER, _MEASUREMENT = range(4)
+
+
+@dataclass(frozen=True)
+class Namer:
+    table: pd.DataFrame
+    naming: list[str]
+    shown: list[str]
+
+    def name(self, position: int) -> str:
+        parts = [
+            f"{label} {text}" if is_numeric_dtype(self.table[label]) else text
+            for label, text in self._cells(position, self.naming).items()
+        ]
+        row = f"row {self.table.index[position]}"
+        return f"{row} ({', '.join(parts)})" if parts else row
+
+    def labels(self, position: int) -> dict[str, str]:
+        return self._cells(position, self.shown)
+
+    def _cells(self, position: int, labels: list[str]) -> dict[str, str]:
+        # Column by column: a whole row would turn 64-bit identifiers into floats.
+        cells = {label: self.table[label].iloc[position] for label in labels}
+        return {label: _text(cell) for label, cell in cells.items() if not pd.isna(cell)}
+
+
+def make_namer(labels: pd.DataFrame, roles: dict[str, str], chosen: list[str]) -> Namer:
+    """Unless labels are `chosen`, a name takes the first few that each tell more rows apart."""
+    some = labels.iloc[:: max(1, len(labels) // _MOST_ROWS_COMPARED)]
+    kinds = {
+        label: _kind(some[label], roles.get(label))
+        for label in labels.columns
+        if roles.get(label) != "weight"
+    }
+    order = sorted(
+        kinds,
+        key=lambda label: (kinds[label], -some[label].nunique() * (kinds[label] < _MEASUREMENT)),
+    )
+    naming, told_apart = list(chosen), 1
+    for label in [] if chosen else order:
+        if kinds[label] < _MEASUREMENT and len(naming) < _MOST_NAMING_LABELS:
+            distinct = len(some[[*naming, label]].drop_duplicates())
+            if distinct > told_apart:
+                naming, told_apart = [*naming, label], distinct
+    return Namer(labels, naming, list(dict.fromkeys([*naming, *order]))[:_MOST_LABELS])
+
+
+def _kind(column: pd.Series, role: str | None) -> int:
+    if not is_numeric_dtype(column):
+        return _TEXT
+    if role == "identifier":
+        return _IDENTIFIER
+    whole = column.dropna().astype(float).map(float.is_integer).all()
+    return _WHOLE_NUMBER if whole and role != "statistic" else _MEASUREMENT
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 2**53 else f"{cell:.6g}"
+    return " ".join(str(cell).split())[:_MOST_CHARACTERS]

@@ -1,0 +1,81 @@
+"""The distance of every row of a table, and the columns responsible for one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phystour import moments
+from phystour.arrays import Bools, Floats, Ints
+from phystour.findings.outliers.metric import Metric, robust_metric
+from phystour.findings.outliers.threshold import threshold
+from phystour.sampling import Sampling
+from phystour.subsample import subsample
+
+FEWEST_ROWS = 10
+FALSE_ALARM = 0.01
+_MOST_ROWS_FITTED, _FEWEST_ROWS_FITTED, _MOST_CELLS_FITTED = 50_000, 5_000, 1_000_000
+_NEGLIGIBLE = 0.01
+_MOST_COLUMNS_BLAMED, _ENOUGH_BLAME = 4, 0.7
+
+
+@dataclass(frozen=True)
+class Distances:
+    metric: Metric
+    distances: Floats
+    ranked: Bools
+    """False for rows of negligible weight, which a nested sampler leaves far out by design."""
+    threshold: float
+    rows_fitted: int
+
+    @property
+    def stands_out(self) -> Bools:
+        return self.ranked & (self.distances > self.threshold)
+
+    def farthest(self, count: int) -> Ints:
+        rows = np.flatnonzero(self.ranked)
+        if len(rows) > count:
+            rows = np.sort(rows[np.argpartition(-self.distances[rows], count)[:count]])
+        return rows[np.argsort(-self.distances[rows], kind="stable")]
+
+
+def measure(
+    values: Floats, sampling: Sampling, seed: int = 0, false_alarm: float = FALSE_ALARM
+) -> Distances | None:
+    """None with too few effective rows, or with rows that are all alike.
+
+    `false_alarm` is the chance that any row of a Gaussian table stands out.
+    """
+    weights = sampling.weights
+    if min(sampling.effective_rows, len(values)) < FEWEST_ROWS:
+        return None
+    most = np.clip(_MOST_CELLS_FITTED // values.shape[1], _FEWEST_ROWS_FITTED, _MOST_ROWS_FITTED)
+    drawn = subsample(values, weights, int(most), np.random.default_rng(seed))
+    size = min(drawn.sampling(sampling).effective_rows, len(drawn.rows))
+    metric = robust_metric(values[drawn.rows], drawn.weights, size)
+    if metric is None:
+        return None
+    shares = moments.shares(weights)
+    ranked = shares >= _NEGLIGIBLE * (shares @ shares)
+    if sampling.kind != "importance":
+        ranked |= weights >= 1
+    distances = metric.distances(values)
+    # The lightest ranked rows reach as far as one in 1 / share equal rows would.
+    chance = false_alarm * shares[ranked].min()
+    limit = threshold(distances[drawn.rows], drawn.weights, size, metric.dimensions, chance)
+    return Distances(metric, distances, ranked, limit, len(drawn.rows))
+
+
+def blame(metric: Metric, rows: Floats, per_deviation: Floats) -> list[dict[int, float]]:
+    """Per row, the main columns and their shares of its squared distance, by the corr-max
+    transformation (Garthwaite and Koch, 2016).
+
+    `per_deviation` is columns × axes: how far one standard deviation of a column moves a row.
+    """
+    left, _, right = np.linalg.svd(per_deviation @ metric.whitening, full_matrices=False)
+    blamed = []
+    for parts in np.square((rows - metric.centre) @ metric.whitening @ (left @ right).T):
+        shares = parts / (parts.sum() or 1.0)
+        order = np.argsort(-shares, kind="stable")[:_MOST_COLUMNS_BLAMED]
+        needed = np.cumsum(shares[order]) - shares[order] < _ENOUGH_BLAME
+        blamed.append({int(column): float(shares[column]) for column in order[needed]})
+    return blamed

@@ -1,0 +1,50 @@
+"""phystour.find_relations."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from phystour.arrays import as_floats, as_table
+from phystour.errors import InputError
+from phystour.findings.relations.relation import Relation
+from phystour.findings.relations.survey import answer, survey
+from phystour.findings.relations.table import make_table
+from phystour.names import WeightKind
+from phystour.sampling import describe_sampling
+from phystour.settings.relations import RelationsSettings
+
+
+def find_relations(
+    frame: pd.DataFrame,
+    weights: ArrayLike | None = None,
+    seed: int = 0,
+    weight_kind: WeightKind | None = None,
+    chains: ArrayLike | None = None,
+    *,
+    target: str | None = None,
+    terms: Sequence[str] | None = None,
+) -> list[Relation]:
+    """Linear laws, power laws and curves between the columns: each dependency once, exact first.
+
+    With `target`, the one relation for that column, however weak: from all of `terms`, or from
+    the best few columns when no terms are given.
+    """
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"find_relations needs a pandas DataFrame, not {type(frame).__name__}.")
+    names = list(map(str, frame.columns))
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise InputError(f"The table has several columns named '{repeated}'.")
+    if target is None and terms is not None:
+        raise InputError("'terms' needs a 'target' to predict from them.")
+    for name, column in frame.items():
+        if not pd.api.types.is_numeric_dtype(column):
+            as_floats(column, f"Column '{name}'")
+    values = as_table(frame)
+    sampling = describe_sampling(values, weights, weight_kind, chains)
+    table = make_table(names, values, sampling, {}, seed)
+    if target is None:
+        return survey(table, RelationsSettings(), {}).relations
+    given = [terms] if isinstance(terms, str) else [] if terms is None else terms
+    return [answer(table, str(target), list(map(str, given)), {})]

@@ -1,0 +1,111 @@
+"""From a candidate to a Relation: coefficients in the user's units, with their errors."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from phystour.arrays import Floats
+from phystour.findings.relations.candidate import Candidate
+from phystour.findings.relations.formula import write_formula
+from phystour.findings.relations.relation import Curve, Relation
+from phystour.findings.relations.spline import fit_spline, tangent_design
+from phystour.findings.relations.table import Table
+from phystour.sampling import kish_size
+
+_REPLICATES = 400
+_CURVE_POINTS = 200
+# Farther from zero than this many standard deviations, a column is written about a pivot.
+_FAR, _FAR_IF_EXACT = 30.0, 1e4
+_LARGEST_LOGARITHM = 200.0
+
+
+def fit_relation(table: Table, candidate: Candidate, labels: dict[str, str]) -> Relation:
+    space = table.spaces["power" if candidate.form == "power" else "linear"]
+    target, columns, shares = candidate.target, list(candidate.columns), table.shares
+    x, y = space.standard[:, columns], space.standard[:, target]
+    centre, spread = space.centre[columns], space.spread[columns]
+    curve = None
+    if candidate.form == "curve":
+        fit = fit_spline(x, y, shares, candidate.coefficients, candidate.intervals)
+        slopes, residual, unit = fit.direction, fit.residual, spread[0]
+        errors = np.append(0, _errors(table, tangent_design(fit, x[:, 1:]), residual, len(x.T) - 1))
+    else:
+        design = np.column_stack([x, np.ones(len(y))])
+        solution = np.linalg.lstsq(design * np.sqrt(shares)[:, None], y * np.sqrt(shares))[0]
+        slopes, residual, unit = solution[:-1], y - design @ solution, space.spread[target]
+        errors = _errors(table, design, residual, len(columns))
+    terms = slopes * unit / spread
+    pivots = _pivots(candidate, centre, spread, terms)
+    offsets = centre - (np.log(pivots) if candidate.form == "power" else pivots)
+    level = space.centre[target] - terms @ offsets
+    if candidate.form == "curve":
+        knots = np.unique(fit.spline.t)
+        grid = np.interp(np.linspace(0, len(knots) - 1, _CURVE_POINTS), range(len(knots)), knots)
+        values = space.centre[target] + space.spread[target] * fit.spline(grid)
+        curve, level, constant = Curve(grid * unit + terms @ offsets, values), 0.0, 0.0
+    elif candidate.form == "power":
+        sign = np.sign(table.values[0, target])
+        # In awkward units the constant can lie beyond float64; `level` and `pivots` cannot.
+        with np.errstate(over="ignore"):
+            level, constant = sign * np.exp([level, space.centre[target] - terms @ centre])
+    else:
+        constant = level - terms @ pivots
+
+    names = [table.names[column] for column in columns]
+
+    def by_name(numbers: Floats) -> dict[str, float]:
+        return dict(zip(names, numbers.tolist(), strict=True))
+
+    used = (table.names[target], *names)
+    relation = Relation(
+        target=table.names[target],
+        form=candidate.form,
+        terms=by_name(terms),
+        constant=float(constant),
+        errors=by_name(errors * unit / spread),
+        r2=candidate.r2,
+        scatter=float(np.sqrt(shares @ residual**2) * space.spread[target]),
+        exact=candidate.exact,
+        level=float(level),
+        pivots=by_name(pivots),
+        curve=curve,
+        cuts={name: table.cuts[name] for name in used if name in table.cuts},
+    )
+    # A curve's scatter is in the target's units, but its terms are in the first column's.
+    tolerance = candidate.unexplained * unit
+    formula, latex = write_formula(relation, by_name(np.hypot(spread, offsets)), tolerance, labels)
+    return replace(relation, formula=formula, latex=latex)
+
+
+def _pivots(candidate: Candidate, centre: Floats, spread: Floats, terms: Floats) -> Floats:
+    """Round values near the columns' centres, so that a formula survives rounding its terms."""
+    if candidate.form == "power":
+        if candidate.exact and np.abs(terms) @ np.abs(centre) < _LARGEST_LOGARITHM:
+            return np.ones(len(centre))
+        return np.array(list(map(_rounded, np.exp(centre), np.exp(centre) * spread.clip(max=0.5))))
+    far = np.abs(centre) > (_FAR_IF_EXACT if candidate.exact else _FAR) * spread
+    return np.where(far, list(map(_rounded, centre, spread)), 0.0)
+
+
+def _rounded(value: float, spread: float) -> float:
+    return round(float(value), -math.floor(math.log10(spread)))
+
+
+def _errors(table: Table, design: Floats, residual: Floats, count: int) -> Floats:
+    """Standard errors of the first `count` coefficients, by a Bayesian bootstrap (Rubin, 1981)
+    of whole blocks (Carlstein, 1986)."""
+    if not count:
+        return np.empty(0)
+    order = np.argsort(table.blocks, kind="stable")
+    weighted = (np.column_stack([design, residual]) * np.sqrt(table.shares)[:, None])[order]
+    blocks = np.split(weighted, np.flatnonzero(np.diff(table.blocks[order])) + 1)
+    products = np.array([block[:, :-1].T @ block for block in blocks])
+    multipliers = np.random.default_rng(table.seed).exponential(size=(_REPLICATES, len(blocks)))
+    replicates = np.tensordot(multipliers, products, axes=1)
+    ridge = 1e-14 * np.eye(design.shape[1])
+    shifts = np.linalg.solve(replicates[..., :-1] + ridge, replicates[..., -1:])[:, :count, 0]
+    # With few blocks the spread comes out too small, and is itself uncertain.
+    independent = kish_size(np.bincount(table.blocks, table.shares))
+    correction = independent / max(independent - 2 * count - 4, 1)
+    return shifts.std(axis=0) * np.sqrt(max(correction, 1)) * table.error_scale

@@ -1,0 +1,86 @@
+"""All the relations of one table: those worth reporting, and the columns they set aside."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from phystour.arrays import Bools
+from phystour.errors import InputError, unknown_name
+from phystour.findings.relations import curves
+from phystour.findings.relations.candidate import Candidate
+from phystour.findings.relations.describe import describe_asked, describe_found
+from phystour.findings.relations.relation import Relation, Relations
+from phystour.findings.relations.search import MOST_CURVE_TARGETS, Discovery, Search
+from phystour.findings.relations.table import Table
+from phystour.settings.relations import RelationsSettings
+
+_FEWEST_ROWS = 5
+_MOST_EXACT_LAWS = 20
+_MOST_NAMES_IN_A_REASON = 6
+_FORMS = {"linear": "a linear law in", "power": "a power law in", "curve": "a curve of"}
+
+
+def survey(table: Table, settings: RelationsSettings, labels: dict[str, str]) -> Relations:
+    asked = [answer(table, question.target, question.terms, labels) for question in settings.ask]
+    if len(table.values) < _FEWEST_ROWS or len(table.names) < 2:
+        note = f"No relations were sought: that needs two columns and {_FEWEST_ROWS} rows."
+        return Relations(asked, {}, [note])
+    discoveries = list(Search(table, settings.min_r2).run())
+    relations = []
+    seen: Counter[str] = Counter()
+    for position, discovery in enumerate(discoveries):
+        found = discovery.candidate
+        kind = "exact" if found.exact else "curve" if found.form == "curve" else "formula"
+        seen[kind] += 1
+        if seen[kind] <= (_MOST_EXACT_LAWS if found.exact else settings.most):
+            spare = _spare(table, found.target, discoveries[:position])
+            relations.append(describe_found(table, found, discovery.allowed, spare, labels))
+    set_aside = {
+        table.names[discovery.candidate.target]: _reason(table, discovery.candidate)
+        for discovery in discoveries
+        if discovery.candidate.sets_aside
+    }
+    notes = []
+    if len(relations) < len(discoveries):
+        notes.append(
+            f"Of {len(discoveries):,} relations, the best {len(relations)} are reported; "
+            "'relations: most' changes that."
+        )
+    if table.size < curves.FEWEST_ROWS:
+        notes.append(f"No curves were sought: that needs {curves.FEWEST_ROWS} effective rows.")
+    elif len(table.names) - len(set_aside) > MOST_CURVE_TARGETS:
+        notes.append(
+            f"Loose curves, and curves of several columns, were sought for the "
+            f"{MOST_CURVE_TARGETS} most promising targets only."
+        )
+    return Relations(relations + asked, set_aside, notes)
+
+
+def answer(table: Table, target: str, terms: Sequence[str], labels: dict[str, str]) -> Relation:
+    for name in (target, *terms):
+        if name not in table.names:
+            raise unknown_name("coordinate", name, table.names)
+    if len({target, *terms}) <= len(terms):
+        raise InputError(f"A column appears twice in the relation asked for '{target}'.")
+    if len(table.values) < (needed := max(_FEWEST_ROWS, len(terms) + 3)):
+        raise InputError(f"The relation asked for '{target}' needs at least {needed} rows.")
+    columns = [table.names.index(name) for name in terms]
+    return describe_asked(table, table.names.index(target), columns, labels)
+
+
+def _spare(table: Table, target: int, earlier: list[Discovery]) -> Bools:
+    """Every column but copies, and those described through the target, which would restate that."""
+    spare = table.spaces["linear"].targets.copy()
+    laws, tied = [discovery.candidate for discovery in earlier], {target}
+    while more := {law.target for law in laws if tied.intersection(law.columns)} - tied:
+        tied |= more
+    copies = [law.target for law in laws if law.exact and len(law.columns) == 1]
+    spare[[*tied, *copies]] = False
+    return spare
+
+
+def _reason(table: Table, found: Candidate) -> str:
+    names = ", ".join(table.names[column] for column in found.columns)
+    if len(found.columns) > _MOST_NAMES_IN_A_REASON:
+        names = f"{len(found.columns)} other columns"
+    quality = "exactly" if found.exact else f"with held-out R² = {min(found.r2, 0.9999):.4f}"
+    return f"follows {_FORMS[found.form]} {names} {quality}"

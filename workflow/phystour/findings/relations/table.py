@@ -1,0 +1,139 @@
+"""The rows on which relations are sought, as they are and in logarithms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phystour import moments
+from phystour.arrays import Bools, Floats, Ints
+from phystour.findings.relations.relation import Form
+from phystour.prepare.preparation import Cut
+from phystour.sampling import Sampling, kish_size
+from phystour.subsample import subsample
+
+FOLDS = 5
+_FEWEST_ROWS_KEPT, _MOST_ROWS, _MOST_CELLS = 5_000, 100_000, 2_000_000
+_MOST_CURVE_ROWS = 2_000
+_MOST_BOOTSTRAP_BLOCKS = 500
+# The logarithm of a column that varies less than this is only the column again.
+_LEAST_RELATIVE_SPREAD = 1e-7
+
+
+@dataclass(frozen=True)
+class Space:
+    """The columns in which one form of relation is linear."""
+
+    standard: Floats
+    centre: Floats
+    spread: Floats
+    targets: Bools
+    terms: Bools
+    products: Floats
+    """Per fold, the weighted products of the standardised columns and a last one of ones."""
+    correlation: Floats
+    cost_offset: Floats
+    """Per target, the Jacobian that makes likelihoods comparable (Box and Cox, 1964)."""
+
+
+@dataclass(frozen=True)
+class Table:
+    names: list[str]
+    cuts: dict[str, Cut]
+    values: Floats
+    shares: Floats
+    size: float
+    """The number of independent rows."""
+    folds: Ints
+    blocks: Ints
+    """What the bootstrap reweights."""
+    error_scale: float
+    """Below 1 when a row stands for several independent observations."""
+    spaces: dict[Form, Space]
+    curve_rows: Ints
+    curve_shares: Floats
+    seed: int
+
+
+def make_table(
+    names: list[str], values: Floats, sampling: Sampling, cuts: dict[str, Cut], seed: int
+) -> Table:
+    rng = np.random.default_rng(seed)
+    periodic = np.array([name in cuts for name in names])
+    positive = (values.min(axis=0) > 0) & ~periodic
+    negative = (values.max(axis=0) < 0) & ~periodic
+    most = int(np.clip(_MOST_CELLS // len(names), _FEWEST_ROWS_KEPT, _MOST_ROWS))
+    drawn = subsample(values, sampling.weights, most, rng)
+    weighty = np.flatnonzero(drawn.weights > 0)
+    sampling, values = drawn.sampling(sampling).take(weighty), values[drawn.rows[weighty]]
+    for column in np.flatnonzero(periodic):
+        values[:, column] = cuts[names[column]].apply(values[:, column])
+
+    shares, blocks = moments.shares(sampling.weights), sampling.blocks(values)
+    folds = _deal(blocks, FOLDS, rng)
+    error_scale = 1.0
+    if sampling.kind == "counts":
+        blocks = np.arange(len(values))
+        error_scale = np.sqrt(kish_size(shares) / sampling.effective_rows)
+    few = subsample(values, shares, _MOST_CURVE_ROWS, rng)
+    return Table(
+        names,
+        cuts,
+        values,
+        shares,
+        min(sampling.effective_rows, len(values)),
+        folds,
+        _deal(blocks, _MOST_BOOTSTRAP_BLOCKS, rng),
+        error_scale,
+        _spaces(values, shares, folds, positive, negative),
+        few.rows,
+        moments.shares(few.weights),
+        seed,
+    )
+
+
+def fold_products(design: Floats, shares: Floats, folds: Ints) -> Floats:
+    weighted = design * np.sqrt(shares)[:, None]
+    parts = (weighted[folds == fold] for fold in range(FOLDS))
+    return np.array([part.T @ part for part in parts])
+
+
+def held_out_variance(products: Floats, penalty: Floats) -> float:
+    """The mean squared error of the last column, each fold predicted from the other folds."""
+    others = products.sum(axis=0) - products
+    slopes = np.linalg.solve(others[:, :-1, :-1] + penalty, others[:, :-1, -1:])[..., 0]
+    contrast = np.column_stack([-slopes, np.ones(FOLDS)])
+    return float(np.einsum("fi,fij,fj", contrast, products, contrast))
+
+
+def _deal(blocks: Ints, piles: int, rng: np.random.Generator) -> Ints:
+    return (rng.permutation(blocks.max() + 1) % piles)[blocks]
+
+
+def _spaces(
+    values: Floats, shares: Floats, folds: Ints, positive: Bools, negative: Bools
+) -> dict[Form, Space]:
+    def space(columns: Floats, targets: Bools, terms: Bools, least_spread: float) -> Space:
+        centre, spread = moments.mean(columns, shares), moments.standard_deviation(columns, shares)
+        varies = spread > least_spread
+        spread = np.where(varies, spread, 1.0)
+        standard = (columns - centre) / spread
+        products = fold_products(np.column_stack([standard, np.ones(len(shares))]), shares, folds)
+        correlation = products.sum(axis=0)[:-1, :-1]
+        offset = np.log(spread) + (0 if columns is values else centre)
+        return Space(
+            standard,
+            centre,
+            spread,
+            targets & varies,
+            terms & varies,
+            products,
+            correlation,
+            offset,
+        )
+
+    every = np.ones(values.shape[1], dtype=bool)
+    spaces: dict[Form, Space] = {"linear": space(values, every, every, 0.0)}
+    if positive.any():
+        logs = np.log(np.abs(np.where(positive | negative, values, 1.0)))
+        spaces["power"] = space(logs, positive | negative, positive, _LEAST_RELATIVE_SPREAD)
+    return spaces

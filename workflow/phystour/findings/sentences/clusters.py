@@ -1,0 +1,24 @@
+"""Clusters in plain words."""
+
+from phystour.findings.clusters.result import FIGURE_NAME, Clusters
+from phystour.findings.finding import Finding
+
+METHODS = {"mixture": "a Gaussian mixture", "kmeans": "k-means"}
+_MOST_SHARES_LISTED = 6
+
+
+def describe(result: Clusters) -> list[Finding]:
+    count = len(result.clusters)
+    if count < 2:
+        return []
+    shares = [f"{100 * cluster.share:.3g}%" for cluster in result.clusters]
+    held = f"{', '.join(shares[:-1])} and {shares[-1]}"
+    if count > _MOST_SHARES_LISTED:
+        held = f"from {shares[0]} to {shares[-1]}"
+    detail = f"They hold {held} of the sample and differ most in {', '.join(result.columns)}."
+    if result.dip is None:
+        method = METHODS[result.method]
+        opening = f"As asked, {method} divides the rows into {count} parts, with no test of a gap."
+        return [Finding("clusters", f"{opening} {detail}", FIGURE_NAME, 0.0)]
+    opening = f"The rows form {count} clusters, with a dip in density between each pair."
+    return [Finding("clusters", f"{opening} {detail}", FIGURE_NAME, 1 - result.dip)]

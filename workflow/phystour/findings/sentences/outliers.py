@@ -1,0 +1,41 @@
+"""Outliers in plain words."""
+
+from phystour.findings.finding import Finding
+from phystour.findings.outliers.result import Outliers, Ranking, figure_name
+
+MOST_GROUPS_TOLD = 4
+_MOST_ROWS_NAMED = 3
+_POPULATION_SHARE, _FEWEST_IN_A_POPULATION = 0.03, 20
+
+
+def describe(result: Outliers) -> list[Finding]:
+    return [
+        Finding("outliers", _sentence(ranking), figure_name(position), _strength(ranking))
+        for position, ranking in notable(result)
+        if ranking.standing_out
+    ]
+
+
+def notable(result: Outliers) -> list[tuple[int, Ranking]]:
+    """With their positions: the whole table, and the groups whose rows stand out most."""
+    whole, groups = list(enumerate(result.rankings))[:1], list(enumerate(result.rankings))[1:]
+    groups = [(position, ranking) for position, ranking in groups if ranking.standing_out]
+    return whole + sorted(groups, key=lambda item: -_strength(item[1]))[:MOST_GROUPS_TOLD]
+
+
+def _strength(ranking: Ranking) -> float:
+    return 1 - ranking.threshold / ranking.farthest[0].distance
+
+
+def _sentence(ranking: Ranking) -> str:
+    count, first = ranking.standing_out, ranking.farthest[0]
+    others = "the other rows" if ranking.group is None else f"the rest of group {ranking.group}"
+    why = f"at a robust distance of {first.distance:.3g}, mainly in {', '.join(first.columns)}"
+    if count == 1:
+        return f"One row stands out from {others}: {first.name}, {why}."
+    following = [row.name for row in ranking.farthest[1 : min(count, _MOST_ROWS_NAMED)]]
+    sentence = f"{count:,} rows stand out from {others}. The farthest is {first.name}, {why}"
+    sentence += f"; next: {' and '.join(following)}." if following else "."
+    if count >= max(_FEWEST_IN_A_POPULATION, _POPULATION_SHARE * ranking.rows):
+        sentence += " So many are more likely a population of their own than stray rows."
+    return sentence

@@ -1,0 +1,25 @@
+"""Dataset → relations.json."""
+
+from dataclasses import replace
+
+from phystour.findings.relations.survey import survey
+from phystour.findings.relations.table import make_table
+from phystour.settings.relations import RelationsSettings
+from phystour.steps.job import Job, progress
+from phystour.steps.results import Results
+from phystour.storage import write_result
+
+
+def run(job: Job, relations: RelationsSettings) -> None:
+    results = Results(job)
+    dataset, cuts = results.dataset, results.preparation.transforms.cuts
+    progress(f"Looking for relations between {len(dataset.columns):,} columns")
+    table = make_table(dataset.columns, dataset.values.to_numpy(), dataset.sampling, cuts, job.seed)
+    labels = {name: facts.label for name, facts in dataset.facts.items() if facts.label}
+    found = survey(table, relations, labels)
+    if len(table.values) < (rows := int((dataset.weights > 0).sum())):
+        note = (
+            f"Relations were fitted to {len(table.values):,} of the {rows:,} rows, drawn by weight."
+        )
+        found = replace(found, notes=[note, *found.notes])
+    write_result(job.folder / "relations.json", found)
