@@ -176,7 +176,7 @@ def _best_information(table: Floats, columns: int) -> Floats:
 @njit(cache=True, nogil=True)
 def _least_sum(first: Floats, second: Floats, count: int) -> float:
     """The least of sums that are not negative. Their bits sort alike, and integers vectorise."""
-    least = np.iinfo(np.int64).max
+    least = np.float64(np.inf).view(np.int64)
     for position in range(count):
         least = min(least, np.float64(first[position] + second[position]).view(np.int64))
     return np.int64(least).view(np.float64)

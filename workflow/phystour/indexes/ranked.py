@@ -59,6 +59,8 @@ def _merge(
         if weights[row] > _NEGLIGIBLE_WEIGHT * heaviest:
             keys[rows], by_x[rows] = xy[row, 0], row
             rows += 1
+    if rows == 0:
+        raise ValueError("No row has a finite, positive weight.")
     keys, by_x = keys[:rows], by_x[:rows]
     _sort(keys, by_x)
     first, count = 0, 0
@@ -75,9 +77,9 @@ def _merge(
             merged_into[by_x[end - 1]], first = count - 1, end
 
     values, shares, total = np.empty((2, count)), np.zeros(count), 0.0
-    for row in by_x:
-        merged, weight = merged_into[row], weights[row] / heaviest
-        values[0, merged], values[1, merged] = xy[row, 0], xy[row, 1]
+    for given in by_x:
+        merged, weight = merged_into[given], weights[given] / heaviest
+        values[0, merged], values[1, merged] = xy[given, 0], xy[given, 1]
         shares[merged] += weight
         total += weight
     keys, by_y = keys[:count], by_x[:count]

@@ -16,14 +16,16 @@ from phystour.indexes.ranked import Ranked
 _KNOTS, _FEW_KNOTS, _FEW_VALUES = 10, 3, 20
 _NARROWEST_INTERVAL = 1e-12
 _ROUNDING = 1e-14
-# The penalties tried run from leaving every mode whole to removing it, both to within 1e-8.
+# Penalties may run from leaving every mode whole to removing it, both to within 1e-8.
 _PENALTY_MARGIN = 1e8
-_FIRST_PENALTY, _PENALTY_STEP = 1.0, 1.5
+_FIRST_PENALTY, _PENALTY_STEP = 0.1, 1.3
+# Where the score is flat, as it is for three rows, the smoother curve wins.
+_FLAT = 1e-8
 _BINOMIALS = (1.0, 3.0, 3.0, 1.0)
 
 
 class SplineFit(NamedTuple):
-    """With k knots. Coefficients are the spline's values at the knots."""
+    """With k knots, and as many coefficients."""
 
     explained: float
     axis: int
@@ -36,10 +38,10 @@ class SplineFit(NamedTuple):
     """k × 2: the rows between which each knot lies."""
     starts: Ints
     """The first row of each interval, and m."""
-    slopes: Floats
-    """k × k: from coefficients to the slopes at the knots."""
-    compliance: Floats
-    """k × k: the inverse of the system that gives those slopes."""
+    widths: Floats
+    """The k − 1 intervals' widths, with the first and the last repeated."""
+    curvatures: Floats
+    """k × k: from coefficients to the second derivatives at the knots."""
     controls: Floats
     """4 (k − 1) × k: from coefficients to each interval's Bernstein coefficients."""
     products: Floats
@@ -59,35 +61,32 @@ class SplineFit(NamedTuple):
 
 
 def fit_better_direction(ranked: Ranked) -> SplineFit:
-    return SplineFit(*_fit_both(ranked.standard, ranked.shares, ranked.by_y, *ranked[-2:]))
-
-
-@njit(cache=True, nogil=True)
-def _fit_both(values: Floats, shares: Floats, by_y: Ints, size: float, ceiling: float) -> tuple:
-    forward = _fit(values, shares, np.int64(0), np.arange(len(shares)), size, ceiling)
-    backward = _fit(values, shares, np.int64(1), by_y, size, ceiling)
-    return forward if forward[0] >= backward[0] else backward
+    return SplineFit(
+        *_fit_both(ranked.standard, ranked.shares, ranked.by_y, ranked.size, ranked.ceiling)
+    )
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _fit(
-    values: Floats, shares: Floats, axis: int, order: Ints, size: float, ceiling: float
-) -> tuple:
-    rows = np.empty((3, len(order)))
-    for position, row in enumerate(order):
-        rows[0, position], rows[1, position] = values[axis, row], values[1 - axis, row]
-        rows[2, position] = shares[row]
-    knots, knot_rows, starts = _place_knots(rows[0], rows[2], ceiling)
-    slopes, compliance, controls, roughness = _natural_spline(knots)
-    products, responses = _sum_intervals(rows, knots, starts, controls)
-    gram = _product(controls, products)
-    modes, mass, scale = _diagonalise(gram, roughness)
-    loads = _product(modes, _product(controls, responses))[:, 0].copy()
-    explained, penalty, stationary = _cross_validate(mass, loads, size)
-    return (
-        explained, axis, order, rows, knots, knot_rows, starts, slopes, compliance, controls,
-        products, responses, modes, mass, loads, penalty, scale, stationary,
-    )  # fmt: skip
+def _fit_both(values: Floats, shares: Floats, by_y: Ints, size: float, ceiling: float) -> tuple:
+    most_explained = 0.0
+    for axis, order in enumerate((np.arange(len(shares)), by_y)):
+        rows = np.empty((3, len(order)))
+        for position, row in enumerate(order):
+            rows[0, position], rows[1, position] = values[axis, row], values[1 - axis, row]
+            rows[2, position] = shares[row]
+        knots, knot_rows, starts = _place_knots(rows[0], rows[2], ceiling)
+        widths, controls, curvatures, roughness = _natural_splines(knots)
+        products, responses = _sum_intervals(rows, knots, starts, controls)
+        modes, mass, scale = _diagonalise(_product(controls, products), roughness)
+        loads = _product(modes, _product(controls, responses)).ravel()
+        explained, penalty, stationary = _cross_validate(mass, loads, size)
+        if axis == 0 or explained > most_explained:
+            most_explained = explained
+            fit = (
+                explained, axis, order, rows, knots, knot_rows, starts, widths, curvatures,
+                controls, products, responses, modes, mass, loads, penalty, scale, stationary,
+            )  # fmt: skip
+    return fit
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -127,46 +126,41 @@ def _place_knots(x: Floats, shares: Floats, ceiling: float) -> tuple[Floats, Int
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _natural_spline(knots: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """The slopes that make ∫f″² least, their system's inverse, the controls, and ∫f″².
+def _natural_splines(knots: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """The `widths`, `controls` and `curvatures` of SplineFit, and the roughness ∫f″².
 
-    An interval of width h, rise Δ and end slopes a and b adds
-    4 (a² + ab + b²) / h − 12 Δ (a + b) / h² + 12 Δ² / h³.
+    The coefficients are de Boor points, so every control is a weighted mean of them (Böhm, 1977).
     """
     count = len(knots)
-    diagonal, pulls, compliance = np.zeros(count), np.zeros((count, count)), np.eye(count)
-    for left in range(count - 1):
-        width = knots[left + 1] - knots[left]
-        for end in range(left, left + 2):
-            diagonal[end] += 4 / width
-            pulls[end, left] -= 6 / width**2
-            pulls[end, left + 1] += 6 / width**2
+    widths = np.empty(count + 1)
     for knot in range(1, count):
-        coupling = 2 / (knots[knot] - knots[knot - 1])
-        factor = coupling / diagonal[knot - 1]
-        diagonal[knot] -= factor * coupling
-        for column in range(count):
-            compliance[knot, column] -= factor * compliance[knot - 1, column]
-    for knot in range(count - 1, -1, -1):
-        for column in range(count):
-            if knot < count - 1:
-                coupling = 2 / (knots[knot + 1] - knots[knot])
-                compliance[knot, column] -= coupling * compliance[knot + 1, column]
-            compliance[knot, column] /= diagonal[knot]
-    slopes = _product(compliance, pulls)
-    controls, bends = np.zeros((4 * count - 4, count)), np.empty((2 * count - 2, count))
+        widths[knot] = knots[knot] - knots[knot - 1]
+    widths[0], widths[-1] = widths[1], widths[-2]
+    controls, curvatures = np.zeros((4 * count - 4, count)), np.zeros((count, count))
+    controls[0, 0] = controls[-1, -1] = 1.0
     for left in range(count - 1):
-        width = knots[left + 1] - knots[left]
+        before, width, after = widths[left], widths[left + 1], widths[left + 2]
+        span, first = before + width + after, 4 * left
+        controls[first + 1, left] = (width + after) / span
+        controls[first + 1, left + 1] = before / span
+        controls[first + 2, left] = after / span
+        controls[first + 2, left + 1] = (before + width) / span
+        for knot, sign in ((left, 1.0), (left + 1, -1.0)):
+            if 0 < knot < count - 1:
+                bend = 6 * sign / (span * (widths[knot] + widths[knot + 1]))
+                curvatures[knot, left] -= bend
+                curvatures[knot, left + 1] += bend
+        for column in range(count if left > 0 else 0):
+            joint = width * controls[first - 2, column] + before * controls[first + 1, column]
+            controls[first - 1, column] = controls[first, column] = joint / (before + width)
+    # f″ is linear between knots.
+    integrals = np.zeros((count, count))
+    for left in range(count - 1):
         for column in range(count):
-            start, end = 1.0 * (column == left), 1.0 * (column == left + 1)
-            a, b = width * slopes[left, column], width * slopes[left + 1, column]
-            controls[4 * left, column], controls[4 * left + 1, column] = start, start + a / 3
-            controls[4 * left + 2, column], controls[4 * left + 3, column] = end - b / 3, end
-            # The same integral as a sum of two squares.
-            root = np.sqrt(width**3)
-            bends[2 * left, column] = (b - a) / root
-            bends[2 * left + 1, column] = np.sqrt(3.0) * (a + b - 2 * (end - start)) / root
-    return slopes, compliance, controls, _product(bends, bends)
+            start, end = curvatures[left, column], curvatures[left + 1, column]
+            integrals[left, column] += widths[left + 1] * (2 * start + end) / 6
+            integrals[left + 1, column] += widths[left + 1] * (start + 2 * end) / 6
+    return widths, controls, curvatures, _product(curvatures, integrals)
 
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
@@ -201,18 +195,21 @@ def _sum_intervals(
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _diagonalise(gram: Floats, roughness: Floats) -> tuple[Floats, Floats, float]:
-    """Whitens the sum of the two, which has full rank even where the rows leave an interval empty."""
+    """Whitens their sum, which has full rank even where the rows leave an interval empty."""
     count = len(gram)
     scale, both = np.trace(gram) / np.trace(roughness), np.empty(gram.shape)
+    units = np.empty(count)
     for one in range(count):
-        for other in range(count):
-            both[one, other] = gram[one, other] + scale * roughness[one, other]
+        units[one] = 1 / np.sqrt(gram[one, one] + scale * roughness[one, one])
+        for other in range(one + 1):
+            summed = gram[one, other] + scale * roughness[one, other]
+            both[one, other] = both[other, one] = summed * units[one] * units[other]
     sizes, directions = np.linalg.eigh(both)
     whitening = np.zeros(gram.shape)
     for other in range(count):
         if sizes[other] > _ROUNDING * sizes[-1]:
             for one in range(count):
-                whitening[one, other] = directions[one, other] / np.sqrt(sizes[other])
+                whitening[one, other] = units[one] * directions[one, other] / np.sqrt(sizes[other])
     mass, turns = np.linalg.eigh(_product(whitening, _product(gram, whitening)))
     for mode in range(count):
         # The last two modes are the straight lines, which no penalty touches.
@@ -261,7 +258,8 @@ def _score(mass: Floats, loads: Floats, size: float, penalty: float) -> tuple[fl
         freedom_lost += kept * removed
     residual, spare = max(1 - explained, _ROUNDING), size - freedom
     # A curve that could pass through every row has no residual to judge it by.
-    return fit_lost * spare - residual * freedom_lost if spare > 0.5 else -1.0, explained
+    slope = fit_lost * spare - residual * freedom_lost * (1 + _FLAT) if spare > 0.5 else -1.0
+    return slope, explained
 
 
 @njit(cache=True, nogil=True, fastmath={"contract"})

@@ -26,8 +26,8 @@ def _gradient(
     knots: Floats,
     knot_rows: Ints,
     starts: Ints,
-    slopes: Floats,
-    compliance: Floats,
+    widths: Floats,
+    curvatures: Floats,
     controls: Floats,
     products: Floats,
     responses: Floats,
@@ -52,7 +52,9 @@ def _gradient(
             of_controls[control, knot] *= 2
             of_controls[control, knot] += responses[control, 0] * of_loads[knot, 0]
     scale = penalty * roughness_scale
-    of_widths = _through_widths(knots, slopes, compliance, of_controls, of_roughness, scale)
+    of_widths = _through_widths(
+        widths, controls, curvatures, of_controls, curvatures @ of_roughness, scale
+    )
     for left, of_width in enumerate(of_widths):
         of_knots[left] -= of_width
         of_knots[left + 1] += of_width
@@ -148,37 +150,48 @@ def _through_rows(
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _through_widths(
-    knots: Floats,
-    slopes: Floats,
-    compliance: Floats,
+    widths: Floats,
+    controls: Floats,
+    curvatures: Floats,
     of_controls: Floats,
-    of_roughness: Floats,
-    roughness_factor: float,
+    pulls: Floats,
+    scale: float,
 ) -> Floats:
-    """Derivatives by the intervals' widths. The slopes minimise ∫f″², so it ignores their change."""
-    count = len(knots)
-    of_slopes, of_widths = np.zeros((count, count)), np.zeros(count - 1)
+    """Derivatives by the intervals' widths. `scale` × `pulls` is by the integrals of f″."""
+    count = len(curvatures)
+    of_widths, of_curvatures = np.zeros(count + 1), np.zeros((count, count))
     for left in range(count - 1):
-        width = knots[left + 1] - knots[left]
         for column in range(count):
-            first, second = of_controls[4 * left + 1, column], of_controls[4 * left + 2, column]
-            of_slopes[left, column] += width * first / 3
-            of_slopes[left + 1, column] -= width * second / 3
-            of_widths[left] += (
-                first * slopes[left, column] - second * slopes[left + 1, column]
-            ) / 3
-    adjoint, weighted = compliance @ of_slopes, slopes @ of_roughness
+            start, end = scale * pulls[left, column], scale * pulls[left + 1, column]
+            of_start, of_end = (2 * start + end) / 6, (start + 2 * end) / 6
+            of_widths[left + 1] += of_start * curvatures[left, column]
+            of_widths[left + 1] += of_end * curvatures[left + 1, column]
+            of_curvatures[left, column] += 2 * widths[left + 1] * of_start
+            of_curvatures[left + 1, column] += 2 * widths[left + 1] * of_end
+    for knot in range(1, count - 1):
+        before, after, first = widths[knot], widths[knot + 1], 4 * knot
+        for column in range(count):
+            of_joint = (of_controls[first - 1, column] + of_controls[first, column]) / (
+                before + after
+            )
+            of_controls[first - 2, column] += after * of_joint
+            of_controls[first + 1, column] += before * of_joint
+            bend = of_curvatures[knot, column] * curvatures[knot, column] / (before + after)
+            joint = controls[first, column]
+            of_widths[knot] += of_joint * (controls[first + 1, column] - joint) - bend
+            of_widths[knot + 1] += of_joint * (controls[first - 2, column] - joint) - bend
     for left in range(count - 1):
-        width = knots[left + 1] - knots[left]
-        for column in range(count):
-            a, b = slopes[left, column], slopes[left + 1, column]
-            chord = (1.0 * (column == left + 1) - 1.0 * (column == left)) / width
-            # The interval's part of ∫f″², as a quadratic form in a, b and Δ, differentiated by h.
-            by_a = (12 * chord - 4 * a - 2 * b) / width**2
-            by_b = (12 * chord - 2 * a - 4 * b) / width**2
-            by_rise = (12 * (a + b) - 36 * chord) / width**3
-            rise = of_roughness[left + 1, column] - of_roughness[left, column]
-            bending = by_a * weighted[left, column] + by_b * weighted[left + 1, column]
-            of_widths[left] += roughness_factor * (bending + by_rise * rise)
-            of_widths[left] -= by_a * adjoint[left, column] + by_b * adjoint[left + 1, column]
-    return of_widths
+        span, first = widths[left] + widths[left + 1] + widths[left + 2], 4 * left
+        of_near = of_controls[first + 1, left + 1] - of_controls[first + 1, left]
+        of_far = of_controls[first + 2, left + 1] - of_controls[first + 2, left]
+        of_span = -of_near * controls[first + 1, left + 1] - of_far * controls[first + 2, left + 1]
+        for knot, sign in ((left, 1.0), (left + 1, -1.0)):
+            if 0 < knot < count - 1:
+                bend = 6 * sign / (span * (widths[knot] + widths[knot + 1]))
+                of_span -= bend * (of_curvatures[knot, left + 1] - of_curvatures[knot, left])
+        of_widths[left] += (of_span + of_near + of_far) / span
+        of_widths[left + 1] += (of_span + of_far) / span
+        of_widths[left + 2] += of_span / span
+    of_widths[1] += of_widths[0]
+    of_widths[-2] += of_widths[-1]
+    return of_widths[1:-1]

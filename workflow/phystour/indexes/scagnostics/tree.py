@@ -69,7 +69,7 @@ def _spanning_tree(points: Ints) -> tuple[Ints, Floats]:
 
 @njit(cache=True, nogil=True)
 def _peel(points: Ints, shares: Floats, ends: Ints, lengths: Floats) -> tuple[Ints, Floats, float]:
-    """Without the points whose edges are all beyond Tukey's fence, and the length of those edges."""
+    """Without the points whose edges are all beyond Tukey's fence, and those edges' length."""
     half = len(lengths) // 2
     lower, upper = lengths[half // 2], lengths[half + half // 2]
     fence = upper + max(1.5 * (upper - lower), _ROUNDING)
@@ -120,7 +120,7 @@ def _clumpy(shares: Floats, ends: Ints, lengths: Floats) -> float:
     """The most that an edge outspans the lighter of the two clusters it joins, by that one's share
     (the runt statistic of Hartigan and Mohanty, 1992)."""
     leaders, masses, longest = np.arange(len(shares)), shares.copy(), np.zeros(len(shares))
-    best, one = 0.0, 0
+    best = 0.0
     for edge, length in enumerate(lengths):
         one, other = ends[edge, 0], ends[edge, 1]
         while leaders[one] != one:
