@@ -1,0 +1,23 @@
+"""UMAP (McInnes, Healy and Melville, 2018)."""
+
+import numpy as np
+import scranpy
+
+from phystour.arrays import Floats
+from phystour.embed.neighbours import Neighbours, nearest
+
+_START_EXTENT = 10
+
+
+def umap(
+    neighbours: Neighbours, start: Floats, count: int, min_dist: float, epochs: int, seed: int
+) -> Floats:
+    """Starting from the principal components keeps the coarse layout (Kobak and Linderman, 2021)."""
+    return scranpy.run_umap(
+        nearest(neighbours, count),
+        initialize_method="none",
+        initial_coordinates=np.ascontiguousarray(start * _START_EXTENT / np.abs(start).max()),
+        min_dist=min_dist,
+        num_epochs=epochs,
+        optimize_seed=seed,
+    )

@@ -1,0 +1,43 @@
+"""The embeddings side by side, each with how much of the neighbourhoods it keeps."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from phystour.embed.results import Embedding, Embeddings
+from phystour.figures.plate import Entry, Plate
+from phystour.figures.points import group_legend, scatter
+from phystour.figures.style import new_figure
+from phystour.steps.results import Results
+
+
+def draw(results: Results) -> Iterator[Plate]:
+    stored = results.optional("embed", Embeddings)
+    if stored is None or not stored.embeddings:
+        return
+    table = pd.read_parquet(results.job.folder / "embeddings.parquet")
+    groups = results.groups and results.groups.take(results.sample.rows)
+    count = len(stored.embeddings)
+    columns = 2 if count == 4 else min(count, 3)
+    rows = -(-count // columns)
+    figure, grid = new_figure(3 * columns, 3.2 * rows, rows, columns)
+    for axes in grid.flat:
+        axes.set_axis_off()
+    for axes, embedding in zip(grid.flat, stored.embeddings, strict=False):
+        picture = table[[f"{embedding.name}_1", f"{embedding.name}_2"]].to_numpy()
+        scatter(axes, picture, results.sample.weights, groups)
+        axes.set_aspect("equal", adjustable="datalim")
+        axes.set_title(f"{embedding.title}\nkeeps {embedding.preservation:.0%} of neighbours")
+    group_legend(figure, groups)
+    used = " ".join(_settings_used(one) for one in stored.embeddings if one.settings)
+    caption = (
+        f"Each panel flattens the prepared table, and says how many of a row's {stored.neighbours} "
+        "nearest neighbours are still its nearest in the picture. In t-SNE and UMAP, the size of "
+        f"an island and the gaps between islands mean little. {used}"
+    )
+    yield Plate(Entry("embeddings", "embeddings", "Embeddings", caption), figure, table)
+
+
+def _settings_used(embedding: Embedding) -> str:
+    settings = ", ".join(f"{name} {value:g}" for name, value in embedding.settings.items())
+    return f"{embedding.title.partition(',')[0]}: {settings}."

@@ -1,0 +1,27 @@
+"""The rows that are drawn → their positions under t-SNE, UMAP and MDS."""
+
+import pandas as pd
+
+from phystour.embed.embed import embed as embed_table
+from phystour.settings.embed import EmbedSettings
+from phystour.steps.job import Job, progress
+from phystour.steps.results import Results
+from phystour.storage import write_result, write_table
+
+
+def run(job: Job, embed: EmbedSettings) -> None:
+    results = Results(job)
+    sample, table = results.sample, results.sample_prepared
+    own_weights, rows = results.dataset.weights[sample.rows], results.dataset.values.index
+    columns = {"row": rows[sample.rows].to_numpy()}
+    del results
+    progress(f"Embedding {len(table):,} rows.")
+    # A subsample was drawn by weight already.
+    weights = own_weights if (own_weights == sample.weights).all() else None
+    pictures, embeddings = embed_table(table, weights, embed, job.seed, job.threads)
+    for name, picture in pictures.items():
+        columns[f"{name}_1"], columns[f"{name}_2"] = picture.T
+    write_table(job.folder / "embeddings.parquet", pd.DataFrame(columns))
+    write_result(job.folder / "embed.json", embeddings)
+    for note in embeddings.notes:
+        progress(note)
