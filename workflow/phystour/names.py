@@ -24,3 +24,9 @@ INDEXES = (
 )
 # Section pursuit scores a slice through the table, so it can be searched but is no 2-D index.
 SECTION = "section"
+
+SIMULATIONS = (
+    *("fit_residuals", "neutron_stars", "excess_noise", "hidden_spiral", "equal_statistics"),
+    *("cube_3", "cube_4", "cube_7", "hollow_sphere", "full_sphere"),
+)
+EXAMPLE_TABLES = ("iris", "digits")

@@ -8,7 +8,7 @@ from phystour import moments
 from phystour.arrays import Floats
 from phystour.dataset import Dataset
 from phystour.prepare.pca import components_for_share, principal_axes
-from phystour.prepare.periodic import cut_at_lowest_density
+from phystour.prepare.periodic import periodic_cuts
 from phystour.prepare.preparation import Pca, Preparation, Transforms, UnitRows
 from phystour.settings.prepare import PrepareSettings
 
@@ -55,13 +55,8 @@ def fit_preparation(dataset: Dataset, settings: PrepareSettings) -> Preparation:
 
 
 def _column_transforms(dataset: Dataset) -> Transforms:
-    cuts = {
-        name: cut_at_lowest_density(dataset.values[name].to_numpy(), dataset.weights, period)
-        for name in dataset.columns
-        if (period := dataset.facts_of(name).period)
-    }
     logged = [name for name in dataset.columns if dataset.facts_of(name).log]
-    return Transforms(dataset.columns, logged, cuts)
+    return Transforms(dataset.columns, logged, periodic_cuts(dataset))
 
 
 def _scale(table: Floats, weights: Floats, method: str | None) -> Floats:

@@ -4,10 +4,19 @@ import numpy as np
 
 from phystour import moments
 from phystour.arrays import Floats
+from phystour.dataset import Dataset
 from phystour.prepare.preparation import Cut
 
 _BINS = 360
 _KERNEL_WIDTH_IN_BINS = 8
+
+
+def periodic_cuts(dataset: Dataset) -> dict[str, Cut]:
+    return {
+        name: cut_at_lowest_density(dataset.values[name].to_numpy(), dataset.weights, period)
+        for name in dataset.columns
+        if (period := dataset.facts_of(name).period)
+    }
 
 
 def cut_at_lowest_density(column: Floats, weights: Floats, period: float) -> Cut:

@@ -1,8 +1,8 @@
 """What every group of settings shares."""
 
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, WrapSerializer, model_validator
 
 from phystour.errors import suggest
 
@@ -34,3 +34,17 @@ class Settings(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f"Unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
         return given
+
+
+def _read_switch(given: Any) -> Any:
+    # A key with nothing after it is None in YAML, and asks for the stage.
+    return None if given is False else {} if given is True or given is None else given
+
+
+Stage = TypeVar("Stage")
+Switchable = Annotated[
+    Stage | None,
+    BeforeValidator(_read_switch),
+    WrapSerializer(lambda stage, write: False if stage is None else write(stage)),
+]
+"""Settings that `false` switches off. Off is None in Python."""

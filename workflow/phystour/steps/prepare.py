@@ -1,14 +1,10 @@
-"""Dataset → prepared table, principal components, their linear map, and the rows to draw."""
+"""Dataset → prepared table, principal components and their linear map."""
 
-from dataclasses import replace
-
-import numpy as np
 import pandas as pd
 
 from phystour.moments import row_chunks
 from phystour.prepare.fit import fit_preparation
-from phystour.prepare.shown_rows import shown_rows
-from phystour.settings.prepare import PrepareSettings, SampleSettings
+from phystour.settings.prepare import PrepareSettings
 from phystour.steps.job import Job, progress
 from phystour.steps.results import Results
 from phystour.storage import write_result, write_table, write_table_in_parts
@@ -16,7 +12,7 @@ from phystour.storage import write_result, write_table, write_table_in_parts
 _STORED_COMPONENTS = 10
 
 
-def run(job: Job, prepare: PrepareSettings, sample: SampleSettings) -> None:
+def run(job: Job, prepare: PrepareSettings) -> None:
     dataset = Results(job).dataset
     values = dataset.values.to_numpy()
     preparation = fit_preparation(dataset, prepare)
@@ -30,16 +26,6 @@ def run(job: Job, prepare: PrepareSettings, sample: SampleSettings) -> None:
     scores = preparation.scores(values, _STORED_COMPONENTS)
     names = [f"PC{number + 1}" for number in range(scores.shape[1])]
     write_table(job.folder / "components.parquet", pd.DataFrame(scores, columns=names, copy=False))
-    del scores
-
-    rng = np.random.default_rng(job.seed)
-    shown, notes = shown_rows(dataset, preparation.apply(values), sample, rng)
-    rows = dataset.values.index[shown.rows]
-    write_table(
-        job.folder / "sample.parquet",
-        pd.DataFrame({"position": shown.rows, "row": rows, "weight": shown.weights}),
-    )
-    preparation = replace(preparation, notes=preparation.notes + notes)
     write_result(job.folder / "preparation.json", preparation)
     for note in preparation.notes:
         progress(note)

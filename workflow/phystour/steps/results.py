@@ -8,7 +8,8 @@ import pandas as pd
 
 from phystour.arrays import Floats
 from phystour.dataset import Dataset, Groups
-from phystour.prepare.preparation import Preparation
+from phystour.prepare.periodic import periodic_cuts
+from phystour.prepare.preparation import Cut, Preparation
 from phystour.steps.dataset_files import read_dataset
 from phystour.steps.job import Job
 from phystour.storage import Result, read_result
@@ -32,6 +33,11 @@ class Results:
     @cached_property
     def preparation(self) -> Preparation:
         return read_result(self.job.folder / "preparation.json", Preparation)
+
+    @cached_property
+    def cuts(self) -> dict[str, Cut]:
+        """Where each periodic column is cut, for steps that do not depend on the preparation."""
+        return periodic_cuts(self.dataset)
 
     @cached_property
     def prepared(self) -> Floats:

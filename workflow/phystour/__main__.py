@@ -1,0 +1,3 @@
+from phystour.cli import app
+
+app(prog_name="phystour")

@@ -1,0 +1,85 @@
+"""The scree plot, the loadings and the leading components."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from phystour import palette
+from phystour.figures.plate import Entry, Plate
+from phystour.figures.points import group_legend, scatter
+from phystour.figures.style import column_label, new_figure
+from phystour.steps.results import Results
+
+_MOST_BARS = 30
+_MOST_COLUMNS = 20
+_MOST_COMPONENTS = 8
+
+
+def draw(results: Results) -> Iterator[Plate]:
+    if len(results.preparation.pca.explained) < 2:
+        return
+    yield _scree_and_loadings(results)
+    yield _components(results)
+
+
+def _scree_and_loadings(results: Results) -> Plate:
+    preparation, dataset = results.preparation, results.dataset
+    explained = preparation.pca.explained[:_MOST_BARS]
+    kept = len(preparation.axes) if preparation.reduced else len(explained)
+    loadings = preparation.pca.loadings[:, : min(kept, _MOST_COMPONENTS)]
+    shown = np.sort(np.argsort(-np.square(loadings).sum(axis=1), kind="stable")[:_MOST_COLUMNS])
+    figure, [[scree, heat]] = new_figure(9, max(3.2, 1 + 0.19 * len(shown)), 1, 2)
+
+    numbers = np.arange(1, len(explained) + 1)
+    scree.bar(numbers, explained, color=np.where(numbers <= kept, palette.POINTS, palette.MUTED))
+    scree.plot(numbers, np.cumsum(explained), "o-", color=palette.ACCENT, ms=3, label="cumulative")
+    scree.set(xlabel="Principal component", ylabel="Share of variance", ylim=(0, 1.03))
+    scree.xaxis.set_major_locator(MaxNLocator(integer=True))
+    scree.yaxis.set_major_formatter(PercentFormatter(1))
+    scree.set_xlim(0.4, len(explained) + 0.6)
+    scree.legend(loc="best")
+
+    limit = np.abs(loadings).max()
+    cells = heat.pcolormesh(loadings[shown], cmap="RdBu_r", vmin=-limit, vmax=limit)
+    names = [f"PC{number + 1}" for number in range(loadings.shape[1])]
+    labels = [
+        column_label(name, facts := dataset.facts_of(name), unit=False, log=facts.log)
+        for name in np.array(dataset.columns)[shown]
+    ]
+    heat.set_xticks(np.arange(len(names)) + 0.5, names, fontsize=8)
+    heat.set_yticks(np.arange(len(shown)) + 0.5, labels, fontsize=8)
+    heat.invert_yaxis()
+    heat.spines[:].set_visible(False)
+    figure.colorbar(cells, label="Loading")
+
+    caption = "Left: each component's share of the weighted variance"
+    if preparation.reduced:
+        caption += f"; the {kept} that are kept hold {preparation.pca.explained[:kept].sum():.2%}"
+    caption += ". Right: how much each scaled column contributes to the leading components"
+    if len(shown) < len(loadings):
+        caption += f", for the {len(shown)} of {len(loadings)} columns that contribute most"
+    table = pd.DataFrame(preparation.pca.loadings.T[:_MOST_BARS], columns=dataset.columns)
+    table.insert(0, "share of variance", explained[: len(table)], allow_duplicates=True)
+    return Plate(Entry("pca", "pca", "Variance and loadings", caption + "."), figure, table)
+
+
+def _components(results: Results) -> Plate:
+    preparation, sample = results.preparation, results.sample
+    scores = preparation.scores(results.dataset.values.to_numpy()[sample.rows], 3)
+    pairs = [(0, 1), (0, 2), (1, 2)] if scores.shape[1] == 3 else [(0, 1)]
+    groups = results.groups and results.groups.take(sample.rows)
+    figure, [panels] = new_figure(9 if len(pairs) > 1 else 5, 3.1, 1, len(pairs))
+    for axes, pair in zip(panels, pairs, strict=True):
+        scatter(axes, scores[:, pair], sample.weights, groups)
+        across, up = (f"PC{at + 1} ({preparation.pca.explained[at]:.0%})" for at in pair)
+        axes.set(xlabel=across, ylabel=up)
+    group_legend(figure, groups)
+    caption = (
+        "The rows along the directions of greatest variance. Structure that holds little "
+        "variance does not show here; the searches look for it."
+    )
+    table = pd.DataFrame(scores).rename(columns=lambda number: f"PC{number + 1}")
+    entry = Entry("components", "pca", "Leading components", caption)
+    return Plate(entry, figure, table.assign(weight=sample.weights))

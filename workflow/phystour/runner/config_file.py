@@ -1,0 +1,37 @@
+"""Reads a config from YAML or JSON."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from phystour.errors import InputError
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a key that is given twice, of which YAML would silently keep the last."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    problem = f"the key '{key.value}' is given twice"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def read_config_file(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.load(path.read_bytes(), _Loader)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{path.name}, line {line}: {error.problem}.") from None
+    except yaml.YAMLError:
+        raise InputError(f"{path.name} is not UTF-8 text.") from None
+    if not isinstance(content, dict) or not content:
+        raise InputError(f"{path.name} is no config; 'phystour init FILE' prints one.")
+    return content

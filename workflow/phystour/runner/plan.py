@@ -1,0 +1,164 @@
+"""A validated config as jobs: the one object that the rules ask."""
+
+import json
+import platform
+import sys
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from phystour import __version__
+from phystour.errors import InputError
+from phystour.runner.code_digest import code_digest, library_versions
+from phystour.runner.file_digests import file_digest
+from phystour.runner.inputs import InputFiles
+from phystour.runner.layout import RATING, STATE, dataset_folders
+from phystour.runner.shareable import shareable_config
+from phystour.runner.tasks import Task, dataset_tasks, stages_of
+from phystour.settings.config import Config
+from phystour.settings.validation import validate
+
+REPORT = "."
+"""The report's job belongs to the output folder itself."""
+
+
+class Plan:
+    def __init__(self, given: dict[str, Any], base: Path, *, upstream: bool = False) -> None:
+        """Paths start from `base`. With `upstream`, other rules may yet make the input files."""
+        self.config = validate(Config, _with_text_names(given))
+        self.base, self.out = base, Path(self.config.out)
+        self.names = dataset_folders(self.config.datasets)
+        self.datasets = {
+            folder: self.config.datasets[name].resolved(base) for folder, name in self.names.items()
+        }
+        self._memory = self.out / STATE / "digests"
+        self.inputs = {
+            folder: InputFiles.find(self.names[folder], dataset, self._memory, upstream)
+            for folder, dataset in self.datasets.items()
+        }
+        self.tasks = {
+            folder: _by_name(*dataset_tasks(dataset, self.inputs[folder].digests))
+            for folder, dataset in self.datasets.items()
+        }
+        if self.config.rating:
+            self.tasks[RATING] = self._rating_tasks()
+        self.tasks[REPORT] = _by_name(self._report_task())
+        self._jobs = {
+            (folder, name): self._describe(folder, task)
+            for folder, tasks in self.tasks.items()
+            for name, task in tasks.items()
+        }
+
+    def job(self, folder: str, name: str) -> str:
+        """All that a job's result depends on, but for other jobs' results, as JSON."""
+        return self._jobs[folder, name]
+
+    def items(self, folder: str, step: str) -> list[str | None]:
+        return [task.item for task in self.tasks[folder].values() if task.step == step]
+
+    def receipts(self) -> list[str]:
+        return [str(self._receipt(*key)) for key in self._jobs]
+
+    def forget_outdated(self) -> None:
+        """Makes Snakemake redo the jobs whose receipts are for other settings, code or input.
+
+        Its own record of them is lost when results are moved, and wrong when two runs share them.
+        """
+        for key, job in self._jobs.items():
+            receipt = self._receipt(*key)
+            if receipt.is_file() and receipt.read_text() != sha256(job.encode()).hexdigest():
+                receipt.unlink()
+
+    def check_columns(self) -> None:
+        """Downloads what is missing, and refuses a misspelt column before any job starts."""
+        for folder, dataset in self.datasets.items():
+            self.inputs[folder].check(self.names[folder], dataset)
+
+    def _receipt(self, folder: str, name: str) -> Path:
+        return self.out / folder / "receipts" / name
+
+    def _describe(self, folder: str, task: Task) -> str:
+        job = {
+            "step": task.step,
+            "dataset": self.names.get(folder),
+            "arguments": task.arguments,
+            "stages": task.stages,
+            "seed": self.config.seed if task.random else 0,
+            "code": code_digest(f"phystour.steps.{task.step}", *task.modules),
+        }
+        if task.step in ("search", "views", "rating") and (own := self._own_code(folder, task)):
+            job |= {"import_from": str(self.base), "own_code": own}
+        return json.dumps(job)
+
+    def _own_code(self, folder: str, task: Task) -> list[str]:
+        """Digests of the modules of the user's own indexes. They may lie beside the config."""
+        tasks = self.tasks[folder].values() if task.step == "views" else [task]
+        indexes = [one.arguments["index"] for one in tasks if one.step == "search"]
+        indexes += task.arguments.get("rating", {}).get("indexes", [])
+        digests = []
+        for index in filter(lambda name: ":" in name, indexes):
+            sys.path.insert(0, str(self.base))
+            try:
+                spec = find_spec(index.partition(":")[0])
+            except (ImportError, ValueError):
+                spec = None
+            finally:
+                sys.path.pop(0)
+            if spec is None or not spec.has_location:
+                raise InputError(f"The module of the index '{index}' is not in {self.base}.")
+            digests.append(file_digest(Path(str(spec.origin)), self._memory))
+        return digests
+
+    def _rating_tasks(self) -> dict[str, Task]:
+        assert self.config.rating is not None
+        modules = ["phystour.figures.rating"]
+        return _by_name(
+            Task("rating", {"rating": self.config.rating.model_dump(mode="json")}),
+            Task(
+                "draw", {"topic": "rating", "modules": modules}, ["rating"], "rating", True, modules
+            ),
+        )
+
+    def _report_task(self) -> Task:
+        parts = [
+            {
+                "name": self.names[folder],
+                "folder": folder,
+                "stages": stages_of(dataset),
+                "topics": self.items(folder, "draw"),
+                "title": dataset.title,
+                "description": dataset.description,
+                "simulated": dataset.source[0].simulate is not None,
+            }
+            for folder, dataset in self.datasets.items()
+        ]
+        if self.config.rating:
+            only_figures = {"stages": ["rating"], "topics": ["rating"], "simulated": True}
+            heading = {"title": "Rating of the indexes", "description": None}
+            parts.append({"name": RATING, "folder": RATING} | only_figures | heading)
+        tasks = [task for tasks in self.tasks.values() for task in tasks.values()]
+        modules = {
+            name for task in tasks for name in (f"phystour.steps.{task.step}", *task.modules)
+        }
+        versions = {"phystour": __version__, "Python": platform.python_version()}
+        arguments = {
+            "report": self.config.report.model_dump(mode="json"),
+            "title": self.config.title,
+            "datasets": parts,
+            "config": shareable_config(self.config),
+            "versions": versions | library_versions("snakemake", *sorted(modules)),
+        }
+        return Task("report", arguments)
+
+
+def _by_name(*tasks: Task) -> dict[str, Task]:
+    return {task.name: task for task in tasks}
+
+
+def _with_text_names(given: dict[str, Any]) -> dict[str, Any]:
+    """YAML reads a dataset called 2018 or 2018-01-01 as a number or a date."""
+    datasets = given.get("datasets")
+    if not isinstance(datasets, dict):
+        return given
+    return given | {"datasets": {str(name): one for name, one in datasets.items()}}

@@ -1,0 +1,108 @@
+"""Starts Snakemake on a config or a data file, and relays what the user should see."""
+
+import fcntl
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from phystour.errors import InputError
+from phystour.runner.config_file import read_config_file
+from phystour.runner.layout import PROJECT, STATE
+from phystour.runner.messages import ERROR, PREFIX
+
+_LARGEST_JSON_CONFIG = 1_000_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    out: Path
+    datasets: list[str]
+    status: int
+    finished: bool
+    """The report was asked for and is up to date."""
+
+
+def run_workflow(
+    source: Path, out: Path | None, cores: int | None, extra: list[str], show: Callable[[str], None]
+) -> Outcome:
+    """With `extra` arguments for Snakemake, all its output is shown; otherwise only ours."""
+    config = read_config_file(source) if _is_config(source) else None
+    out = (out or Path(str((config or {}).get("out", "results")))).absolute()
+    with _own(out):
+        if config is None:
+            config = _default_config(source)
+            source = out / STATE / "config.yaml"
+            source.write_text(yaml.safe_dump(config), encoding="utf-8")
+        command = [
+            *(sys.executable, "-P", "-m", "snakemake"),
+            *("--snakefile", str(PROJECT / "Snakefile"), "--directory", str(out)),
+            *("--configfile", str(source.absolute()), "--cores", str(cores or "all")),
+            # The lock here ends with the process, so a killed run needs no unlocking.
+            *("--nolock", "--rerun-incomplete", "--keep-going", "--scheduler", "greedy"),
+            *extra,
+        ]
+        status = _relay(command, out / STATE / "snakemake.log", bool(extra), show)
+    datasets = config.get("datasets")
+    names = list(map(str, datasets)) if isinstance(datasets, dict) else []
+    return Outcome(out, names, status, finished=status == 0 and not extra)
+
+
+def _is_config(source: Path) -> bool:
+    suffix = source.suffix.lower()
+    if suffix == ".json" and source.is_file() and source.stat().st_size < _LARGEST_JSON_CONFIG:
+        return b'"datasets"' in source.read_bytes()
+    return suffix in (".yaml", ".yml") and not source.stem.endswith((".updated", ".input"))
+
+
+def _default_config(source: Path) -> dict[str, Any]:
+    from phystour.read.files import dataset_name
+
+    name = dataset_name(source)
+    return {"title": name, "datasets": {name: {"source": str(source.absolute())}}}
+
+
+@contextmanager
+def _own(out: Path) -> Iterator[None]:
+    try:
+        (out / STATE).mkdir(parents=True, exist_ok=True)
+        lock = (out / STATE / "lock").open("w")
+    except OSError as error:
+        raise InputError(f"Cannot write to {out}: {error.strerror}.") from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"Another run is writing to {out}; choose another --out.") from None
+        yield
+
+
+def _relay(command: list[str], log: Path, everything: bool, show: Callable[[str], None]) -> int:
+    # Snakemake works in the output folder, from where a relative path would mean another place.
+    environment = os.environ | {"PHYSTOUR_OUT": ".", "PYTHONIOENCODING": "utf-8"}
+    if data := os.environ.get("PHYSTOUR_DATA"):
+        environment["PHYSTOUR_DATA"] = str(Path(data).expanduser().absolute())
+    explained = False
+    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with (
+        log.open("w", encoding="utf-8", buffering=1) as record,
+        subprocess.Popen(
+            command, env=environment, encoding="utf-8", errors="replace", **pipes
+        ) as process,
+    ):
+        for line in process.stdout or ():
+            record.write(line)
+            explained |= line.startswith(PREFIX + ERROR)
+            if line.startswith(PREFIX) or everything:
+                show(line.removeprefix(PREFIX).rstrip("\n"))
+            elif line.startswith("Nothing to be done"):
+                show("Nothing to be done: every result is up to date.")
+    if process.returncode and not explained:
+        show(f"{ERROR}The run failed; a job may have run out of memory or time. The log is {log}")
+    return process.returncode

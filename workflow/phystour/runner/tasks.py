@@ -1,0 +1,112 @@
+"""What each job of a dataset is told: only the settings and results that it depends on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from phystour.settings.config import DatasetSettings
+from phystour.settings.pursue import DEFAULT_INDEXES
+from phystour.settings.reading import ReadSettings
+
+# Figure job → the modules of `figures` that it runs, and the optional stages that they draw.
+TOPICS = {
+    "overview": (["corner", "parallel", "pca", "clusters", "embeddings"], ["clusters", "embed"]),
+    "findings": (
+        ["views", "planes", "relations", "outliers"],
+        ["clusters", "views", "tours", "relations", "outliers"],
+    ),
+    "density": (["density"], ["density"]),
+}
+
+
+@dataclass(frozen=True)
+class Task:
+    step: str
+    arguments: dict[str, Any]
+    stages: list[str] = field(default_factory=list)
+    """The optional stages whose results it reads."""
+    item: str | None = None
+    """Tells apart the jobs of a step that runs more than once for a dataset."""
+    random: bool = True
+    modules: list[str] = field(default_factory=list)
+    """Code that the step imports by name."""
+
+    @property
+    def name(self) -> str:
+        return self.step if self.item is None else f"{self.step}-{self.item}"
+
+
+def stages_of(dataset: DatasetSettings) -> list[str]:
+    switches = {
+        "embed": dataset.embed,
+        "relations": dataset.relations,
+        "views": dataset.pursue,
+        "outliers": dataset.outliers,
+        "clusters": dataset.clusters,
+        "density": dataset.density,
+        "tours": True,
+        "animate": dataset.animate if dataset.tours else None,
+    }
+    return [stage for stage, settings in switches.items() if settings is not None]
+
+
+def dataset_tasks(dataset: DatasetSettings, files: dict[str, str]) -> Iterator[Task]:
+    stages = stages_of(dataset)
+    settings = dataset.model_dump(mode="json")
+
+    def among(*wanted: str) -> list[str]:
+        return [stage for stage in wanted if stage in stages]
+
+    reading = {key: settings[key] for key in ReadSettings.model_fields}
+    source = dataset.source[0]
+    if source.simulate or source.example:
+        yield Task("simulate", {"source": reading["source"][0]})
+    yield Task("read", {"read": reading, "files": files}, random=False)
+    yield Task("prepare", {"prepare": settings["prepare"]}, random=False)
+    yield Task("sample", {"sample": settings["sample"]})
+    for stage in among("embed", "relations", "outliers", "clusters"):
+        yield Task(stage, {stage: settings[stage]})
+    if "density" in stages:
+        yield Task("density", {"density": settings["density"] or None})
+    if dataset.pursue:
+        yield from _search_tasks(dataset)
+    tours = settings["tours"] or {"kinds": []}
+    yield Task("tours", {"tours": tours, "planes": settings["planes"]}, _tour_stages(dataset))
+    if "animate" in stages:
+        yield Task("animate", {"animate": settings["animate"]}, among("clusters", "tours"))
+    for topic, (modules, drawn) in TOPICS.items():
+        if among(*drawn) or topic == "overview":
+            names = [f"phystour.figures.{module}" for module in modules]
+            yield Task(
+                "draw", {"topic": topic, "modules": names}, among(*drawn), topic, True, names
+            )
+    summarised = among("views", "relations", "outliers", "clusters", "density")
+    yield Task("summarise", {}, summarised, random=False)
+
+
+def _search_tasks(dataset: DatasetSettings) -> Iterator[Task]:
+    assert dataset.pursue is not None
+    indexes = dataset.pursue.indexes or DEFAULT_INDEXES
+    search = dataset.pursue.model_dump(mode="json", exclude={"indexes"})
+    sets_aside = dataset.relations and dataset.pursue.set_aside and not dataset.prepare.components
+    stages = _grouping(dataset) + (["relations"] if sets_aside else [])
+    items = {index: search_item(index) for index in indexes}
+    for index, item in items.items():
+        # Only a default index may be skipped, and only `overlap` ever is.
+        optional = dataset.pursue.indexes is None and index == "overlap"
+        arguments = {"index": index, "item": item, "search": search, "optional": optional}
+        yield Task("search", arguments, stages, item)
+    yield Task("views", {"items": list(items.values())}, _grouping(dataset))
+
+
+def search_item(index: str) -> str:
+    """`module:function` as a file name."""
+    return "".join(letter if letter.isalnum() or letter == "_" else "-" for letter in index)
+
+
+def _grouping(dataset: DatasetSettings) -> list[str]:
+    return ["clusters"] if dataset.clusters and dataset.clusters.as_groups else []
+
+
+def _tour_stages(dataset: DatasetSettings) -> list[str]:
+    return ["views"] if dataset.pursue and dataset.tours else []

@@ -1,0 +1,94 @@
+"""A whole config: datasets, each with its stages, and what applies to them all."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, WrapSerializer, model_validator
+
+from phystour.settings.base import Settings, Switchable
+from phystour.settings.clusters import ClustersSettings
+from phystour.settings.density import ColumnDensity
+from phystour.settings.embed import EmbedSettings
+from phystour.settings.outliers import OutliersSettings
+from phystour.settings.prepare import PrepareSettings, SampleSettings
+from phystour.settings.pursue import PursueSettings
+from phystour.settings.rating import RatingSettings
+from phystour.settings.reading import ReadSettings
+from phystour.settings.relations import RelationsSettings
+from phystour.settings.report import AnimateSettings, ReportSettings
+from phystour.settings.tours import Plane, TourSettings
+
+
+def _as_densities(given: Any) -> Any:
+    if isinstance(given, str | list):
+        given = dict.fromkeys(map(str, [given] if isinstance(given, str) else given))
+    if isinstance(given, dict):
+        return {name: {} if one is None or one is True else one for name, one in given.items()}
+    return None if given is False else {} if given is True or given is None else given
+
+
+_Densities = Annotated[
+    dict[str, ColumnDensity] | None,
+    BeforeValidator(
+        _as_densities, json_schema_input_type=bool | list[str] | dict[str, ColumnDensity | None]
+    ),
+    WrapSerializer(lambda stage, write: False if stage is None else write(stage)),
+]
+
+
+class DatasetSettings(ReadSettings):
+    """A bare string is `source`."""
+
+    title: str | None = None
+    """The heading in the report. Default: the dataset's name."""
+    description: str | None = None
+    """A paragraph under the heading: what the data is, and whom to credit."""
+    prepare: PrepareSettings = PrepareSettings()
+    """Scaling and PCA."""
+    sample: SampleSettings = SampleSettings()
+    """Which rows of a large table are embedded and drawn."""
+    embed: Switchable[EmbedSettings] = EmbedSettings()
+    """t-SNE, UMAP and MDS."""
+    relations: Switchable[RelationsSettings] = RelationsSettings()
+    """Formulas that tie columns together."""
+    pursue: Switchable[PursueSettings] = PursueSettings()
+    """The search for views, and their tests."""
+    outliers: Switchable[OutliersSettings] = OutliersSettings()
+    """Rows that stand out in many dimensions."""
+    clusters: Switchable[ClustersSettings] = ClustersSettings()
+    """Clusters of the principal components."""
+    density: _Densities = Field({})
+    """Column → its density and mixture, or a list of columns. Default: those that span decades."""
+    tours: Switchable[TourSettings] = TourSettings()
+    """Which tours to make."""
+    planes: dict[str, Plane] = Field({})
+    """Name → `{column: [a, b]}`: views to draw as vector figures. The player writes these."""
+    animate: Switchable[AnimateSettings] = AnimateSettings()
+    """Each tour as GIF and MP4."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_a_bare_source(cls, given: Any) -> Any:
+        return {"source": given} if isinstance(given, str) else given
+
+    def columns_named_by_stages(self) -> list[str]:
+        named = [*(self.density or ()), *(name for plane in self.planes.values() for name in plane)]
+        for stage in (self.relations, self.outliers):
+            named += stage.columns_named() if stage else []
+        return named
+
+
+class Config(Settings):
+    format: Literal[1] = 1
+    """The version of the config's format."""
+    title: str = "phystour report"
+    """The report's heading."""
+    seed: int = Field(0, ge=0, lt=2**31)
+    """The source of all randomness."""
+    out: str = "results"
+    """Where `snakemake` writes, from its working directory. `phystour run --out` overrides it."""
+    datasets: dict[str, DatasetSettings] = Field(min_length=1)
+    """Name → dataset. The name is also that of its folder."""
+    rating: Switchable[RatingSettings] = None
+    """Rate indexes on smoothness, squintability, flexibility, rotation invariance and speed."""
+    report: ReportSettings = ReportSettings()
+    """How much the report embeds."""
