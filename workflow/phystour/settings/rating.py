@@ -1,0 +1,29 @@
+"""Settings of the rating of indexes."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from phystour.settings.base import Settings
+from phystour.settings.columns import Names
+from phystour.settings.pursue import check_indexes
+
+# The indexes that Laa and Cook rate, beside the default of the search.
+DEFAULT_INDEXES = [
+    "entropy",
+    "holes",
+    "convex",
+    "skinny",
+    "stringy",
+    "splines",
+    "dcor",
+    "mic",
+    "tic",
+]
+
+
+class RatingSettings(Settings):
+    indexes: Annotated[Names, AfterValidator(check_indexes)] = DEFAULT_INDEXES
+    """The indexes to rate on simulated shapes; your own is `module:function`."""
+    rows: int = Field(1000, ge=100, le=100_000)
+    """Rows of each simulated shape."""
