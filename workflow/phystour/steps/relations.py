@@ -12,7 +12,7 @@ from phystour.storage import write_result
 
 def run(job: Job, relations: RelationsSettings) -> None:
     results = Results(job)
-    dataset, cuts = results.dataset, results.preparation.transforms.cuts
+    dataset, cuts = results.dataset, results.cuts
     progress(f"Looking for relations between {len(dataset.columns):,} columns")
     table = make_table(dataset.columns, dataset.values.to_numpy(), dataset.sampling, cuts, job.seed)
     labels = {name: facts.label for name, facts in dataset.facts.items() if facts.label}

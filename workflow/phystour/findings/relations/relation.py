@@ -58,7 +58,7 @@ class Relation:
     curve: Curve | None = None
     cuts: dict[str, Cut] = field(default_factory=dict)
     """Periodic columns are wrapped like this first; a periodic target is predicted wrapped."""
-    alternatives: list["Relation"] = field(default_factory=list)
+    alternatives: "list[Relation]" = field(default_factory=list)
     """Other formulas that the data support about as well; some are solved for another column."""
     ladder: list[Rung] = field(default_factory=list)
     """How the scatter falls with more terms; those that do not help are left out."""
