@@ -19,7 +19,7 @@ def all_sources(settings: ReadSettings) -> list[Source]:
 
 def input_files(settings: ReadSettings) -> list[Path]:
     """A download is listed where it is or will be. Simulated data has no file yet."""
-    runs = (run_of(source) for source in all_sources(settings) if not source.simulate)
+    runs = (run_of(source) for source in all_sources(settings) if not source.is_bundled)
     return list(dict.fromkeys(file for run in runs for file in run.files))
 
 
@@ -29,7 +29,7 @@ def run_of(source: Source) -> Run:
         path = download_path(source)
         return Run("file", path, (path,))
     if source.path is None:
-        raise InputError("Simulated data is made by the workflow: use 'phystour run' for it.")
+        raise InputError("The workflow makes simulated and example tables: use 'phystour run'.")
     return find_run(Path(source.path))
 
 

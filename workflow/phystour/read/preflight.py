@@ -22,7 +22,7 @@ def check_columns(settings: ReadSettings, also: Iterable[str] = ()) -> None:
     if not also and not settings.mentioned_columns():
         return
     for source in filter(None, (*settings.source, settings.metadata)):
-        absent = source.simulate or (source.url and not download_path(source).is_file())
+        absent = source.is_bundled or (source.url and not download_path(source).is_file())
         if absent or not has_quick_head(run_of(source)):
             return
     check_names(settings, read_sources(settings, head=True).table.columns, also)

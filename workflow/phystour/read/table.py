@@ -1,6 +1,5 @@
 """What every reader is given and returns: columns as the file has them, and what it says of them."""
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -26,9 +25,9 @@ HEAD_ROWS = 100
 class SettingNeeded(InputError):
     """The file can be read once the user has decided something."""
 
-    def __init__(self, message: str, key: str, example: object) -> None:
+    def __init__(self, message: str, key: str, example: Any) -> None:
         super().__init__(message)
-        self.yaml = f"{key}: {json.dumps(example, ensure_ascii=False)}"
+        self.key, self.example = key, example
 
 
 @dataclass(frozen=True)

@@ -74,8 +74,8 @@ def _as_group(given: Any) -> Any:
 
 class ReadSettings(Settings):
     source: Sources
-    """A path, `{url, sha256}` or `{simulate, rows}`. A list, or name → source, reads several files
-    as one table with a column `origin`."""
+    """A path, `{url, sha256}`, `{simulate, rows}` or `{example}`. A list, or name → source, reads
+    several files as one table with a column `origin`."""
     table: Names = Field(default_factory=list)
     """Which table to read from a file that has several. A list reads each, labelled by origin."""
     metadata: OneSource | None = None
@@ -129,8 +129,8 @@ class ReadSettings(Settings):
             raise ValueError(f"'chain' contradicts 'weight_kind: {self.weight_kind}'.")
         if self.chain is False and self.weight_kind == "chain":
             raise ValueError("'chain: false' contradicts 'weight_kind: chain'.")
-        if len(self.source) > 1 and (self.metadata or any(one.simulate for one in self.source)):
-            raise ValueError("'metadata' and 'simulate' need a single source.")
+        if len(self.source) > 1 and (self.metadata or any(one.is_bundled for one in self.source)):
+            raise ValueError("'metadata', 'simulate' and 'example' need a single source.")
         return self
 
     def mentioned_columns(self) -> list[str]:

@@ -9,7 +9,7 @@ from phystour.settings.base import Settings
 
 
 class Source(Settings):
-    """One file: a path, a download or simulated data. A bare string is a path."""
+    """One file: a path, a download, simulated data or a classic table. A bare string is a path."""
 
     path: str | None = None
     """A file, or the root or any file of a sampler's run. It starts from the config's folder."""
@@ -21,6 +21,8 @@ class Source(Settings):
     """The name of a bundled simulation."""
     rows: int | None = Field(None, ge=5)
     """How many rows to simulate."""
+    example: str | None = None
+    """A classic table that comes with scikit-learn: `iris` or `digits`."""
     table: str | None = None
     """Which of this file's tables to read, when the sources need different ones."""
     name: str | None = None
@@ -28,8 +30,10 @@ class Source(Settings):
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
-        if sum(bool(given) for given in (self.path, self.url, self.simulate)) != 1:
-            raise ValueError("A source needs exactly one of 'path', 'url' and 'simulate'.")
+        if sum(bool(given) for given in (self.path, self.url, self.simulate, self.example)) != 1:
+            raise ValueError(
+                "A source needs exactly one of 'path', 'url', 'simulate' and 'example'."
+            )
         if (self.url is None) != (self.sha256 is None) or "://" in (self.path or ""):
             raise ValueError("A download is given as {url: ..., sha256: ...}, with both keys.")
         if self.url and not self.url.lower().startswith(("http://", "https://")):
@@ -37,6 +41,11 @@ class Source(Settings):
         if self.rows and not self.simulate:
             raise ValueError("'rows' belongs with 'simulate'.")
         return self
+
+    @property
+    def is_bundled(self) -> bool:
+        """The workflow makes it; there is no file to read."""
+        return bool(self.simulate or self.example)
 
     def resolved(self, base: Path) -> Self:
         if self.path is None:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from phystour.read.api import load_dataset
+from phystour.read.loading import load_dataset
 from phystour.settings.reading import ReadSettings
+from phystour.settings.sources import Source
 from phystour.steps.dataset_files import write_dataset
 from phystour.steps.job import Job, progress
 
@@ -13,8 +14,15 @@ from phystour.steps.job import Job, progress
 def run(job: Job, read: ReadSettings, files: dict[str, str]) -> None:
     """`files` is each input's name → SHA-256, for the account."""
     pa.set_cpu_count(job.threads)
+    source = read.source[0]
+    if source.is_bundled:
+        made = Source(path=str(job.folder / "source.parquet"))
+        read = read.model_copy(update={"source": [made]})
     dataset = load_dataset(read)
     account = replace(dataset.account, files=files)
+    if source.is_bundled:
+        origin = "simulated" if source.simulate else f"scikit-learn's {source.example} table"
+        account = replace(account, format=origin)
     progress(
         f"Read {account.rows_read:,} rows ({account.format}); "
         f"{account.rows_used:,} rows of {len(dataset.columns):,} coordinates are used."

@@ -90,7 +90,8 @@ def _parse_line_by_line(request: Request, layout: Layout) -> pa.Table:
                         )
                     fields = (fields + [""] * width)[:width]
                 regular.write(_UNIT_SEPARATOR.join(fields) + "\n")
-        return _parse(path, layout, csv.ParseOptions(_UNIT_SEPARATOR, quote_char=False), skip=0)
+        options = csv.ParseOptions(delimiter=_UNIT_SEPARATOR, quote_char=False)
+        return _parse(path, layout, options, skip=0)
 
 
 def _parse(path: Path, layout: Layout, options: csv.ParseOptions, skip: int) -> pa.Table:

@@ -1,0 +1,72 @@
+"""What `phystour inspect` prints."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from phystour import moments
+from phystour.dataset import ColumnFacts, Dataset
+from phystour.read.files import input_files
+from phystour.read.loading import load_dataset
+from phystour.read.table import counted, listed
+from phystour.settings.reading import ReadSettings
+from phystour.settings.validation import validate
+
+
+def inspect_text(path: Path) -> str:
+    settings = validate(ReadSettings, {"source": path})
+    dataset = load_dataset(settings)
+    summary = [("Files", listed(file.name for file in input_files(settings))), *_summary(dataset)]
+    others = [(name, dataset.account.roles[name], why) for name, why in dataset.dropped.items()]
+    blocks = [
+        _aligned(summary),
+        _aligned(_coordinates(dataset)),
+        _aligned([("Other column", "Role", "Why it is no coordinate"), *others]) * bool(others),
+        dataset.account.notes,
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _summary(dataset: Dataset) -> list[tuple[str, str]]:
+    account, sampling, groups = dataset.account, dataset.sampling, dataset.groups
+    left_out = (f"{count:,} ({reason})" for reason, count in account.rows_left_out.items())
+    weights = sampling.weights
+    spread = f"from {weights.min():.3g} to {weights.max():.3g}" if np.ptp(weights) else "all equal"
+    lines = {
+        "Format": account.format,
+        "Rows": f"{account.rows_read:,} read, {account.rows_used:,} used",
+        "Left out": listed(left_out),
+        "Weights": f"{spread}; kind: {sampling.kind}",
+        "Sample size": counted(round(sampling.effective_rows), "effective row"),
+        "Groups": f"by {groups.title}: {listed(groups.names)}" if groups else "",
+    }
+    return [(title, text) for title, text in lines.items() if text]
+
+
+def _coordinates(dataset: Dataset) -> list[tuple[str, ...]]:
+    values, r_hat = dataset.values.to_numpy(), dataset.account.r_hat
+    means = moments.mean(values, dataset.weights)
+    spreads = moments.standard_deviation(values, dataset.weights)
+    rows = [("Coordinate", "Mean", "Std. dev.", "R-hat", "Unit", "Range", "Label")]
+    for name, mean, spread in zip(dataset.columns, means, spreads, strict=True):
+        facts = dataset.facts_of(name)
+        # Enough digits to show the spread of a column such as a GPS time.
+        digits = 4 + int(np.log10(abs(mean) / spread)) if 0 < 100 * spread < abs(mean) else 6
+        agreement = f"{r_hat[name]:.3f}" if name in r_hat else ""
+        known = facts.unit or "", _range(facts), facts.label or ""
+        rows.append((name, f"{mean:.{digits}g}", f"{spread:.3g}", agreement, *known))
+    filled = (column for column in zip(*rows, strict=True) if any(column[1:]))
+    return list(zip(*filled, strict=True))
+
+
+def _range(facts: ColumnFacts) -> str:
+    if facts.period:
+        return f"period {facts.period:.6g}"
+    ends = (("from", facts.lower), ("to", facts.upper))
+    return " ".join(f"{word} {end:.6g}" for word, end in ends if end is not None)
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
