@@ -26,6 +26,16 @@ class Optimum:
 
 
 @dataclass(frozen=True)
+class Found:
+    basis: Floats
+    """The table's axes × 2; the row of a pruned axis is zero."""
+    optimum: Optimum
+    """The same view in the coordinates that were searched."""
+    tested: Floats
+    """The plane as it was before the held-out rows had any say."""
+
+
+@dataclass(frozen=True)
 class View:
     basis: Floats
     """Columns × 2, so that X @ basis is the view."""

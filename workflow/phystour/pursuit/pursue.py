@@ -1,0 +1,65 @@
+"""Search on most of the rows, so that the rest can test the result; then polish on all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phystour.arrays import Floats, Ints
+from phystour.findings.significance.held_out import hold_out
+from phystour.indexes.index import Index
+from phystour.pursuit.polish import polish, prune
+from phystour.pursuit.sample import Sample
+from phystour.pursuit.search import search
+from phystour.pursuit.space import SearchSpace
+from phystour.pursuit.trace import traced
+from phystour.pursuit.view import Found
+from phystour.sampling import Sampling
+
+_PRUNED = 1e-9
+
+
+@dataclass(frozen=True)
+class Pursuit:
+    found: list[Found]
+    test_rows: Ints
+
+
+def find_views(
+    table: Floats,
+    space: SearchSpace,
+    index: Index,
+    sampling: Sampling,
+    groups: Ints | None,
+    *,
+    views: int,
+    most_test_rows: int,
+    seed: int,
+    threads: int = 1,
+    effort: float = 1.0,
+) -> Pursuit:
+    """The best views of a centred table, best first. With no test rows, all are searched."""
+    rng, weights = np.random.default_rng(seed), sampling.weights
+    search_weights, test_rows = weights, np.empty(0, np.int64)
+    if most_test_rows:
+        held_out = hold_out(table, sampling, groups, most_test_rows, rng)
+        search_weights, test_rows = held_out.search_weights, held_out.test_rows
+    whole = Sample(table @ space.matrix, weights, groups)
+    part = Sample(whole.table, search_weights, groups).take(np.flatnonzero(search_weights))
+    optima = search(
+        part.table, index, part.weights, part.groups, views, seed, threads, effort, space.hints
+    )
+    del part
+    few = whole.at_most(index.search_rows, rng)
+    to_standard = space.spread[:, None] * space.matrix
+    found: list[Found] = []
+    for optimum in optima:
+        earlier = [one.optimum.plane for one in found]
+        polished = polish(whole.table, index, weights, groups, optimum.plane, earlier, seed)
+        plane = prune(whole.table, index, weights, groups, polished.plane, to_standard, seed)
+        value = index.at(whole.table, plane, weights, groups)
+        path = np.concatenate([optimum.trace.planes, polished.trace.planes, plane[None]])
+        final = traced(index, few, path, value, optimum.trace.starts, optimum.trace.agreeing)
+        sizes = np.linalg.norm(to_standard @ final.plane, axis=1)
+        basis = space.matrix @ final.plane * (sizes > _PRUNED * sizes.max())[:, None]
+        found.append(Found(basis + 0.0, final, optimum.plane))
+    return Pursuit(sorted(found, key=lambda one: -index.sign * one.optimum.value), test_rows)

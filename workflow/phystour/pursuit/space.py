@@ -1,0 +1,55 @@
+"""The coordinates in which a table is searched."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phystour import moments
+from phystour.arrays import Bools, Floats
+from phystour.prepare.pca import principal_axes
+from phystour.sampling import kish_size
+from phystour.tour.geodesic import orthonormalise
+
+# With fewer rows than this per dimension, some plane shows any pattern one cares to look for.
+_ROWS_PER_DIMENSION = 5
+
+
+@dataclass(frozen=True)
+class SearchSpace:
+    matrix: Floats
+    """Axes × dimensions. Planes are orthonormal in `table @ matrix`."""
+    spread: Floats
+    """The standard deviation of each axis."""
+    hints: list[Floats]
+    """Planes worth starting from."""
+    notes: list[str]
+
+
+def search_space(table: Floats, weights: Floats, kept: Bools, *, whiten: bool) -> SearchSpace:
+    """Only the `kept` axes take part. Null directions never do."""
+    covariance = moments.covariance(table, weights)
+    spread = np.sqrt(np.diag(covariance))
+    used = np.flatnonzero(kept & (spread > 0))
+    if len(used) < 2:
+        return SearchSpace(np.zeros((len(spread), 0)), spread, [], [])
+    scale = spread[used] if whiten else np.ones(len(used))
+    variances, directions = principal_axes(covariance[np.ix_(used, used)] / np.outer(scale, scale))
+
+    notes, rows = [], max(kish_size(weights), np.count_nonzero(weights) / _ROWS_PER_DIMENSION)
+    if (most := max(3, int(rows / _ROWS_PER_DIMENSION))) < len(variances):
+        notes.append(
+            f"There are too few rows to search {len(variances)} dimensions, so the search kept "
+            f"to the leading {most} principal components."
+        )
+        variances, directions = variances[:most], directions[:, :most]
+    rank = len(variances)
+    # At full rank the coordinates stay as near to the axes as they can.
+    components = directions if rank == len(used) else np.eye(rank)
+    matrix = np.zeros((len(spread), rank))
+    if whiten:
+        matrix[used] = directions / np.sqrt(variances) @ components.T / scale[:, None]
+    else:
+        matrix[used] = np.eye(rank) if rank == len(used) else directions
+    # A curve makes its plane's variances uneven, which draws it to the extreme components.
+    pairs = ([0, -1], [0, 1], [-2, -1]) if rank > 2 else ()
+    return SearchSpace(matrix, spread, [orthonormalise(components[:, at]) for at in pairs], notes)
