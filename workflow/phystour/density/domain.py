@@ -51,7 +51,7 @@ def observe(
     if not sampling.weights.any():
         raise InputError(f"No row is left for a density of {measure}.{left_out}")
     if bounds.periodic:
-        x = bounds.lower + np.mod(x - bounds.lower, bounds.upper - bounds.lower)
+        x = bounds.wrap(x)
     elif cut is not None:
         bounds = Support(max(bounds.lower, cut), bounds.upper)
     values, support = x, bounds

@@ -3,7 +3,12 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
+from phystour.arrays import Floats
+from phystour.dataset import ColumnFacts
 from phystour.density.tally import Tally
+from phystour.prepare.preparation import Cut
 
 # About two rows lie within a bandwidth of the last one in a tail that fades out.
 _ROWS_AT_A_SHARP_EDGE = 12
@@ -19,6 +24,20 @@ class Support:
     def logarithm(self) -> "Support":
         lower = math.log(self.lower) if self.lower > 0 else -math.inf
         return Support(lower, math.log(self.upper))
+
+    def wrap(self, values: Floats) -> Floats:
+        if not self.periodic:
+            return values
+        return self.lower + np.mod(values - self.lower, self.upper - self.lower)
+
+
+def declared_support(facts: ColumnFacts, cut: Cut | None) -> Support:
+    if cut is not None:
+        return Support(cut.start, cut.start + cut.period, periodic=True)
+    return Support(
+        -math.inf if facts.lower is None else facts.lower,
+        math.inf if facts.upper is None else facts.upper,
+    )
 
 
 def with_sharp_edges(support: Support, column: Tally, effective_rows: float) -> Support:

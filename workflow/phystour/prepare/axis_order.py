@@ -7,6 +7,8 @@ from phystour.arrays import Floats, Ints
 from phystour.subsample import subsample
 
 _MOST_ROWS = 3000
+_MOST_GROUPS = 12
+_NEAR_COPY = 0.95
 
 
 def axis_order(values: Floats, weights: Floats) -> list[int]:
@@ -16,6 +18,23 @@ def axis_order(values: Floats, weights: Floats) -> list[int]:
     strength = dependence(values, weights)
     path = _uncrossed(_greedy_path(strength), strength).tolist()
     return path if path[0] < path[-1] else path[::-1]
+
+
+def telling_columns(values: Floats, weights: Floats, count: int, groups: Ints | None) -> list[int]:
+    """Ascending, the `count` columns that depend most on two others or on the groups.
+
+    A near-copy of another column says nothing new, so it comes last and is not counted as one.
+    """
+    total = values.shape[1]
+    if groups is not None:
+        largest = np.argsort(-np.bincount(groups), kind="stable")[:_MOST_GROUPS]
+        values = np.column_stack([values, groups[:, None] == largest])
+    strength = dependence(values, weights)
+    among, with_groups = strength[:total, :total], strength[:total, total:]
+    copies = np.tril(among > _NEAR_COPY).any(axis=1)
+    merit = np.sort(among[:, ~copies], axis=1)[:, -2:].sum(axis=1)
+    merit += 3 * with_groups.max(axis=1, initial=0)
+    return sorted(np.lexsort((-merit, copies))[:count].tolist())
 
 
 def dependence(values: Floats, weights: Floats) -> Floats:

@@ -13,7 +13,7 @@ from phystour.density.domain import Observations, decades, observe, suits_logari
 from phystour.density.estimate import estimate_column
 from phystour.density.mixture import FittedMixture, fit_observations
 from phystour.density.results import Densities, Measure
-from phystour.density.support import Support
+from phystour.density.support import Support, declared_support
 from phystour.errors import InputError, unknown_name
 from phystour.findings.modes import FEWEST_EFFECTIVE_ROWS, find_modes
 from phystour.prepare.periodic import cut_at_lowest_density
@@ -128,15 +128,10 @@ def _default_columns(spans: dict[str, float], notes: list[str]) -> dict[str, Col
 
 
 def _bounds(results: Results, name: str, x: Floats, sampling: Sampling) -> Support:
-    facts, cut = results.dataset.facts_of(name), results.preparation.transforms.cuts.get(name)
+    facts, cut = results.dataset.facts_of(name), results.cuts.get(name)
     if cut is None and facts.period and sampling.weights.any():
         cut = cut_at_lowest_density(x, sampling.weights, facts.period)
-    if cut is not None:
-        return Support(cut.start, cut.start + cut.period, periodic=True)
-    return Support(
-        -math.inf if facts.lower is None else facts.lower,
-        math.inf if facts.upper is None else facts.upper,
-    )
+    return declared_support(facts, cut)
 
 
 def _measure(

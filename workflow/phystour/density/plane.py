@@ -1,0 +1,117 @@
+"""The density of two columns, and the regions that hold a stated share of the rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phystour import moments
+from phystour.arrays import Floats, Ints
+
+CELLS = 96
+_PADDED_CELLS = 144
+# In cells: the narrowest kernel that the grid resolves, and the widest that the padding holds.
+_NARROWEST, _WIDEST = 0.7, (_PADDED_CELLS - CELLS) / 4
+_PLUG_IN_ROUNDS = 4
+# Curvature needs more smoothing than the density does, and so does the bias correction.
+_PILOT_FACTOR, _FINAL_FACTOR = 1.5, 1.35
+
+
+@dataclass(frozen=True)
+class Regions:
+    density: Floats
+    """At the centres of CELLS × CELLS cells of the unit square; the first index is x."""
+    levels: Floats
+    """Per probability, the density above which that share of the weight lies."""
+    at_rows: Floats
+
+
+def highest_density_regions(
+    xy: Floats,
+    weights: Floats,
+    effective_rows: float,
+    probabilities: ArrayLike,
+    periodic: tuple[bool, bool] = (False, False),
+    narrowest: ArrayLike = (0.0, 0.0),
+) -> Regions:
+    """`xy` is scaled so that the unit square is drawn; its sides may be bounds of the data.
+
+    Levels are quantiles of the density at the rows (Hyndman, 1996), so smoothing changes a
+    region's shape but not what it holds. `narrowest` is the least kernel width along each axis.
+    """
+    share = moments.shares(weights)
+    inside = np.all((xy >= 0) & (xy <= 1), axis=1)
+    at_rows, density = np.zeros(len(xy)), np.zeros((CELLS, CELLS))
+    if share[inside].any():
+        cells, parts = _corners(xy[inside], periodic)
+        mass = np.bincount(cells.ravel(), (parts * share[inside]).ravel(), CELLS**2)
+        grid = _Grid(mass.reshape(CELLS, CELLS), periodic, np.asarray(narrowest) * CELLS)
+        shape = moments.covariance(xy[inside] * CELLS, share[inside])
+        density = grid.estimate(shape, effective_rows) * CELLS**2
+        at_rows[inside] = (density.ravel()[cells] * parts).sum(axis=0)
+    levels = moments.quantiles(at_rows, share, 1 - np.asarray(probabilities))
+    return Regions(density, np.maximum(levels, 1e-6 * density.max()), at_rows)
+
+
+def _corners(xy: Floats, periodic: tuple[bool, bool]) -> tuple[Ints, Floats]:
+    """The four cells around each row, and the row's part in each."""
+    cells, parts = [], []
+    for column, wraps in zip(xy.T, periodic, strict=True):
+        below, fraction = np.divmod(column * CELLS - 0.5, 1)
+        pair = below.astype(np.int64) + np.arange(2)[:, None]
+        cells.append(pair % CELLS if wraps else pair.clip(0, CELLS - 1))
+        parts.append(np.stack([1 - fraction, fraction]))
+    flat = cells[0][:, None] * CELLS + cells[1]
+    return flat.reshape(4, -1), (parts[0][:, None] * parts[1]).reshape(4, -1)
+
+
+class _Grid:
+    """Binned rows, smoothed by Gaussian kernels that are renormalised at the square's sides."""
+
+    def __init__(self, mass: Floats, periodic: tuple[bool, bool], narrowest: Floats) -> None:
+        self.mass = mass
+        self.size = tuple(CELLS if wraps else _PADDED_CELLS for wraps in periodic)
+        self.floor = np.diag(np.clip(narrowest, _NARROWEST, _WIDEST) ** 2)
+        self.spectra = self._transform(np.stack([mass, np.ones_like(mass)]))
+
+    def estimate(self, shape: Floats, effective_rows: float) -> Floats:
+        """The kernel is a multiple of the covariance `shape`, found by plugging the curvature
+        into the asymptotically best width (Wand and Jones, 1995)."""
+        area = np.sqrt(np.linalg.det(shape + self.floor))
+        width = effective_rows ** (-1 / 6)
+        for _ in range(_PLUG_IN_ROUNDS):
+            blurred, reach = self._blur(self.spectra, shape * (_PILOT_FACTOR * width) ** 2)
+            roughness = area * np.sum(_laplacian(blurred / reach, shape) ** 2)
+            best = (2 * np.pi * effective_rows * max(roughness, 1e-30)) ** (-1 / 6)
+            if best > 0.95 * width:
+                break
+            width = best
+        kernel = shape * (_FINAL_FACTOR * width) ** 2
+        blurred, reach = self._blur(self.spectra, kernel)
+        plain = (blurred / reach).clip(min=1e-9 * blurred.max())
+        # Smoothing the rows' ratio to a first estimate restores peaks and slopes at bounds
+        # (Jones, Linton and Nielsen, 1995).
+        ratio = self._blur(self._transform(self.mass / plain), kernel) / reach
+        density = plain * ratio.clip(min=0)
+        return density * (self.mass.sum() / density.sum())
+
+    def _transform(self, cells: Floats) -> np.ndarray:
+        return np.fft.rfft2(cells, self.size)
+
+    def _blur(self, spectra: np.ndarray, covariance: Floats) -> Floats:
+        shrink = _WIDEST / np.sqrt(np.diag(covariance)).clip(min=_WIDEST)
+        (xx, xy), (_, yy) = covariance * np.outer(shrink, shrink) + self.floor
+        u = 2 * np.pi * np.fft.fftfreq(self.size[0])[:, None]
+        v = 2 * np.pi * np.fft.rfftfreq(self.size[1])
+        damping = np.exp(-0.5 * (xx * u * u + 2 * xy * u * v + yy * v * v).clip(max=100))
+        return np.fft.irfft2(spectra * damping, self.size)[..., :CELLS, :CELLS]
+
+
+def _laplacian(density: Floats, shape: Floats) -> Floats:
+    """In the coordinates in which `shape` is the identity."""
+    xx, yy = np.diff(density, 2, axis=0)[:, 1:-1], np.diff(density, 2, axis=1)[1:-1]
+    across = np.diff(np.diff(density, axis=0), axis=1)
+    # Differencing along the ridge keeps a thin, tilted density from looking rough.
+    rising = shape[0, 1] > 0
+    xy = across[1:, 1:] + across[:-1, :-1] if rising else across[1:, :-1] + across[:-1, 1:]
+    return shape[0, 0] * xx + shape[0, 1] * xy + shape[1, 1] * yy

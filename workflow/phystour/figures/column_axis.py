@@ -1,0 +1,151 @@
+"""A column as an axis from 0 to 1, for figures that show many columns side by side."""
+
+import math
+import re
+import textwrap
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from phystour.arrays import Floats, Ints
+from phystour.density.domain import decades
+from phystour.density.support import Support, declared_support, with_sharp_edges
+from phystour.density.tally import tally
+from phystour.figures.style import column_label
+from phystour.prepare.axis_order import telling_columns
+from phystour.sampling import kish_size
+from phystour.steps.results import Results
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MOST_CANDIDATES = 500
+_MARGIN = 0.08
+
+
+@dataclass(frozen=True)
+class ColumnAxis:
+    name: str
+    label: str
+    logged: bool
+    support: Support
+    """Where values can lie. Like `window`, it is of the logarithm if the column is `logged`."""
+    window: Support
+    """What is drawn. It is periodic only if it is the whole circle."""
+
+    def transform(self, column: Floats) -> Floats:
+        return np.log(column) if self.logged else self.support.wrap(column)
+
+    @property
+    def length(self) -> float:
+        return self.window.upper - self.window.lower
+
+    def position(self, values: Floats) -> Floats:
+        return (values - self.window.lower) / self.length
+
+    def value(self, positions: Floats) -> Floats:
+        """In the input's units."""
+        values = self.window.lower + positions * self.length
+        return np.exp(values) if self.logged else values
+
+    @cached_property
+    def offset(self) -> float:
+        """What is taken off the ticks of a column such as 1.18e9 ± 0.01."""
+        if abs(self.window.lower) < 1000 * self.length:
+            return 0.0
+        return round(self.window.lower, -math.ceil(math.log10(self.length)))
+
+    @cached_property
+    def exponent(self) -> int:
+        """The power of ten in which ticks are counted."""
+        largest = max(abs(end - self.offset) for end in (self.window.lower, self.window.upper))
+        exponent = math.floor(math.log10(largest))
+        return 0 if -3 < exponent < 5 else exponent
+
+    def ticks(self, most: int) -> tuple[Floats, list[str]]:
+        unit = 10.0**self.exponent
+        low, high = ((end - self.offset) / unit for end in (self.window.lower, self.window.upper))
+        locator = MaxNLocator(most, steps=[1, 2, 4, 5, 10], min_n_ticks=2)
+        ticks = np.asarray(locator.tick_values(low, high))
+        decimals = max(0, -math.floor(math.log10(ticks[1] - ticks[0]) + 1e-6))
+        positions = (ticks - low) / (high - low)
+        within = np.abs(positions - 0.5) < 0.5 + 1e-9
+        return positions[within], [_minus(f"{tick:z.{decimals}f}") for tick in ticks[within]]
+
+    def title(self, width: int) -> str:
+        """The label on lines of `width` letters, and what was done to the ticks."""
+        lines = [self.label]
+        if "$" not in self.label:
+            # A zero-width joint lets a long name break after its underscores.
+            pieces = textwrap.wrap(re.sub("_", "_\0 ", self.label), width, max_lines=3)
+            lines = [re.sub("\0 ?", "", piece) for piece in pieces]
+        changes = [_minus(f"{-self.offset:+.15g}")] * bool(self.offset)
+        changes += [f"in 10{str(self.exponent).translate(_SUPERSCRIPTS)}"] * bool(self.exponent)
+        return "\n".join(lines + [", ".join(changes)] * bool(changes))
+
+
+def column_axes(results: Results, most: int, of_more: int) -> list[ColumnAxis]:
+    """Every coordinate if there are at most `most`; otherwise `of_more` telling ones."""
+    dataset, sample = results.dataset, results.sample
+    names = dataset.columns[:_MOST_CANDIDATES]
+    groups = results.groups.codes[sample.rows] if results.groups else None
+    if len(names) > most:
+        values = dataset.values.to_numpy()[sample.rows, : len(names)]
+        for number, name in enumerate(names):
+            if name in results.cuts:
+                values[:, number] = results.cuts[name].apply(values[:, number])
+        names = [names[i] for i in telling_columns(values, sample.weights, of_more, groups)]
+    compared = groups if dataset.groups else None
+    return [_column_axis(results, name, compared) for name in names]
+
+
+def choice_of_columns(results: Results, shown: int) -> str:
+    """A sentence for a caption, if columns are left out."""
+    if shown == (total := len(results.dataset.columns)):
+        return ""
+    why = "the others or the groups" if results.groups else "the others"
+    return (
+        f" Of {total:,} columns, these {shown} depend most on {why} without being near-copies; "
+        "'columns: {use: […]}' picks your own."
+    )
+
+
+def values_on(axes: list[ColumnAxis], results: Results, rows: Ints) -> Floats:
+    """Rows × axes, after any logarithm or periodic cut."""
+    table = results.dataset.values
+    return np.column_stack([axis.transform(table[axis.name].to_numpy()[rows]) for axis in axes])
+
+
+def _column_axis(results: Results, name: str, groups: Ints | None) -> ColumnAxis:
+    facts, weights = results.dataset.facts_of(name), results.sample.weights
+    whole = results.dataset.values[name].to_numpy()
+    support = declared_support(facts, results.cuts.get(name))
+    values = support.wrap(whole[results.sample.rows])
+    spans_decades = not support.periodic and whole.min() > 0 and decades(values, weights) > 0
+    if logged := bool(facts.log or spans_decades):
+        values, support = np.log(values), support.logarithm()
+    parts = [] if groups is None else [groups == code for code in np.unique(groups)]
+    window = _window(values, weights, parts, support)
+    return ColumnAxis(name, column_label(name, facts, log=logged), logged, support, window)
+
+
+def _window(values: Floats, weights: Floats, groups: list[np.ndarray], support: Support) -> Support:
+    """Nearly all of the weight, of each group too, but not a long tail. It stops at bounds."""
+    column, ends = tally(values, weights), []
+    for part in (column, *(tally(values[rows], weights[rows]) for rows in groups)):
+        first, low, high, last = part.quantiles([0.001, 0.025, 0.975, 0.999])
+        reach = 0.5 * (high - low) or np.inf
+        ends += [max(first, low - reach), min(last, high + reach)]
+    low, high = (min(ends), max(ends)) if np.ptp(ends) else column.values[[0, -1]]
+    margin = _MARGIN * (high - low) or 1e-3 * abs(low) or 1.0
+    if len(column.values) > 1:
+        margin = max(margin, column.step / 2)
+        support = with_sharp_edges(support, column, kish_size(weights))
+    low, high = max(low - margin, support.lower), min(high + margin, support.upper)
+    if support.periodic and (low == support.lower or high == support.upper):
+        return support
+    return Support(float(low), float(high))
+
+
+def _minus(text: str) -> str:
+    return text.replace("-", "−")

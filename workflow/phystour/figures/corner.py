@@ -1,0 +1,146 @@
+"""A weighted corner plot with contours that hold a stated share of the weight."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from contourpy import contour_generator
+
+from phystour import palette
+from phystour.arrays import Floats, Ints
+from phystour.density.corner import PROBABILITIES, Corner, corner_densities
+from phystour.density.plane import Regions
+from phystour.figures.column_axis import ColumnAxis, choice_of_columns, column_axes, values_on
+from phystour.figures.corner_sheet import Sheet
+from phystour.figures.plate import Entry, Plate
+from phystour.figures.points import group_legend, point_colours
+from phystour.findings.sentences.numbers import interval_latex, listed
+from phystour.steps.results import Results
+from phystour.subsample import subsample
+
+_MOST_COLUMNS, _COLUMNS_OF_A_WIDE_TABLE = 10, 8
+_MOST_ROWS, _MOST_DOTS = 50_000, 2000
+_MOST_GROUPS_WITH_CONTOURS = 4
+_INTERVAL = (0.16, 0.5, 0.84)
+
+
+@dataclass(frozen=True)
+class _Layer:
+    """The whole table, or one group of it."""
+
+    name: str
+    colour: str
+    rows: Ints
+    weights: Floats
+    values: Floats
+    corner: Corner
+
+
+def draw(results: Results) -> Iterator[Plate]:
+    axes = column_axes(results, _MOST_COLUMNS, _COLUMNS_OF_A_WIDE_TABLE)
+    # Clusters are parts of one distribution, and its contours are the ones that get quoted.
+    given = results.dataset.groups
+    compared = given is not None and 1 < len(given.names) <= _MOST_GROUPS_WITH_CONTOURS
+    filled = compared or results.groups is None
+    layers, sheet = list(_layers(results, axes, compared)), Sheet(axes)
+    tables = []
+    for layer in layers:
+        _draw_dots(sheet, results, layer, _MOST_DOTS // len(layers), outside_only=filled)
+        tables += _draw_contours(sheet, layer, (0.3 if compared else 1.0) * filled)
+    for number in range(len(axes)):
+        curves = [(one.corner.curves.get(number), one.colour) for one in layers]
+        sheet.curves(number, [(curve, colour) for curve, colour in curves if curve])
+    if not compared:
+        tables += _write_intervals(sheet, layers[0].corner)
+    figure = sheet.finish()
+    group_legend(figure, results.groups)
+    columns = ["group", "x column", "y column", "probability", "line", "x", "y"]
+    numbers = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+    entry = Entry("corner", "data", "Corner plot", _caption(results, axes, layers, compared))
+    yield Plate(entry, figure, numbers.reindex(columns=columns))
+
+
+def _layers(results: Results, axes: list[ColumnAxis], compared: bool) -> Iterator[_Layer]:
+    dataset, groups = results.dataset, results.groups
+    parts = [("", palette.INK if groups else palette.POINTS, np.arange(len(dataset.values)))]
+    if groups and compared:
+        parts = [
+            (name, palette.group_colour(code), np.flatnonzero(groups.codes == code))
+            for code, name in enumerate(groups.names)
+        ]
+    supports, windows = [axis.support for axis in axes], [axis.window for axis in axes]
+    for name, colour, members in parts:
+        if dataset.weights[members].any():
+            whole, rng = dataset.sampling.take(members), np.random.default_rng(results.job.seed)
+            drawn = subsample(members, whole.weights, _MOST_ROWS, rng)
+            values = values_on(axes, results, members[drawn.rows])
+            corner = corner_densities(values, drawn.sampling(whole), supports, windows)
+            yield _Layer(name, colour, members[drawn.rows], drawn.weights, values, corner)
+
+
+def _draw_dots(
+    sheet: Sheet, results: Results, layer: _Layer, most: int, *, outside_only: bool
+) -> None:
+    dots = subsample(layer.values, layer.weights, most, np.random.default_rng(results.job.seed))
+    groups = results.groups and results.groups.take(layer.rows[dots.rows])
+    colours = point_colours(dots.weights, groups)
+    for x, y in combinations(range(len(sheet.axes)), 2):
+        shown = colours[:, 3] > 0
+        if outside_only and (regions := layer.corner.regions.get((x, y))):
+            shown &= regions.at_rows[dots.rows] < regions.levels[-1]
+        sheet.dots(x, y, layer.values[dots.rows[shown]][:, [x, y]], colours[shown], len(dots.rows))
+
+
+def _draw_contours(sheet: Sheet, layer: _Layer, opacity: float) -> Iterator[pd.DataFrame]:
+    for (x, y), regions in layer.corner.regions.items():
+        across, up = sheet.axes[x], sheet.axes[y]
+        for depth, (probability, lines) in enumerate(_outlines(regions)):
+            sheet.region(x, y, lines, layer.colour, depth, opacity)
+            if lines:
+                points = np.concatenate(lines).clip(0, 1)
+                names = {"group": layer.name, "x column": across.name, "y column": up.name}
+                line = np.repeat(np.arange(len(lines)) + 1, list(map(len, lines)))
+                numbers = {"x": across.value(points[:, 0]), "y": up.value(points[:, 1])}
+                yield pd.DataFrame(names | {"probability": probability, "line": line} | numbers)
+
+
+def _outlines(regions: Regions) -> Iterator[tuple[float, list[Floats]]]:
+    """Closed lines, the widest region first. One that meets a side follows it, just outside."""
+    cells = len(regions.density)
+    places = np.concatenate([[-1e-6, 0], (np.arange(cells) + 0.5) / cells, [1, 1 + 1e-6]])
+    heights = np.pad(np.pad(regions.density.T, 1, "edge"), 1)
+    contours = contour_generator(places, places, heights, line_type="Separate")
+    for probability, level in zip(PROBABILITIES[::-1], regions.levels[::-1], strict=True):
+        yield probability, [np.asarray(line) for line in contours.lines(level)]
+
+
+def _write_intervals(sheet: Sheet, corner: Corner) -> Iterator[pd.DataFrame]:
+    for number, axis in enumerate(sheet.axes):
+        if not axis.window.periodic:
+            quantiles = corner.columns[number].quantiles(_INTERVAL)
+            sheet.heading(number, interval_latex(*quantiles))
+            values = np.exp(quantiles) if axis.logged else quantiles
+            yield pd.DataFrame({"x column": axis.name, "probability": _INTERVAL, "x": values})
+
+
+def _caption(results: Results, axes: list[ColumnAxis], layers: list[_Layer], compared: bool) -> str:
+    whose = "each group's" if compared else "the"
+    caption = f"The diagonal shows {whose} density in each column"
+    caption += "." if compared else ", under its median and central 68% interval."
+    if any(layer.corner.regions for layer in layers):
+        inner, outer = (f"{probability:.0%}" for probability in PROBABILITIES)
+        dots = "rows" if results.groups and not compared else "rows outside them"
+        caption += (
+            f" Contours enclose the densest {inner} and {outer} of {whose} weight in each pair "
+            f"(not the 39% and 86% of 1σ and 2σ ellipses); dots are a sample of the {dots}."
+        )
+    if len(axes) > 1 and (few := [one.name for one in layers if not one.corner.regions]):
+        which = f" in {listed(few)}" if compared else ""
+        caption += f" There are too few distinct rows for contours{which}, so only dots are drawn."
+    caption += " Axes stop at bounds and leave out the far tails."
+    used, total = sum(len(layer.rows) for layer in layers), len(results.dataset.values)
+    if any(len(layer.rows) == _MOST_ROWS for layer in layers) and used < total:
+        caption += f" It is made from {used:,} of {total:,} rows, drawn by weight."
+    return caption + choice_of_columns(results, len(axes))
