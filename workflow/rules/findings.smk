@@ -22,7 +22,7 @@ rule find_relations:
 rule find_outliers:
     """Rank the rows by a robust distance."""
     input:
-        PREPARED,
+        SAMPLED,
     output:
         DATASET + "outliers.json",
         DATASET + "outliers.parquet",

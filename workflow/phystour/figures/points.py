@@ -25,13 +25,31 @@ def point_colours(weights: Floats, groups: Groups | None) -> Floats:
     return rgba
 
 
-def scatter(axes: Axes, xy: Floats, weights: Floats, groups: Groups | None = None) -> None:
+def scatter(
+    axes: Axes, xy: Floats, weights: Floats, groups: Groups | None = None, *, vector: bool = False
+) -> None:
+    """Many points go into a PDF as an image, unless `vector`: they are slow to write and show."""
     rgba = point_colours(weights, groups)
     visible = np.flatnonzero(rgba[:, 3] > 0.004)
     # Steps of the golden ratio interleave the rows of a table that is sorted by group.
     order = visible[np.argsort(visible * 0.6180339887 % 1)]
     size = np.clip(250 / np.sqrt(len(order)), 2.5, 24)
-    axes.scatter(*xy[order].T, s=size, c=rgba[order], linewidths=0, rasterized=len(order) > 500)
+    as_image = len(order) > 500 and not vector
+    axes.scatter(*xy[order].T, s=size, c=rgba[order], linewidths=0, rasterized=as_image)
+
+
+def zoom_to_bulk(axes: Axes, xy: Floats, weights: Floats) -> str:
+    """Keeps a few far rows from shrinking the rest to a dot. Returns a sentence if any are cut."""
+    outside = np.zeros(len(xy), bool)
+    for column, set_limits in zip(xy.T, (axes.set_xlim, axes.set_ylim), strict=True):
+        low, high = moments.quantiles(column, weights, [0.01, 0.99])
+        near = np.abs(column - (low + high) / 2) <= 1.5 * (high - low)
+        if high > low:
+            least, most = column[near].min(), column[near].max()
+            set_limits(least - 0.05 * (most - least), most + 0.05 * (most - least))
+            outside |= ~near
+    count = np.count_nonzero(outside)
+    return f" Rows beyond the frame: {count:,}." if count else ""
 
 
 def group_legend(figure: Figure, groups: Groups | None) -> None:

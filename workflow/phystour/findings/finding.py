@@ -16,3 +16,19 @@ class Finding:
     strength: float
     """From 0 to 1; ranks findings of one kind."""
     latex: str | None = None
+
+
+# What a corner plot cannot show counts for most; what any histogram shows, for least.
+_WORTH: dict[Kind, float] = {
+    "view": 1.0,
+    "groups": 0.95,
+    "relation": 0.9,
+    "clusters": 0.8,
+    "mixture": 0.6,
+    "modes": 0.5,
+    "outliers": 0.45,
+}
+
+
+def ranked(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: -_WORTH[finding.kind] * (1 + finding.strength))

@@ -13,6 +13,8 @@ class AxisPair:
 
     axes: list[str]
     value: float
+    among_all: bool
+    """Chosen from all the axes searched; a later view is compared with its own axes only."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,29 @@ class ReportedView:
     starts: int
     agreeing: int
     trace: list[float]
+    """The index at each plane of `path`."""
+    space: Floats
+    """Prepared axes × the dimensions that were searched."""
+    path: Floats
+    """The planes that the search accepted, in `space`. The last is the view."""
+    path_values: list[float]
+    """The index at even steps along the path."""
+    test_rows: int
+    """How many independent held-out rows the test had."""
+    groups: str | None = None
+    """The title of the groups that the index compares."""
+    same_as: str | None = None
+    """The name of an earlier view, by another index, of the same plane."""
     slice_thickness: float | None = None
 
     @property
     def significant(self) -> bool:
         return self.p_value is not None and self.p_value <= SIGNIFICANCE_LEVEL
+
+    @property
+    def is_drawn(self) -> bool:
+        """Each index's best view has a figure and a tour; later ones only if they pass."""
+        return self.rank == 1 or self.significant
 
 
 @dataclass(frozen=True)

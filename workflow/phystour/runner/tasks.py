@@ -8,14 +8,22 @@ from phystour.settings.config import DatasetSettings
 from phystour.settings.pursue import DEFAULT_INDEXES
 from phystour.settings.reading import ReadSettings
 
-# Figure job → the modules of `figures` that it runs, and the optional stages that they draw.
-TOPICS = {
-    "overview": (["corner", "parallel", "pca", "clusters", "embeddings"], ["clusters", "embed"]),
-    "findings": (
-        ["views", "planes", "relations", "outliers"],
-        ["clusters", "views", "tours", "relations", "outliers"],
-    ),
-    "density": (["density"], ["density"]),
+# Figure job → its modules of `figures`, each with the key of the config that switches it off.
+_TOPICS = {
+    "overview": {
+        **dict.fromkeys(("corner", "parallel", "pca"), "overview"),
+        **{"clusters": "clusters", "embeddings": "embed"},
+    },
+    "findings": {
+        **{"views": "pursue", "planes": "planes"},
+        **{"relations": "relations", "outliers": "outliers"},
+    },
+    "density": {"density": "density"},
+}
+_STAGES_DRAWN = {
+    "overview": ("clusters", "embed"),
+    "findings": ("clusters", "views", "tours", "relations", "outliers"),
+    "density": ("density",),
 }
 
 
@@ -74,12 +82,15 @@ def dataset_tasks(dataset: DatasetSettings, files: dict[str, str]) -> Iterator[T
     yield Task("tours", {"tours": tours, "planes": settings["planes"]}, _tour_stages(dataset))
     if "animate" in stages:
         yield Task("animate", {"animate": settings["animate"]}, among("clusters", "tours"))
-    for topic, (modules, drawn) in TOPICS.items():
-        if among(*drawn) or topic == "overview":
-            names = [f"phystour.figures.{module}" for module in modules]
-            yield Task(
-                "draw", {"topic": topic, "modules": names}, among(*drawn), topic, True, names
-            )
+    for topic, switches in _TOPICS.items():
+        modules = [
+            f"phystour.figures.{module}"
+            for module, key in switches.items()
+            if settings[key] is not False and (key != "planes" or dataset.planes)
+        ]
+        if modules:
+            arguments = {"topic": topic, "modules": modules}
+            yield Task("draw", arguments, among(*_STAGES_DRAWN[topic]), topic, modules=modules)
     summarised = among("views", "relations", "outliers", "clusters", "density")
     yield Task("summarise", {}, summarised, random=False)
 

@@ -46,6 +46,8 @@ class DatasetSettings(ReadSettings):
     """Scaling and PCA."""
     sample: SampleSettings = SampleSettings()
     """Which rows of a large table are embedded and drawn."""
+    overview: bool = True
+    """Draw the corner plot, the parallel coordinates and the PCA figures."""
     embed: Switchable[EmbedSettings] = EmbedSettings()
     """t-SNE, UMAP and MDS."""
     relations: Switchable[RelationsSettings] = RelationsSettings()

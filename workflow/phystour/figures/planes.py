@@ -1,0 +1,70 @@
+"""A plane through the rows beside its loadings, and the planes that a config names."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from phystour import moments, palette
+from phystour.arrays import Floats
+from phystour.figures.plate import Entry, Plate
+from phystour.figures.points import group_legend, scatter, zoom_to_bulk
+from phystour.figures.style import column_label, new_figure
+from phystour.findings.statement import describe_transforms, formula, term_names
+from phystour.steps.results import Results
+from phystour.storage import file_stem, read_result
+
+_MOST_BARS = 10
+LOADINGS_CAPTION = (
+    "The bars give each column's part in the two axes, per standard deviation of the column."
+)
+
+
+def draw(results: Results) -> Iterator[Plate]:
+    transforms, sample = results.preparation.transforms, results.sample
+    groups = results.groups and results.groups.take(sample.rows)
+    for name, basis in read_result(results.job.folder / "planes.json", dict[str, Floats]).items():
+        columns = shown_columns(results)
+        figure, [[plot, bars]] = new_figure(7.2, 4, 1, 2, width_ratios=[1.7, 1])
+        xy = columns @ basis
+        scatter(plot, xy, sample.weights, groups, vector=True)
+        beyond = zoom_to_bulk(plot, xy, sample.weights)
+        plot.set(xlabel="$u$", ylabel="$v$", box_aspect=1)
+        draw_loadings(bars, results, basis, columns)
+        group_legend(figure, groups)
+        covariance = moments.covariance(columns, sample.weights)
+        across, up = (formula(term_names(transforms), axis, covariance) for axis in basis.T)
+        where = "".join(f"; {text}" for text in describe_transforms(transforms, basis))
+        caption = f"u = {across} and v = {up}, about their means{where}. {LOADINGS_CAPTION}{beyond}"
+        numbers = pd.DataFrame({"u": xy[:, 0], "v": xy[:, 1], "weight": sample.weights})
+        yield Plate(Entry(f"plane-{file_stem(name)}", "views", name, caption), figure, numbers)
+
+
+def shown_columns(results: Results) -> Floats:
+    """The rows that are drawn, centred, in the columns that bases multiply."""
+    values = results.dataset.values.to_numpy()[results.sample.rows]
+    return results.preparation.transforms.apply(values) - results.preparation.centre
+
+
+def draw_loadings(axes: Axes, results: Results, basis: Floats, columns: Floats) -> None:
+    dataset, weights = results.dataset, results.sample.weights
+    loadings = basis * moments.standard_deviation(columns, weights)[:, None]
+    loadings /= moments.standard_deviation(columns @ basis, weights).clip(min=1e-300)
+    sizes = np.linalg.norm(loadings, axis=1)
+    used = np.count_nonzero(sizes)
+    shown = np.argsort(-sizes, kind="stable")[: min(used, _MOST_BARS)]
+    places = np.arange(len(shown))
+    for at, (name, colour) in enumerate((("$u$", palette.INK), ("$v$", palette.MUTED))):
+        axes.barh(places + 0.36 * at - 0.18, loadings[shown, at], 0.34, color=colour, label=name)
+    labels = [
+        column_label(name, facts := dataset.facts_of(name), unit=False, log=facts.log)
+        for name in (dataset.columns[at] for at in shown)
+    ]
+    axes.set_yticks(places, labels, fontsize=8)
+    axes.set_ylim(max(len(shown), 5) - 0.4, -0.6)
+    axes.axvline(0, color=palette.INK, linewidth=0.6)
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+    axes.set_xlabel("Loading" if used == len(shown) else f"Largest of {used} loadings")
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
