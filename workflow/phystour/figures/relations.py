@@ -1,11 +1,12 @@
 """One figure per relation: the target against its formula, the residuals, and the ladder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from textwrap import fill, shorten
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.ticker import NullFormatter
 
 from phystour import palette
@@ -15,7 +16,7 @@ from phystour.figures.plate import Entry, Plate
 from phystour.figures.points import group_legend, point_colours, scatter
 from phystour.figures.style import column_label, literal, new_figure, typeset
 from phystour.findings.relations.relation import Relation, Relations, figure_name
-from phystour.findings.sentences.relations import quality
+from phystour.findings.sentences.relations import argument, quality
 from phystour.steps.results import Results
 
 _LONGEST_TYPESET_FORMULA = 80
@@ -38,7 +39,7 @@ def _plate(results: Results, relation: Relation, name: str) -> Plate:
     frame = dataset.values[[relation.target, *relation.terms]].iloc[rows]
     groups = results.groups and results.groups.take(rows)
     target, predicted = relation.column(frame, relation.target), relation.predict(frame)
-    residual = np.log(target / predicted) if relation.form == "power" else target - predicted
+    residual = np.log(target / predicted) if relation.in_logarithms else target - predicted
     x, x_label = _abscissa(relation, frame, dataset)
 
     with_ladder = len(relation.ladder) > 1
@@ -54,16 +55,21 @@ def _plate(results: Results, relation: Relation, name: str) -> Plate:
     below.sharex(main)
     scatter(main, np.column_stack([x, target]), weights, groups)
     order = np.argsort(x)
+    if relation.curve is not None:
+        low, high = relation.curve.bulk
+        order = order[(x[order] >= low) & (x[order] <= high)]
     main.plot(x[order], predicted[order], color=palette.INK, linewidth=1)
     scatter(below, np.column_stack([x, residual]), weights, groups)
     below.axhline(0, color=palette.INK, linewidth=0.7)
+    if relation.in_logarithms:
+        _use_logarithm(main.set_yscale, main.yaxis, target)
     if relation.form == "power":
-        _use_logarithms(main, x, target)
+        _use_logarithm(main.set_xscale, main.xaxis, x)
     main.tick_params(which="both", labelbottom=False)
     main.xaxis.offsetText.set_visible(False)
     main.set_ylabel(column_label(relation.target, dataset.facts_of(relation.target)))
     main.set_title(_heading(relation))
-    below.set(xlabel=x_label, ylabel="ln(data / fit)" if relation.form == "power" else "data − fit")
+    below.set(xlabel=x_label, ylabel="ln(data / fit)" if relation.in_logarithms else "data − fit")
     if with_ladder:
         grid[1, 1].remove()
         grid[0, 1].set_subplotspec(main.get_gridspec()[:, 1])
@@ -83,7 +89,7 @@ def _abscissa(relation: Relation, frame: pd.DataFrame, dataset: Dataset) -> tupl
         (name,) = relation.terms
         return relation.column(frame, name), column_label(name, dataset.facts_of(name))
     if relation.form == "curve":
-        return relation.combination(frame), "argument of f"
+        return relation.combination(frame), literal(fill(argument(relation), 60))
     target = column_label(relation.target, dataset.facts_of(relation.target))
     return relation.predict(frame), f"{target} from the formula"
 
@@ -95,16 +101,10 @@ def _heading(relation: Relation) -> str:
     return literal(fill(relation.formula, 60, max_lines=3, placeholder=" …"))
 
 
-def _use_logarithms(axes: Axes, x: Floats, y: Floats) -> None:
-    if min(x.min(), y.min()) <= 0:
-        return
-    for values, set_scale, axis in (
-        (x, axes.set_xscale, axes.xaxis),
-        (y, axes.set_yscale, axes.yaxis),
-    ):
-        if values.max() > _LOGARITHMIC_RATIO * values.min():
-            set_scale("log")
-            axis.set_minor_formatter(NullFormatter())
+def _use_logarithm(set_scale: Callable[[str], None], axis: Axis, values: Floats) -> None:
+    if 0 < _LOGARITHMIC_RATIO * values.min() < values.max():
+        set_scale("log")
+        axis.set_minor_formatter(NullFormatter())
 
 
 def _draw_ladder(axes: Axes, relation: Relation, dataset: Dataset) -> None:
@@ -116,7 +116,11 @@ def _draw_ladder(axes: Axes, relation: Relation, dataset: Dataset) -> None:
         too_long = len(", ".join(rung.columns)) > 34
         text = f"{len(names)} columns" if too_long else ", ".join(names)
         axes.text(0, position - 0.2, f" {text}: {100 * rung.unexplained:.3g}%", fontsize=8)
-    axes.set(yticks=[], ylim=(max(len(relation.ladder), 4) - 0.5, -0.7), title="With more terms")
+    axes.set(
+        yticks=[],
+        ylim=(max(len(relation.ladder), 4) - 0.5, -0.7),
+        title="Scatter by number of terms",
+    )
     axes.set_xlabel("spread left unexplained [%]")
 
 
@@ -132,5 +136,7 @@ def _caption(relation: Relation) -> str:
         kind = "Exponents" if relation.form == "power" else "Coefficients"
         parts.append(f"{kind}, with Monte Carlo errors (not physical uncertainties): {terms}.")
     if len(relation.ladder) > 1:
-        parts.append("The bars show the held-out scatter of the best fit for each number of terms.")
+        parts.append(
+            "The bars show the held-out scatter with more or fewer terms; orange is this fit."
+        )
     return " ".join(parts)

@@ -36,8 +36,8 @@ class RelationsSettings(Settings):
     min_r2: float = Field(default=0.9, gt=0, le=0.97)
     """The held-out R² from which a linear or power law is reported without being asked for."""
     most: int = Field(default=6, ge=0)
-    """How many approximate formulas, and how many curves, to report. Dependent columns are set
-    aside whether or not their relation is reported."""
+    """How many approximate formulas, and how many curves, to report; half as many near copies of
+    a column, and at least 20 exact laws. It has no effect on what is set aside."""
 
     def columns_named(self) -> list[str]:
         return [name for question in self.ask for name in (question.target, *question.terms)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -39,8 +40,8 @@ def find_relations(
     if target is None and terms is not None:
         raise InputError("'terms' needs a 'target' to predict from them.")
     for name, column in frame.items():
-        if not pd.api.types.is_numeric_dtype(column):
-            as_floats(column, f"Column '{name}'")
+        if not np.isfinite(as_floats(column, f"Column '{name}'")).all():
+            raise InputError(f"Column '{name}' has gaps or infinities; leave those rows out.")
     values = as_table(frame)
     sampling = describe_sampling(values, weights, weight_kind, chains)
     table = make_table(names, values, sampling, {}, seed)

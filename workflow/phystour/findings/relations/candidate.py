@@ -27,6 +27,8 @@ class Candidate:
     """Of the standardised columns."""
     intervals: int = 0
     """Between the knots of a curve."""
+    exponential: bool = False
+    """A power law in exp(column) instead of the column."""
 
     @property
     def r2(self) -> float:

@@ -1,15 +1,13 @@
-"""Which description of a column leads, which tie with it, and whether it is believable."""
+"""Which description of a column leads, and which others tie with it."""
 
 import math
 from itertools import pairwise
 
 import numpy as np
 
-from phystour import moments
-from phystour.arrays import Bools, Floats
+from phystour.arrays import Bools
 from phystour.findings.relations import subsets
 from phystour.findings.relations.candidate import SHORT, STRONG_R2, Candidate
-from phystour.findings.relations.spline import fit_spline
 from phystour.findings.relations.table import Table
 
 LONGEST = 8
@@ -17,14 +15,14 @@ LONGEST = 8
 # of a tight one when it is the last term that helps.
 _USEFUL, _CLIFF, _COMPLETING = 1.1, 2.5, 1.3
 _NO_HELP = 1.03
+SLIGHT_GAIN = 0.07
+"""In the logarithm of the scatter."""
 _NEAR_TIE = 1.15
 _MOST_ALTERNATIVES = 5
 # A loose curve must cut the best formula's scatter by this factor, or it is a mere correlation.
-CLEARLY_CURVED, _LEAST_CURVE_R2 = 1.2, 0.5
-# An arch may be looser still, since a correlation coefficient misses it altogether.
+_CLEARLY_CURVED, _LEAST_CURVE_R2 = 1.2, 0.5
+# An arch in one column may be looser still, since a correlation coefficient misses it altogether.
 _LEAST_ARCH_R2, _FORMULA_SHARE_OF_ARCH = 0.2, 0.25
-_FALSE_ALARM = 1e-3
-_TAIL, _LEAST_BULK_R2 = 0.02, 0.25
 
 
 def better_form(table: Table, options: list[Candidate]) -> Candidate:
@@ -70,8 +68,8 @@ def lead_of(table: Table, ladder: list[Candidate]) -> Candidate:
 
 def clearly_curved(curve: Candidate, formula: Candidate | None) -> bool:
     if formula is None or formula.r2 < _FORMULA_SHARE_OF_ARCH * curve.r2:
-        return curve.r2 >= _LEAST_ARCH_R2
-    return curve.r2 >= _LEAST_CURVE_R2 and formula.cost - curve.cost >= math.log(CLEARLY_CURVED)
+        return curve.r2 >= (_LEAST_ARCH_R2 if len(curve.columns) == 1 else _LEAST_CURVE_R2)
+    return curve.r2 >= _LEAST_CURVE_R2 and formula.cost - curve.cost >= math.log(_CLEARLY_CURVED)
 
 
 def near_ties(table: Table, lead: Candidate, allowed: Bools) -> list[Candidate]:
@@ -80,7 +78,7 @@ def near_ties(table: Table, lead: Candidate, allowed: Bools) -> list[Candidate]:
     options = [subsets.assess(table, target, form, lead.columns) for form in table.spaces]
     # Each must explain something, and beat the shorter formulas, or one of its terms is idle.
     to_beat = table.spaces["linear"].cost_offset[target]
-    if size <= SHORT and not lead.exact:
+    if size <= SHORT:
         for shorter in formula_ladder(table, target, allowed, size)[: size - 1]:
             to_beat = min(to_beat, shorter.cost)
         for form in table.spaces:
@@ -96,7 +94,7 @@ def near_ties(table: Table, lead: Candidate, allowed: Bools) -> list[Candidate]:
             option.form == other.form and abs(option.cost - other.cost) < 1e-5
             for other in (lead, *ties)
         )
-        if not repeats and (option.exact if lead.exact else option.cost <= limit):
+        if not repeats and option.cost <= limit:
             ties.append(option)
     return ties[:_MOST_ALTERNATIVES]
 
@@ -115,42 +113,3 @@ def other_directions(table: Table, lead: Candidate, allowed: Bools) -> list[Cand
             options += [turned, *near_ties(table, turned, allowed)]
     options = [option for option in options if lead.target in option.columns]
     return sorted(options, key=lambda option: option.unexplained)[:_MOST_ALTERNATIVES]
-
-
-def believable(table: Table, candidate: Candidate) -> bool:
-    """Beyond chance among all the formulas tried, and not the work of a few extreme rows."""
-    columns, terms = len(table.names), len(candidate.columns)
-    tried = 3 * columns * math.comb(columns - 1, terms)
-    # An exact law holds row by row, however slowly a chain moves.
-    size = len(table.values) if candidate.exact else table.size
-    freedom = size - 1 - terms - (candidate.intervals + 2 if candidate.form == "curve" else 0)
-    if candidate.unexplained >= 1 or freedom <= 0:
-        return False
-    # The tail of the F distribution falls as (1 − R²) ^ (freedom / 2).
-    evidence = -freedom * math.log(candidate.unexplained)
-    target = table.values[:, candidate.target]
-    counts = np.unique(target, return_counts=True)[1]
-    if len(counts) < len(target):
-        # Tied values can line up by chance, once in their number of arrangements.
-        ties = sum(math.lgamma(count + 1) for count in counts[counts > 1].tolist())
-        evidence = min(evidence, math.lgamma(len(target) + 1) - ties)
-    if evidence < math.log(tried) - math.log(_FALSE_ALARM):
-        return False
-    return candidate.exact or _holds_in_bulk(table, candidate)
-
-
-def _holds_in_bulk(table: Table, candidate: Candidate) -> bool:
-    y, residual = _standard_residual(table, candidate)
-    low, high = moments.quantiles(y, table.shares, [_TAIL, 1 - _TAIL])
-    shares = table.shares * ((y >= low) & (y <= high))
-    variance = shares @ (y - np.average(y, weights=shares)) ** 2
-    return bool(shares @ residual**2 < (1 - _LEAST_BULK_R2) * variance)
-
-
-def _standard_residual(table: Table, candidate: Candidate) -> tuple[Floats, Floats]:
-    standard = table.spaces["power" if candidate.form == "power" else "linear"].standard
-    x, y = standard[:, candidate.columns], standard[:, candidate.target]
-    if candidate.form == "curve":
-        fit = fit_spline(x, y, table.shares, candidate.coefficients, candidate.intervals)
-        return y, fit.residual
-    return y, y - x @ candidate.coefficients

@@ -18,7 +18,7 @@ _CURVE_LEADS = 2.0
 # A formula this good leads even when a curve does better: it can be written down.
 _GOOD_FORMULA_R2 = 0.99
 _LOOSE_FORMULA_R2 = 0.9
-_MOST_RUNGS, _LEAST_RUNG_GAIN = 5, 0.03
+_MOST_RUNGS, _LEAST_RUNG_GAIN = 5, 0.1
 
 
 def describe_found(
@@ -26,20 +26,19 @@ def describe_found(
 ) -> Relation:
     """`allowed` columns may enter the lead formula; `spare` ones also the others."""
     if found.exact:
-        return _assemble(table, found, choice.near_ties(table, found, spare), [], labels)
+        return _assemble(table, found, [], [], labels)
     target = found.target
     ladder = choice.formula_ladder(table, target, spare, choice.LONGEST)
     curve_ladder = _curve_ladder(table, target, allowed)
     if found.form == "curve":
-        rungs = [rung for rung in curve_ladder if len(rung.columns) != len(found.columns)]
-        rungs = sorted([found, *rungs], key=lambda rung: len(rung.columns))
-        return _assemble(table, found, choice.near_ties(table, found, spare), rungs, labels)
+        return _assemble(table, found, choice.near_ties(table, found, spare), curve_ladder, labels)
     lead = found
     # Only the long ladder shows whether a further term completes the formula.
     longer = choice.lead_of(table, ladder)
     if len(longer.columns) > len(found.columns) and allowed[list(longer.columns)].all():
         lead = longer
     others = choice.near_ties(table, lead, spare)
+    others += [found] if lead is not found else []
     others += choice.other_directions(table, lead, spare)
     if curve_ladder:
         rough = choice.lead_of(table, curve_ladder)
@@ -107,10 +106,12 @@ def _assemble(
     labels: dict[str, str],
 ) -> Relation:
     rungs, lowest = [], math.inf
-    for rung in ladder[: max(_MOST_RUNGS, len(lead.columns) + 1)]:
-        if rung.cost < lowest - _LEAST_RUNG_GAIN:
+    by_size = {len(rung.columns): rung for rung in [*ladder, lead]} if ladder else {}
+    for size, rung in sorted(by_size.items()):
+        short = size <= max(_MOST_RUNGS, len(lead.columns) + 1)
+        if rung is lead or (short and rung.cost < lowest - _LEAST_RUNG_GAIN):
             names = [table.names[column] for column in rung.columns]
             rungs.append(Rung(rung.form, names, rung.unexplained))
-            lowest = rung.cost
+            lowest = min(lowest, rung.cost)
     alternatives = [fit_relation(table, other, labels) for other in others]
     return replace(fit_relation(table, lead, labels), alternatives=alternatives, ladder=rungs)

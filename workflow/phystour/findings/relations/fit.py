@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from phystour import moments
 from phystour.arrays import Floats
 from phystour.findings.relations.candidate import Candidate
 from phystour.findings.relations.formula import write_formula
@@ -21,10 +22,10 @@ _LARGEST_LOGARITHM = 200.0
 
 
 def fit_relation(table: Table, candidate: Candidate, labels: dict[str, str]) -> Relation:
-    space = table.spaces["power" if candidate.form == "power" else "linear"]
+    term_space, space = table.spaces_of(candidate)
     target, columns, shares = candidate.target, list(candidate.columns), table.shares
-    x, y = space.standard[:, columns], space.standard[:, target]
-    centre, spread = space.centre[columns], space.spread[columns]
+    x, y = table.standard(candidate)
+    centre, spread = term_space.centre[columns], term_space.spread[columns]
     curve = None
     if candidate.form == "curve":
         fit = fit_spline(x, y, shares, candidate.coefficients, candidate.intervals)
@@ -37,13 +38,15 @@ def fit_relation(table: Table, candidate: Candidate, labels: dict[str, str]) -> 
         errors = _errors(table, design, residual, len(columns))
     terms = slopes * unit / spread
     pivots = _pivots(candidate, centre, spread, terms)
-    offsets = centre - (np.log(pivots) if candidate.form == "power" else pivots)
+    offsets = centre - (np.log(pivots) if _terms_in_logarithms(candidate) else pivots)
     level = space.centre[target] - terms @ offsets
     if candidate.form == "curve":
         knots = np.unique(fit.spline.t)
         grid = np.interp(np.linspace(0, len(knots) - 1, _CURVE_POINTS), range(len(knots)), knots)
         values = space.centre[target] + space.spread[target] * fit.spline(grid)
-        curve, level, constant = Curve(grid * unit + terms @ offsets, values), 0.0, 0.0
+        bulk = moments.quantiles(fit.combination, shares, [0.01, 0.99])
+        shift = terms @ offsets
+        curve, level, constant = Curve(grid * unit + shift, values, bulk * unit + shift), 0.0, 0.0
     elif candidate.form == "power":
         sign = np.sign(table.values[0, target])
         # In awkward units the constant can lie beyond float64; `level` and `pivots` cannot.
@@ -60,7 +63,7 @@ def fit_relation(table: Table, candidate: Candidate, labels: dict[str, str]) -> 
     used = (table.names[target], *names)
     relation = Relation(
         target=table.names[target],
-        form=candidate.form,
+        form="curve" if candidate.exponential else candidate.form,
         terms=by_name(terms),
         constant=float(constant),
         errors=by_name(errors * unit / spread),
@@ -69,22 +72,33 @@ def fit_relation(table: Table, candidate: Candidate, labels: dict[str, str]) -> 
         exact=candidate.exact,
         level=float(level),
         pivots=by_name(pivots),
+        exponential=candidate.exponential,
         curve=curve,
         cuts={name: table.cuts[name] for name in used if name in table.cuts},
     )
     # A curve's scatter is in the target's units, but its terms are in the first column's.
     tolerance = candidate.unexplained * unit
-    formula, latex = write_formula(relation, by_name(np.hypot(spread, offsets)), tolerance, labels)
+    # A curve absorbs any shift of its argument.
+    reach = spread if curve else np.hypot(spread, offsets)
+    formula, latex = write_formula(relation, by_name(reach), tolerance, labels)
     return replace(relation, formula=formula, latex=latex)
+
+
+def _terms_in_logarithms(candidate: Candidate) -> bool:
+    return candidate.form == "power" and not candidate.exponential
 
 
 def _pivots(candidate: Candidate, centre: Floats, spread: Floats, terms: Floats) -> Floats:
     """Round values near the columns' centres, so that a formula survives rounding its terms."""
-    if candidate.form == "power":
+    if candidate.form == "curve":
+        return np.zeros(len(centre))
+    if _terms_in_logarithms(candidate):
         if candidate.exact and np.abs(terms) @ np.abs(centre) < _LARGEST_LOGARITHM:
             return np.ones(len(centre))
         return np.array(list(map(_rounded, np.exp(centre), np.exp(centre) * spread.clip(max=0.5))))
     far = np.abs(centre) > (_FAR_IF_EXACT if candidate.exact else _FAR) * spread
+    if candidate.exponential:
+        far |= np.abs(terms * centre) > _LARGEST_LOGARITHM
     return np.where(far, list(map(_rounded, centre, spread)), 0.0)
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from phystour.findings.relations.relation import Relation
 
@@ -21,9 +21,11 @@ class _Notation:
     name: Callable[[str], str]
     number: Callable[[str], str]
     times: str
+    cross: str
     nearly: str
     power: str
     brackets: str
+    exp: str
 
 
 def write_formula(
@@ -43,20 +45,30 @@ def write_formula(
     step = _ROUNDING_SHARE * tolerance
     if relation.exact:
         step = sum(steps[name] * reach[name] for name in terms)
-    if relation.form == "power":
+    if relation.in_logarithms:
         level = _number(relation.level, step * abs(relation.level), fewest_digits=2)
     else:
         level = _number(relation.level, step, fewest_digits=0)
-    plain = _Notation(str, str, " ", "≈", "{}^{}", "({})")
+    plain = _Notation(str, str, " ", " × ", "≈", "{}^{}", "({})", "exp")
     latex = _Notation(
         lambda name: latex_name(name, labels.get(name)),
         _latex_number,
         r"\,",
+        r" \times ",
         r"\approx",
         "{{{}}}^{{{}}}",
         r"\left({}\right)",
+        r"\exp",
     )
-    return _write(relation, terms, level, plain), _write(relation, terms, level, latex)
+    decimal = False
+    if relation.exponential:
+        # Base 10 where that gives the rounder number, as it does for magnitudes.
+        ((name, term),) = relation.terms.items()
+        in_decades = _number(term / math.log(10), steps[name] / math.log(10), fewest_digits=2)
+        decimal = len(in_decades) < len(terms[name]) - 1
+        terms = {name: in_decades} if decimal else terms
+    text, typeset = (_write(relation, terms, level, decimal, one) for one in (plain, latex))
+    return text, typeset
 
 
 def latex_name(name: str, label: str | None) -> str:
@@ -85,21 +97,31 @@ def _number(value: float, step: float, fewest_digits: int) -> str:
     """Rounded to a power of ten no larger than `step`, without trailing zeros."""
     if value == 0 or not step > 0:
         return f"{value:.15g}"
+    if abs(value) < step / 2 and not fewest_digits:
+        return "0"
     magnitude = math.floor(math.log10(abs(value)))
     digits = min(max(magnitude - math.floor(math.log10(step)) + 1, fewest_digits), 15)
     rounded = round(value, digits - 1 - magnitude) + 0.0
     return f"{rounded:.{max(digits, 6)}g}"
 
 
-def _write(relation: Relation, terms: dict[str, str], level: str, notation: _Notation) -> str:
+def _write(
+    relation: Relation, terms: dict[str, str], level: str, decimal: bool, notation: _Notation
+) -> str:
+    parts = [(terms[name], _shifted(name, relation.pivots[name], notation)) for name in terms]
+    argument = notation.brackets.format(_signed_sum(parts, notation))
     if relation.form == "power":
-        factors = [_factor(name, terms[name], relation.pivots[name], notation) for name in terms]
-        right = _signed_sum([(level, notation.times.join(factors))], notation)
+        right = _signed_sum([(level, _product(terms, relation.pivots, notation))], notation)
+    elif relation.exponential:
+        growth = notation.power.format(10, argument) if decimal else notation.exp + argument
+        times = notation.cross if decimal else notation.times
+        right = _signed_sum([(level, growth)], replace(notation, times=times))
+    elif relation.form == "curve":
+        right = "f" + argument
+    elif level == "0":
+        right = _signed_sum(sorted(parts, key=lambda part: part[0].startswith("-")), notation)
     else:
-        parts = [(terms[name], _shifted(name, relation.pivots[name], notation)) for name in terms]
-        right = _signed_sum(parts if level == "0" else [(level, ""), *parts], notation)
-    if relation.form == "curve":
-        right = "f" + notation.brackets.format(right)
+        right = _signed_sum([(level, ""), *parts], notation)
     return f"{notation.name(relation.target)} {'=' if relation.exact else notation.nearly} {right}"
 
 
@@ -110,6 +132,19 @@ def _operand(name: str, notation: _Notation) -> str:
     return (
         notation.brackets.format(written) if re.search(r"[-+*/^ ]", outside_subscripts) else written
     )
+
+
+def _product(exponents: dict[str, str], pivots: dict[str, float], notation: _Notation) -> str:
+    """Rising powers first; a power of −1 after them is written as a division."""
+    text = ""
+    for name, exponent in sorted(
+        exponents.items(), key=lambda item: item[1].startswith("-") + (item[1] == "-1")
+    ):
+        if text and exponent == "-1":
+            text += " / " + _factor(name, "1", pivots[name], notation)
+        else:
+            text += notation.times * bool(text) + _factor(name, exponent, pivots[name], notation)
+    return text
 
 
 def _factor(name: str, exponent: str, pivot: float, notation: _Notation) -> str:

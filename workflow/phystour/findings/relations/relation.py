@@ -19,6 +19,8 @@ class Curve:
 
     combination: Floats
     values: Floats
+    bulk: Floats
+    """The range of the combination that holds 98% of the weight; few rows pin down the rest."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,15 @@ class Rung:
 class Relation:
     """linear: target = constant + Σ term × column = level + Σ term × (column − pivot)
     power:  target = constant × Π column ^ term = level × Π (column / pivot) ^ term
-    curve:  target = curve(Σ term × (column − pivot))
+    curve:  target = curve(Σ term × column)
+
+    An `exponential` curve is constant × exp(term × column) = level × exp(term × (column − pivot)).
     """
 
     target: str
     form: Form
     terms: dict[str, float]
-    """Column → coefficient or exponent. A curve's first coefficient is 1 by convention."""
+    """Column → coefficient or exponent. A free curve's first coefficient is 1."""
     constant: float
     errors: dict[str, float]
     """Column → Monte Carlo standard error of its term; no physical uncertainty."""
@@ -55,6 +59,7 @@ class Relation:
     formula: str = ""
     latex: str = ""
     asked: bool = False
+    exponential: bool = False
     curve: Curve | None = None
     cuts: dict[str, Cut] = field(default_factory=dict)
     """Periodic columns are wrapped like this first; a periodic target is predicted wrapped."""
@@ -62,6 +67,18 @@ class Relation:
     """Other formulas that the data support about as well; some are solved for another column."""
     ladder: list[Rung] = field(default_factory=list)
     """How the scatter falls with more terms; those that do not help are left out."""
+
+    @property
+    def in_logarithms(self) -> bool:
+        """Whether `r2` and `scatter` are of the target's logarithm."""
+        return self.form == "power" or self.exponential
+
+    @property
+    def is_near_copy(self) -> bool:
+        """Whether the target is nearly one other column, up to scale and offset."""
+        if self.exact or self.form == "curve" or len(self.terms) > 1:
+            return False
+        return self.form == "linear" or abs(sum(self.terms.values()) - 1) < 0.05
 
     def column(self, frame: pd.DataFrame, name: str) -> Floats:
         if name not in frame:
@@ -84,7 +101,7 @@ class Relation:
         combination = self.combination(frame.rename(columns=str))
         if self.curve is not None:
             return np.interp(combination, self.curve.combination, self.curve.values)
-        if self.form == "power":
+        if self.in_logarithms:
             return self.level * np.exp(combination)
         return self.level + combination
 

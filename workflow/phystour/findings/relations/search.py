@@ -8,23 +8,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from phystour.arrays import Bools
-from phystour.findings.relations import choice, curves, subsets
-from phystour.findings.relations.candidate import SHORT, STRONG_R2, Candidate
+from phystour.findings.relations import choice, subsets
+from phystour.findings.relations.belief import believable
+from phystour.findings.relations.candidate import SHORT, Candidate
+from phystour.findings.relations.loose import LooseSearch
 from phystour.findings.relations.table import Table
 
 # Between targets, a further term must cut the scatter by this factor to come first.
 _TERM_PRICE = 1.5
-# In the logarithm of the scatter.
-_SLIGHT_GAIN = 0.07
-MOST_CURVE_TARGETS = 16
-_MOST_LONG_TARGETS = 10
+# Spreads of a column's logarithm: by itself, and beside the best-predicted column's.
+_WIDE, _MUCH_WIDER = 0.5, 5.0
 
 
 @dataclass(frozen=True)
 class Discovery:
     candidate: Candidate
     allowed: Bools
-    """The columns that could be terms when it was found."""
+    """The columns that its lead formula may use."""
 
 
 class Search:
@@ -34,16 +34,46 @@ class Search:
         self._sources: dict[int, set[int]] = {}
         """For each target of an exact law, the kept columns that it follows from."""
 
-    def run(self) -> Iterator[Discovery]:
+    def run(self) -> list[Discovery]:
         """Each dependency once: exact laws, then tight formulas, then curves and loose formulas."""
+        discoveries = list(self._discover())
+        remaining = self._table.spaces["linear"].targets.copy()
+        remaining[[one.candidate.target for one in discoveries if one.candidate.sets_aside]] = False
+        for position, one in enumerate(discoveries):
+            allowed = remaining & one.allowed
+            candidate = self._restated(one.candidate, allowed)
+            allowed[list(candidate.columns)] = True
+            discoveries[position] = Discovery(candidate, allowed)
+        return discoveries
+
+    def _restated(self, found: Candidate, remaining: Bools) -> Candidate:
+        """In columns that were not set aside afterwards, if that costs next to nothing."""
+        if found.exact or found.form == "curve" or remaining[list(found.columns)].all():
+            return found
+        size = len(found.columns)
+        for plain in choice.formula_ladder(self._table, found.target, remaining, size)[size - 1 :]:
+            as_good = plain.cost < found.cost + choice.SLIGHT_GAIN and plain.r2 >= self._min_r2
+            if as_good and plain.sets_aside == found.sets_aside:
+                return plain
+        return found
+
+    def _discover(self) -> Iterator[Discovery]:
+        for law in subsets.exponential_laws(self._table):
+            if self._kept[[law.target, *law.columns]].all() and believable(self._table, law):
+                yield self._remove(law)
         formulas = {target: self._formula(target, SHORT) for target in self._targets()}
         yield from self._take_best(formulas, self._short_formula, lambda found: found.exact)
         for form in self._table.spaces:
             for law in list(subsets.long_exact_laws(self._table, form, self._kept)):
-                if choice.believable(self._table, law):
+                if believable(self._table, law):
                     yield self._remove(law)
         yield from self._take_best(formulas, self._short_formula, lambda found: found.sets_aside)
-        describe = self._describer()
+        loose = LooseSearch(self._table, self._kept, self._min_r2)
+
+        def describe(target: int) -> Candidate | None:
+            formula = self._formula(target, loose.longest(target))
+            return loose.describe(target, self._allowed(target), formula)
+
         descriptions = {target: describe(target) for target in self._targets()}
         yield from self._take_best(descriptions, describe, lambda _: True)
 
@@ -76,7 +106,7 @@ class Search:
             return best
         if best.exact:
             return best if len(best.columns) < len(plain.columns) else plain
-        return best if price(best) < price(plain) - _SLIGHT_GAIN else plain
+        return best if price(best) < price(plain) - choice.SLIGHT_GAIN else plain
 
     def _short_formula(self, target: int) -> Candidate | None:
         return self._formula(target, SHORT)
@@ -95,7 +125,7 @@ class Search:
             if lost_a_term and kept_at_renewal[first.target] != self._kept.sum():
                 best[first.target] = describe(first.target)
                 kept_at_renewal[first.target] = self._kept.sum()
-            elif choice.believable(self._table, first):
+            elif believable(self._table, first):
                 yield self._remove(self._turned(first))
             else:
                 best[first.target] = None
@@ -108,19 +138,30 @@ class Search:
         return (1 if candidate.sets_aside else 2, rank)
 
     def _turned(self, candidate: Candidate) -> Candidate:
-        """Where the data favour no direction, describe the last column: derived ones come last."""
-        if candidate.form == "curve" or not (candidate.exact or len(candidate.columns) == 1):
+        """The same dependency, solved for the column that it is more natural to set aside."""
+        target = self._natural_target(candidate)
+        terms = list({candidate.target, *candidate.columns} - {target})
+        if target == candidate.target or not (
+            self._kept[target] and self._allowed(target)[terms].all()
+        ):
             return candidate
-        members = {candidate.target, *candidate.columns}
-        last, terms = max(members), sorted(members)[:-1]
-        if not (self._kept[last] and self._allowed(last)[terms].all()):
+        turned = subsets.assess(self._table, target, candidate.form, terms)
+        if turned is None or turned.r2 < self._min_r2:
             return candidate
-        turned = subsets.assess(self._table, last, candidate.form, terms)
-        same = turned and (turned.exact, turned.sets_aside) == (
-            candidate.exact,
-            candidate.sets_aside,
-        )
-        return turned if turned and same else candidate
+        same = (turned.exact, turned.sets_aside) == (candidate.exact, candidate.sets_aside)
+        return turned if same else candidate
+
+    def _natural_target(self, candidate: Candidate) -> int:
+        members = [candidate.target, *candidate.columns]
+        if candidate.form != "curve" and (candidate.exact or len(members) == 2):
+            # The data favour no direction, and derived columns come last in a table.
+            return max(members)
+        if candidate.form == "power" and candidate.sets_aside:
+            # Left in the table, a column that is a high power of others is a curved tail.
+            spreads = self._table.spaces["power"].spread[members]
+            if spreads.max() > max(_WIDE, _MUCH_WIDER * spreads[0]):
+                return members[np.argmax(spreads)]
+        return candidate.target
 
     def _remove(self, candidate: Candidate) -> Discovery:
         target = candidate.target
@@ -134,48 +175,3 @@ class Search:
         if candidate.exact:
             self._sources[target] = own
         return discovery
-
-    def _describer(self) -> Callable[[int], Candidate | None]:
-        """Describes a column by a formula of any length or by a curve, if either is notable."""
-        table, targets = self._table, self._targets()
-        long = {
-            target
-            for form in table.spaces
-            for target in subsets.best_explained(table, form, self._kept, STRONG_R2)[
-                :_MOST_LONG_TARGETS
-            ]
-        }
-        search = curves.CurveSearch(table)
-        single = dict(zip(targets, search.single_r2(targets, self._kept), strict=True))
-        linear = np.square(table.spaces["linear"].correlation)
-        by_promise = sorted(
-            targets, key=lambda t: -np.delete(single[t] - linear[t], t).max(initial=0)
-        )
-        promising = set(by_promise[:MOST_CURVE_TARGETS])
-
-        def describe(target: int) -> Candidate | None:
-            formula = self._formula(target, choice.LONGEST if target in long else SHORT)
-            tight_single = single[target].max() >= self._min_r2
-            if table.size >= curves.FEWEST_ROWS and (target in promising or tight_single):
-                longest = SHORT if target in promising else 1
-                ladder = search.ladder(target, self._allowed(target), single[target], longest)
-                if curve := self._notable_curve(ladder, formula):
-                    return curve
-            return formula if formula and formula.r2 >= self._min_r2 else None
-
-        return describe
-
-    def _notable_curve(
-        self, ladder: list[Candidate], formula: Candidate | None
-    ) -> Candidate | None:
-        def notable(curve: Candidate) -> bool:
-            if formula and curve.cost < formula.cost - _SLIGHT_GAIN:
-                crossed = (formula.r2 < limit <= curve.r2 for limit in (self._min_r2, STRONG_R2))
-                if any(crossed):
-                    return True
-            return choice.clearly_curved(curve, formula)
-
-        if not ladder or not notable(rough := choice.lead_of(self._table, ladder)):
-            return None
-        curve = curves.assess(self._table, rough.target, rough.columns, rough.coefficients)
-        return curve if notable(curve) else None

@@ -7,7 +7,7 @@ import numpy as np
 from phystour.arrays import Bools, Floats
 from phystour.findings.relations.candidate import LEAST_UNEXPLAINED, Candidate
 from phystour.findings.relations.relation import Form
-from phystour.findings.relations.table import Table, held_out_variance
+from phystour.findings.relations.table import Table, fold_products, held_out_variance
 
 _RIDGE = 1e-14
 # A column with less variance left adds only rounding noise to the terms before it.
@@ -72,6 +72,32 @@ def best_subsets(
         left, variances = after[parents, added], variances[parents] - factor**2
         products = products[parents] - factor * products[parents, added][:, None] / norm
         factors = np.concatenate([factors[parents], factor[:, None]], axis=1)
+
+
+def exponential_laws(table: Table) -> Iterator[Candidate]:
+    """Exact laws between a column and the logarithm of another, such as magnitude and flux."""
+    linear, logs = table.spaces["linear"], table.spaces.get("power")
+    if logs is None:
+        return
+    targets = np.flatnonzero(logs.targets)
+    correlation = (logs.standard[:, targets].T * table.shares) @ linear.standard
+    for row, column in np.argwhere(np.abs(correlation) > 1 - _DEPENDENT).tolist():
+        target = int(targets[row])
+        # Over a narrow range, a column and its copies are linear in its logarithm too.
+        if abs(linear.correlation[target, column]) > 1 - _DEPENDENT:
+            continue
+        x, y = linear.standard[:, column], logs.standard[:, target]
+        products = fold_products(
+            np.column_stack([x, np.ones(len(x)), y]), table.shares, table.folds
+        )
+        unexplained = (
+            max(held_out_variance(products, _RIDGE * np.eye(2)), LEAST_UNEXPLAINED**2) ** 0.5
+        )
+        cost = float(np.log(unexplained) + logs.cost_offset[target])
+        slope = correlation[row, [column]]
+        law = Candidate(target, "power", (column,), unexplained, cost, slope, exponential=True)
+        if law.exact:
+            yield law
 
 
 def long_exact_laws(table: Table, form: Form, allowed: Bools) -> Iterator[Candidate]:

@@ -8,13 +8,15 @@ from phystour.errors import InputError, unknown_name
 from phystour.findings.relations import curves
 from phystour.findings.relations.candidate import Candidate
 from phystour.findings.relations.describe import describe_asked, describe_found
+from phystour.findings.relations.fit import fit_relation
+from phystour.findings.relations.loose import MOST_CURVE_TARGETS
 from phystour.findings.relations.relation import Relation, Relations
-from phystour.findings.relations.search import MOST_CURVE_TARGETS, Discovery, Search
+from phystour.findings.relations.search import Discovery, Search
 from phystour.findings.relations.table import Table
 from phystour.settings.relations import RelationsSettings
 
 _FEWEST_ROWS = 5
-_MOST_EXACT_LAWS = 20
+_EXACT_LAWS_REPORTED = 20
 _MOST_NAMES_IN_A_REASON = 6
 _FORMS = {"linear": "a linear law in", "power": "a power law in", "curve": "a curve of"}
 
@@ -24,14 +26,19 @@ def survey(table: Table, settings: RelationsSettings, labels: dict[str, str]) ->
     if len(table.values) < _FEWEST_ROWS or len(table.names) < 2:
         note = f"No relations were sought: that needs two columns and {_FEWEST_ROWS} rows."
         return Relations(asked, {}, [note])
-    discoveries = list(Search(table, settings.min_r2).run())
+    discoveries = Search(table, settings.min_r2).run()
     relations = []
     seen: Counter[str] = Counter()
+    quotas = {
+        "exact": max(_EXACT_LAWS_REPORTED, settings.most),
+        "curve": settings.most,
+        "formula": settings.most,
+        "copy": -(-settings.most // 2),
+    }
     for position, discovery in enumerate(discoveries):
         found = discovery.candidate
-        kind = "exact" if found.exact else "curve" if found.form == "curve" else "formula"
-        seen[kind] += 1
-        if seen[kind] <= (_MOST_EXACT_LAWS if found.exact else settings.most):
+        seen[kind := _kind(table, found)] += 1
+        if seen[kind] <= quotas[kind]:
             spare = _spare(table, found.target, discoveries[:position])
             relations.append(describe_found(table, found, discovery.allowed, spare, labels))
     set_aside = {
@@ -67,6 +74,14 @@ def answer(table: Table, target: str, terms: Sequence[str], labels: dict[str, st
     return describe_asked(table, table.names.index(target), columns, labels)
 
 
+def _kind(table: Table, found: Candidate) -> str:
+    """Near copies of a column come by the dozen in some tables, and must not crowd out the rest."""
+    if found.exact or found.form == "curve":
+        return "exact" if found.exact else "curve"
+    single = len(found.columns) == 1
+    return "copy" if single and fit_relation(table, found, {}).is_near_copy else "formula"
+
+
 def _spare(table: Table, target: int, earlier: list[Discovery]) -> Bools:
     """Every column but copies, and those described through the target, which would restate that."""
     spare = table.spaces["linear"].targets.copy()
@@ -83,4 +98,5 @@ def _reason(table: Table, found: Candidate) -> str:
     if len(found.columns) > _MOST_NAMES_IN_A_REASON:
         names = f"{len(found.columns)} other columns"
     quality = "exactly" if found.exact else f"with held-out R² = {min(found.r2, 0.9999):.4f}"
-    return f"follows {_FORMS[found.form]} {names} {quality}"
+    form = "an exponential law in" if found.exponential else _FORMS[found.form]
+    return f"follows {form} {names} {quality}"

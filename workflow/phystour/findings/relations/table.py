@@ -6,6 +6,7 @@ import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
+from phystour.findings.relations.candidate import Candidate
 from phystour.findings.relations.relation import Form
 from phystour.prepare.preparation import Cut
 from phystour.sampling import Sampling, kish_size
@@ -52,6 +53,16 @@ class Table:
     curve_rows: Ints
     curve_shares: Floats
     seed: int
+
+    def spaces_of(self, candidate: Candidate) -> tuple[Space, Space]:
+        """Those of its terms and of its target."""
+        target = self.spaces["power" if candidate.form == "power" else "linear"]
+        return self.spaces["linear"] if candidate.exponential else target, target
+
+    def standard(self, candidate: Candidate) -> tuple[Floats, Floats]:
+        """Its standardised terms and target."""
+        terms, target = self.spaces_of(candidate)
+        return terms.standard[:, candidate.columns], target.standard[:, candidate.target]
 
 
 def make_table(

@@ -1,61 +1,132 @@
-"""Relations in plain words."""
+"""Relations in plain words. Those that would say the same again share one sentence."""
 
+import math
+
+import numpy as np
+
+from phystour.arrays import Floats
 from phystour.findings.finding import Finding
-from phystour.findings.relations.relation import Relation, Relations, figure_name
+from phystour.findings.relations.relation import Curve, Relation, Relations, figure_name
+from phystour.findings.sentences.wording import listed
 
 _WEAK_R2 = 0.5
+_FEWEST_COPIES_JOINED = 3
+_MOST_SENTENCES = {"exact": 5, "formula": 4, "curve": 4}
+_MOST_NAMES = 8
+# A turn counts when the curve goes back by this share of its range.
+_TURN = 0.2
 
 
 def describe(result: Relations) -> list[Finding]:
-    return [
-        Finding(
-            "relation",
-            _sentence(relation, result),
-            figure_name(position),
-            1.0 if relation.exact else 0.99 * max(relation.r2, 0.0),
-            relation.latex,
-        )
-        for position, relation in enumerate(result.relations)
-    ]
+    def finding(relation: Relation, sentence: str) -> Finding:
+        position = next(at for at, one in enumerate(result.relations) if one is relation)
+        strength = 1.0 if relation.exact or relation.asked else 0.99 * max(relation.r2, 0.0)
+        return Finding("relation", sentence, figure_name(position), strength, relation.latex)
+
+    findings = [finding(one, _asked(one)) for one in result.relations if one.asked]
+    untold, room = [], dict(_MOST_SENTENCES)
+    for family in _families(result):
+        first = family[0]
+        kind = "exact" if first.exact else "curve" if first.form == "curve" else "formula"
+        if room[kind]:
+            room[kind] -= 1
+            findings.append(finding(first, _joined(family) if family[1:] else _sentence(first)))
+        else:
+            untold += family
+    if untold:
+        targets = _listed([relation.target for relation in untold])
+        sentence = f"Further relations describe {targets}."
+        findings.append(Finding("relation", sentence, finding(untold[0], "").figure, 0.0))
+    return findings
 
 
 def quality(relation: Relation) -> str:
     """Such as "scatter 9.3%, held-out R² 0.973"."""
     if relation.exact:
-        return "exact to the precision of the table"
-    if relation.form != "power":
+        decades = math.floor(0.01 - math.log10(1 - relation.r2) / 2)
+        return f"exact to 1 part in {10**decades:,} of its spread"
+    if not relation.in_logarithms:
         scatter = f"{float(f'{relation.scatter:.2g}'):g}"
     elif relation.scatter < 0.25:
-        scatter = f"{100 * relation.scatter:.2g}%"
+        scatter = np.format_float_positional(float(f"{100 * relation.scatter:.2g}"), trim="-") + "%"
     else:
         scatter = f"{relation.scatter:.2g} in ln {relation.target}"
-    r2 = "above 0.9999" if relation.r2 > 0.9999 else f"{relation.r2:.{3 + (relation.r2 > 0.99)}f}"
-    return f"scatter {scatter}, held-out R² {r2}"
+    return f"scatter {scatter}, held-out R² {_r2(relation.r2)}"
 
 
-def _sentence(relation: Relation, result: Relations) -> str:
-    if relation.form != "curve":
-        sentence = f"{relation.formula} ({quality(relation)})."
-    else:
-        argument = relation.formula.removeprefix(f"{relation.target} ≈ f(")[:-1]
+def argument(relation: Relation) -> str:
+    """What a curve is a function of."""
+    return relation.formula.removeprefix(f"{relation.target} ≈ f(")[:-1]
+
+
+def _r2(r2: float) -> str:
+    return "above 0.9999" if r2 > 0.9999 else f"{r2:.{3 + (r2 > 0.99)}f}"
+
+
+def _families(result: Relations) -> list[list[Relation]]:
+    """Near copies together if there are many, and tight curves of one column together."""
+    found = [relation for relation in result.relations if not relation.asked]
+    many_copies = sum(relation.is_near_copy for relation in found) >= _FEWEST_COPIES_JOINED
+    families: dict[object, list[Relation]] = {}
+    for position, relation in enumerate(found):
+        key: object = position
+        if many_copies and relation.is_near_copy:
+            key = None
+        elif relation.curve and len(relation.terms) == 1 and relation.target in result.set_aside:
+            key = argument(relation)
+        families.setdefault(key, []).append(relation)
+    return list(families.values())
+
+
+def _joined(family: list[Relation]) -> str:
+    least = f"held-out R² at least {min(0.9999, *(relation.r2 for relation in family)):.4f}"
+    if family[0].curve:
+        targets, column = [relation.target for relation in family], argument(family[0])
+        return (
+            f"{_listed([column, *targets])} trace one curve: {_listed(targets)} are smooth "
+            f"functions of {column} ({least})."
+        )
+    pairs = _listed([f"{one.target} of {next(iter(one.terms))}" for one in family])
+    return f"Several columns are near copies of another, up to scale and offset, such as {pairs} ({least})."
+
+
+def _sentence(relation: Relation) -> str:
+    if relation.curve is not None:
         how = "loosely follows" if relation.r2 < _WEAK_R2 else "follows"
-        sentence = f"{relation.target} {how} a curve in {argument} ({quality(relation)})."
-        if companions := _on_the_same_curve(relation, result):
-            sentence += f" So does {', '.join(companions)}: together they trace one curve."
-    if relation.asked:
-        weak = " That is a weak description." if relation.r2 < _WEAK_R2 else ""
-        return f"As asked: {sentence}{weak}"
+        shape = _shape(relation.curve)
+        return f"{relation.target} {how} {shape} in {argument(relation)} ({quality(relation)})."
+    sentence = f"{relation.formula} ({quality(relation)})."
+    for other in relation.alternatives if len(relation.terms) <= 2 else ():
+        same_kind = other.target == relation.target and other.form != "curve"
+        if same_kind and other.terms.keys() != relation.terms.keys():
+            return f"{sentence} The data also allow {other.formula}."
     return sentence
 
 
-def _on_the_same_curve(relation: Relation, result: Relations) -> list[str]:
-    """The targets of other tight curves of the same single column."""
-    if len(relation.terms) > 1 or relation.target not in result.set_aside:
-        return []
-    return [
-        other.target
-        for other in result.relations
-        if (other.form, other.terms.keys()) == ("curve", relation.terms.keys())
-        and other.target in result.set_aside.keys() - {relation.target}
-        and not other.asked
-    ]
+def _asked(relation: Relation) -> str:
+    weak = " That is a weak description." if relation.r2 < _WEAK_R2 else ""
+    return f"As asked: {_sentence(relation)}{weak}"
+
+
+def _shape(curve: Curve) -> str:
+    values = np.interp(np.linspace(*curve.bulk, 100), curve.combination, curve.values)
+    turn = _TURN * np.ptp(values)
+
+    def never_falls(part: Floats) -> bool:
+        return bool((np.maximum.accumulate(part) - part).max() <= turn)
+
+    def is_arch(heights: Floats) -> bool:
+        top = np.argmax(heights)
+        return never_falls(heights[: top + 1]) and never_falls(-heights[top:])
+
+    if never_falls(values) or never_falls(-values):
+        return "a rising curve" if never_falls(values) else "a falling curve"
+    if is_arch(values) or is_arch(-values):
+        return "an arch" if is_arch(values) else "an inverted arch"
+    return "a winding curve"
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) > _MOST_NAMES:
+        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
+    return listed(names)
