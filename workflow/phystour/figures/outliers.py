@@ -12,7 +12,8 @@ from phystour.figures.plate import Entry, Plate
 from phystour.figures.points import scatter
 from phystour.figures.style import column_label, literal, new_figure
 from phystour.findings.outliers.result import Outlier, Outliers, Ranking, figure_name
-from phystour.findings.sentences.outliers import notable
+from phystour.findings.outliers.straightening import straighten
+from phystour.findings.sentences.outliers import blamed, notable
 from phystour.steps.results import Results
 
 _MOST_ROWS, _MOST_PLANES = 20, 4
@@ -42,7 +43,11 @@ def _plate(results: Results, ranking: Ranking, name: str) -> Plate:
             axes.remove()
 
     where = "" if ranking.group is None else f" in group {ranking.group}"
-    verdict = "None lies beyond the dashed threshold, so these are only the cloud's own edge."
+    line = "dashed" if _on_scale(rows, ranking.threshold) else "off the scale"
+    verdict = (
+        f"None lies beyond the threshold of {ranking.threshold:.3g} ({line}), so these are the end "
+        "of the cloud's own tail."
+    )
     if ranking.standing_out:
         verdict = (
             f"Beyond the dashed threshold, and in orange: {ranking.standing_out:,} of "
@@ -67,10 +72,15 @@ def _plate(results: Results, ranking: Ranking, name: str) -> Plate:
     return Plate(Entry(name, "outliers", title, caption), figure, numbers)
 
 
+def _on_scale(rows: list[Outlier], threshold: float) -> bool:
+    return threshold < 3 * rows[0].distance
+
+
 def _draw_distances(axes: Axes, rows: list[Outlier], threshold: float) -> None:
     colours = [palette.ACCENT if row.stands_out else palette.MUTED for row in rows]
     axes.barh(range(len(rows)), [row.distance for row in rows], height=0.6, color=colours)
-    axes.axvline(threshold, color=palette.INK, linestyle="--", linewidth=0.8)
+    if _on_scale(rows, threshold):
+        axes.axvline(threshold, color=palette.INK, linestyle="--", linewidth=0.8)
     axes.set_yticks(range(len(rows)), [_clipped(row.name) for row in rows], fontsize=7.5)
     axes.set(ylim=(max(len(rows), 8) - 0.4, -0.6), xlabel="robust distance")
 
@@ -82,11 +92,12 @@ def _draw_plane(axes: Axes, results: Results, ranking: Ranking, row: Outlier) ->
     if ranking.group is not None and dataset.groups is not None:
         inside = dataset.groups.codes[sample.rows] == dataset.groups.names.index(ranking.group)
     if sample.weights[inside].any():
-        scatter(axes, results.sample_prepared[inside] @ row.basis, sample.weights[inside])
+        cloud = straighten(results.sample_prepared[inside], ranking.logarithms)
+        scatter(axes, cloud @ row.basis, sample.weights[inside])
     # The sample of a large table need not hold the listed rows.
     marked = [row, *(other for other in ranking.farthest if other.stands_out)]
     values = dataset.values.to_numpy()[[other.position for other in marked]]
-    xy = results.preparation.apply(values) @ row.basis
+    xy = straighten(results.preparation.apply(values), ranking.logarithms) @ row.basis
     axes.scatter(*xy[1:].T, s=9, color=palette.ACCENT, linewidths=0)
     axes.scatter(*xy[0], s=9, color=palette.ACCENT if row.stands_out else palette.INK, linewidths=0)
     axes.scatter(*xy[0], s=70, facecolors="none", edgecolors=palette.INK, linewidths=0.8)
@@ -94,7 +105,7 @@ def _draw_plane(axes: Axes, results: Results, ranking: Ranking, row: Outlier) ->
     while len(names) > 1 and len(", ".join(names)) > _LONGEST_COLUMN_LIST:
         names.pop()
     labels = [column_label(name, dataset.facts_of(name), unit=False) for name in names]
-    axes.set_xlabel(f"mainly {', '.join(labels)}", fontsize=8)
+    axes.set_xlabel(blamed(row, labels), fontsize=8)
     axes.set_title(f"row {row.row}", fontsize=9)
     axes.margins(0.08)
     axes.tick_params(labelsize=7.5)

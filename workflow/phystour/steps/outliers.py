@@ -6,39 +6,45 @@ import pandas as pd
 from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.dataset import Groups
-from phystour.errors import unknown_name
 from phystour.findings.outliers.naming import Namer, make_namer
 from phystour.findings.outliers.ranking import FALSE_ALARM, FEWEST_ROWS, Distances, blame, measure
 from phystour.findings.outliers.result import Outlier, Outliers, Ranking
+from phystour.findings.sentences.wording import listed
+from phystour.prepare.preparation import Preparation
 from phystour.settings.outliers import OutliersSettings
 from phystour.steps.job import Job, progress
 from phystour.steps.results import Results
 from phystour.storage import write_result, write_table
 
 _MOST_GROUPS = 50
+_MOST_AXES_NAMED = 6
 
 
 def run(job: Job, outliers: OutliersSettings) -> None:
     results = Results(job)
     dataset, values = results.dataset, results.prepared
-    for label in outliers.name_by:
-        if label not in dataset.labels:
-            raise unknown_name("label column", label, dataset.labels.columns)
-    namer = make_namer(dataset.labels, dataset.account.roles, outliers.name_by)
+    namer = make_namer(dataset, outliers.name_by)
     per_deviation = _per_deviation(results)
     progress(f"Measuring the robust distance of {len(values):,} rows")
 
     def rank(group: str | None, positions: Ints, measured: Distances) -> Ranking:
         farthest = _farthest(results, namer, per_deviation, positions, measured, outliers.most)
-        counts = int(measured.ranked.sum()), int(measured.stands_out.sum())
-        return Ranking(group, counts[0], measured.threshold, counts[1], farthest)
+        return Ranking(
+            group=group,
+            rows=int(measured.ranked.sum()),
+            threshold=measured.threshold,
+            gaussian_threshold=measured.gaussian_threshold,
+            standing_out=int(measured.stands_out.sum()),
+            farthest=farthest,
+            logarithms=measured.metric.logarithms,
+        )
 
     table = pd.DataFrame({"row": dataset.values.index, "distance": np.nan, "stands_out": False})
     rankings, notes = [], []
     if whole := measure(values, dataset.sampling, job.seed):
         table["distance"], table["stands_out"] = whole.distances, whole.stands_out
         rankings.append(rank(None, np.arange(len(values)), whole))
-        notes += _notes(whole)
+        notes += _notes(whole, results.preparation)
     else:
         notes.append(
             f"No outliers were sought: that needs {FEWEST_ROWS} effective rows that differ."
@@ -61,7 +67,8 @@ def run(job: Job, outliers: OutliersSettings) -> None:
                 f"the {_MOST_GROUPS} largest."
             )
     write_table(job.folder / "outliers.parquet", table)
-    write_result(job.folder / "outliers.json", Outliers(rankings, notes))
+    individuals = dataset.sampling.kind == "counts" and bool(namer.naming)
+    write_result(job.folder / "outliers.json", Outliers(rankings, individuals, notes))
 
 
 def _farthest(
@@ -107,14 +114,19 @@ def _largest(groups: Groups, weights: Floats) -> list[int]:
     return sorted(largest[totals[largest] > 0].tolist())
 
 
-def _notes(whole: Distances) -> list[str]:
+def _notes(whole: Distances, preparation: Preparation) -> list[str]:
     rows, notes = len(whole.distances), []
     if whole.rows_fitted < rows:
         notes.append(
             f"The centre and shape for the robust distance come from {whole.rows_fitted:,} of the "
             f"{rows:,} rows; every row was measured."
         )
-    if whole.metric.reduced:
+    if bent := [preparation.axes[logarithm.axis] for logarithm in whole.metric.logarithms]:
+        named = listed(bent) if len(bent) <= _MOST_AXES_NAMED else f"{len(bent)} axes"
+        notes.append(f"To undo their skew, the robust distance takes logarithms of {named}.")
+    if whole.metric.reduced or (
+        preparation.reduced and len(preparation.axes) < len(preparation.pca.explained)
+    ):
         notes.append(
             f"The robust distance uses the leading {whole.metric.dimensions} principal components "
             "only, so it misses a row that strays along the others alone."

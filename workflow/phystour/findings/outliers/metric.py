@@ -11,12 +11,14 @@ from scipy.special import betaincinv
 
 from phystour import moments
 from phystour.arrays import Bools, Floats
+from phystour.findings.outliers.straightening import Logarithm, fit_logarithms, straighten
 
-ROWS_PER_DIMENSION = 5
+_ROWS_PER_DIMENSION = 5
 _MOST_DIMENSIONS = 100
 _CORE_SHARE = 0.75
 _CONCENTRATION_STEPS, _GROWTH_STEPS = 6, 30
 _INCONSISTENT = 1e-3
+_FAR, _SHORTER = 0.95, 0.9
 
 
 @dataclass(frozen=True)
@@ -28,20 +30,23 @@ class Metric:
     """The two directions of largest spread, as rows."""
     reduced: bool
     """Whether it sees only the leading principal components."""
+    logarithms: list[Logarithm]
+    """Applied first; the centre and the directions are those of the result."""
 
     @property
     def dimensions(self) -> int:
         return self.whitening.shape[1]
 
+    def whiten(self, values: Floats) -> Floats:
+        return (straighten(values, self.logarithms) - self.centre) @ self.whitening
+
     def distances(self, values: Floats) -> Floats:
-        parts = (
-            (values[rows] - self.centre) @ self.whitening for rows in moments.row_chunks(values)
-        )
+        parts = (self.whiten(values[rows]) for rows in moments.row_chunks(values))
         return np.concatenate([np.linalg.norm(part, axis=1) for part in parts])
 
     def plane(self, row: Floats) -> Floats | None:
         """The direction in which the row lies most standard deviations out, and a wide one."""
-        towards = self.whitening @ ((row - self.centre) @ self.whitening)
+        towards = self.whitening @ self.whiten(row[None])[0]
         if len(row) < 2 or not towards.any():
             return None
         towards /= np.linalg.norm(towards)
@@ -60,8 +65,23 @@ def gaussian_distance(chance: float, dimensions: int, size: float) -> float:
 def robust_metric(values: Floats, weights: Floats, size: float) -> Metric | None:
     """None when the rows do not differ. `size` is their effective number."""
     shares = moments.shares(weights)
+    plain = _fit(values, shares, size, [])
+    if plain is None or not (logarithms := fit_logarithms(values, shares)):
+        return plain
+
+    def tail(metric: Metric) -> float:
+        middle, far = moments.quantiles(metric.distances(values), shares, [0.5, _FAR])
+        return far / middle if middle else np.inf
+
+    # Logarithms bend a linear law between skewed columns, so they must earn their place.
+    bent = _fit(values, shares, size, logarithms)
+    return bent if bent and tail(bent) < _SHORTER * tail(plain) else plain
+
+
+def _fit(values: Floats, shares: Floats, size: float, logarithms: list[Logarithm]) -> Metric | None:
+    values = straighten(values, logarithms)
     directions = np.linalg.eigh(moments.covariance(values, shares))[1][:, ::-1]
-    most = min(_MOST_DIMENSIONS, int(size / ROWS_PER_DIMENSION))
+    most = min(_MOST_DIMENSIONS, int(size / _ROWS_PER_DIMENSION))
     reduced = values.shape[1] > most
     axes = directions[:, :most] if reduced else np.eye(values.shape[1])
     table = (values - moments.mean(values, shares)) @ axes
@@ -74,19 +94,27 @@ def robust_metric(values: Floats, weights: Floats, size: float) -> Metric | None
     scale = np.where(high - low > 1e-9 * spread, high - low, spread)[real]
     table, axes = (table - middle)[:, real] / scale, axes[:, real] / scale
 
-    core = _core(table, shares)
+    grain = np.array(list(map(_grain, table.T)))
+    core = _core(table, shares, grain)
     for _ in range(_GROWTH_STEPS):
-        centre, whitening, _ = _shape(table, shares, core)
+        centre, whitening, _ = _shape(table, shares, core, grain)
         limit = gaussian_distance(_INCONSISTENT, whitening.shape[1], size * shares[core].sum())
         grown = core | (np.linalg.norm((table - centre) @ whitening, axis=1) <= limit)
         if np.array_equal(grown, core):
             break
         core = grown
     centre = moments.mean(values[core], shares[core])
-    return Metric(centre, axes @ whitening, directions[:, :2].T, reduced)
+    return Metric(centre, axes @ whitening, directions[:, :2].T, reduced, logarithms)
 
 
-def _core(table: Floats, shares: Floats) -> Bools:
+def _grain(column: Floats) -> float:
+    """The variance of rounding a count (Sheppard, 1898). Without it, a core of zeros would
+    make an outlier of every 1."""
+    steps = np.diff(np.unique(column))
+    return float(steps.min() ** 2 / 12) if 0 < len(steps) < len(column) / 2 else 0.0
+
+
+def _core(table: Floats, shares: Floats, grain: Floats) -> Bools:
     """The tighter of the results from the coordinate-wise median and from all rows."""
 
     def nearest(distances: Floats) -> Bools:
@@ -95,13 +123,15 @@ def _core(table: Floats, shares: Floats) -> Bools:
     results = []
     for core in (nearest(np.linalg.norm(table, axis=1)), np.ones(len(table), dtype=bool)):
         for _ in range(_CONCENTRATION_STEPS):
-            centre, whitening, volume = _shape(table, shares, core)
+            centre, whitening, volume = _shape(table, shares, core, grain)
             core = nearest(np.linalg.norm((table - centre) @ whitening, axis=1))
         results.append((volume, core))
     return min(results, key=lambda result: result[0])[1]
 
 
-def _shape(table: Floats, shares: Floats, core: Bools) -> tuple[Floats, Floats, float]:
+def _shape(
+    table: Floats, shares: Floats, core: Bools, grain: Floats
+) -> tuple[Floats, Floats, float]:
     """The core's centre, whitening and log-determinant.
 
     Where the core is flat, as in a column that is mostly zero, all rows set the scale.
@@ -113,6 +143,10 @@ def _shape(table: Floats, shares: Floats, core: Bools) -> tuple[Floats, Floats, 
         across = moments.covariance(table @ directions[:, flat], shares)
         variances[flat], turn = np.linalg.eigh(across)
         directions[:, flat] = directions[:, flat] @ turn
+    if grain.any():
+        variances, directions = np.linalg.eigh(
+            (directions * variances) @ directions.T + np.diag(grain)
+        )
     real = variances > least
     volume = float(np.log(variances[real]).sum())
     return centre, directions[:, real] / np.sqrt(variances[real]), volume

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from phystour.dataset import Dataset
+from phystour.errors import unknown_name
+
 _MOST_NAMING_LABELS, _MOST_LABELS = 3, 8
 _MOST_ROWS_COMPARED = 20_000
 _MOST_CHARACTERS = 60
@@ -34,8 +37,15 @@ class Namer:
         return {label: _text(cell) for label, cell in cells.items() if not pd.isna(cell)}
 
 
-def make_namer(labels: pd.DataFrame, roles: dict[str, str], chosen: list[str]) -> Namer:
+def make_namer(dataset: Dataset, chosen: list[str]) -> Namer:
     """Unless labels are `chosen`, a name takes the first few that each tell more rows apart."""
+    labels, roles, groups = dataset.labels.copy(deep=False), dataset.account.roles, dataset.groups
+    for label in chosen:
+        if label not in labels:
+            raise unknown_name("label column", label, labels.columns)
+    # A group's name says more than its code, unless it is only a number too.
+    if groups and not groups.derived and any(map(str.isalpha, "".join(groups.names))):
+        labels[groups.title] = pd.Categorical.from_codes(groups.codes, groups.names)
     some = labels.iloc[:: max(1, len(labels) // _MOST_ROWS_COMPARED)]
     kinds = {
         label: _kind(some[label], roles.get(label))
@@ -52,6 +62,8 @@ def make_namer(labels: pd.DataFrame, roles: dict[str, str], chosen: list[str]) -
             distinct = len(some[[*naming, label]].drop_duplicates())
             if distinct > told_apart:
                 naming, told_apart = [*naming, label], distinct
+    if not chosen:
+        naming.sort(key=lambda label: (kinds[label] != _TEXT, labels.columns.get_loc(label)))
     return Namer(labels, naming, list(dict.fromkeys([*naming, *order]))[:_MOST_LABELS])
 
 

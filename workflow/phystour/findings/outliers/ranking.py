@@ -6,7 +6,7 @@ import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
-from phystour.findings.outliers.metric import Metric, robust_metric
+from phystour.findings.outliers.metric import Metric, gaussian_distance, robust_metric
 from phystour.findings.outliers.threshold import threshold
 from phystour.sampling import Sampling
 from phystour.subsample import subsample
@@ -25,6 +25,7 @@ class Distances:
     ranked: Bools
     """False for rows of negligible weight, which a nested sampler leaves far out by design."""
     threshold: float
+    gaussian_threshold: float
     rows_fitted: int
 
     @property
@@ -61,8 +62,9 @@ def measure(
     distances = metric.distances(values)
     # The lightest ranked rows reach as far as one in 1 / share equal rows would.
     chance = false_alarm * shares[ranked].min()
-    limit = threshold(distances[drawn.rows], drawn.weights, size, metric.dimensions, chance)
-    return Distances(metric, distances, ranked, limit, len(drawn.rows))
+    gaussian = gaussian_distance(chance, metric.dimensions, size)
+    limit = threshold(distances[drawn.rows], drawn.weights, size, gaussian, chance)
+    return Distances(metric, distances, ranked, limit, gaussian, len(drawn.rows))
 
 
 def blame(metric: Metric, rows: Floats, per_deviation: Floats) -> list[dict[int, float]]:
@@ -73,7 +75,7 @@ def blame(metric: Metric, rows: Floats, per_deviation: Floats) -> list[dict[int,
     """
     left, _, right = np.linalg.svd(per_deviation @ metric.whitening, full_matrices=False)
     blamed = []
-    for parts in np.square((rows - metric.centre) @ metric.whitening @ (left @ right).T):
+    for parts in np.square(metric.whiten(rows) @ (left @ right).T):
         shares = parts / (parts.sum() or 1.0)
         order = np.argsort(-shares, kind="stable")[:_MOST_COLUMNS_BLAMED]
         needed = np.cumsum(shares[order]) - shares[order] < _ENOUGH_BLAME

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from phystour.arrays import Floats
+from phystour.findings.outliers.straightening import Logarithm
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,21 @@ class Ranking:
     rows: int
     """How many rows were ranked."""
     threshold: float
+    gaussian_threshold: float
+    """What the threshold would be if the rows had no longer tail than a Gaussian cloud."""
     standing_out: int
     """How many rows lie beyond the threshold, listed or not."""
     farthest: list[Outlier]
+    logarithms: list[Logarithm]
+    """Taken of the prepared axes before the distances and the planes."""
 
 
 @dataclass(frozen=True)
 class Outliers:
     rankings: list[Ranking]
     """The whole table, then each group that is large enough. Empty when the table is too small."""
+    individuals: bool
+    """Whether the rows are observations with names of their own, not draws from a sampler."""
     notes: list[str]
 
 

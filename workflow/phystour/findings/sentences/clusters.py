@@ -2,6 +2,7 @@
 
 from phystour.findings.clusters.result import FIGURE_NAME, Clusters
 from phystour.findings.finding import Finding
+from phystour.findings.sentences.wording import listed
 
 METHODS = {"mixture": "a Gaussian mixture", "kmeans": "k-means"}
 _MOST_SHARES_LISTED = 6
@@ -12,10 +13,10 @@ def describe(result: Clusters) -> list[Finding]:
     if count < 2:
         return []
     shares = [f"{100 * cluster.share:.3g}%" for cluster in result.clusters]
-    held = f"{', '.join(shares[:-1])} and {shares[-1]}"
+    held = listed(shares)
     if count > _MOST_SHARES_LISTED:
         held = f"from {shares[0]} to {shares[-1]}"
-    detail = f"They hold {held} of the sample and differ most in {', '.join(result.columns)}."
+    detail = f"They hold {held} of the sample and differ most in {listed(result.columns)}."
     if result.dip is None:
         method = METHODS[result.method]
         opening = f"As asked, {method} divides the rows into {count} parts, with no test of a gap."

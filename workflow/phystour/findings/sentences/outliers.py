@@ -1,26 +1,45 @@
 """Outliers in plain words."""
 
 from phystour.findings.finding import Finding
-from phystour.findings.outliers.result import Outliers, Ranking, figure_name
+from phystour.findings.outliers.result import Outlier, Outliers, Ranking, figure_name
+from phystour.findings.sentences.wording import listed
 
-MOST_GROUPS_TOLD = 4
+_MOST_GROUPS_TOLD = 4
+_LONG_TAIL = 1.5
 _MOST_ROWS_NAMED = 3
 _POPULATION_SHARE, _FEWEST_IN_A_POPULATION = 0.03, 20
 
 
 def describe(result: Outliers) -> list[Finding]:
-    return [
+    findings = [
         Finding("outliers", _sentence(ranking), figure_name(position), _strength(ranking))
         for position, ranking in notable(result)
         if ranking.standing_out
     ]
+    # The tail of a posterior is no news, but that of a catalogue is a list of things to look up.
+    for whole in result.rankings[:1] if result.individuals else ():
+        reach = whole.farthest[0].distance / whole.gaussian_threshold
+        if not whole.standing_out and reach >= _LONG_TAIL:
+            names = listed([row.name for row in whole.farthest[:_MOST_ROWS_NAMED]])
+            sentence = (
+                f"The rows have a long tail, with no gap, that reaches {reach:,.{int(reach < 10)}f} times as far as "
+                f"a Gaussian cloud would. The farthest are {names}."
+            )
+            findings.append(Finding("outliers", sentence, figure_name(0), 0.0))
+    return findings
 
 
 def notable(result: Outliers) -> list[tuple[int, Ranking]]:
     """With their positions: the whole table, and the groups whose rows stand out most."""
     whole, groups = list(enumerate(result.rankings))[:1], list(enumerate(result.rankings))[1:]
     groups = [(position, ranking) for position, ranking in groups if ranking.standing_out]
-    return whole + sorted(groups, key=lambda item: -_strength(item[1]))[:MOST_GROUPS_TOLD]
+    return whole + sorted(groups, key=lambda item: -_strength(item[1]))[:_MOST_GROUPS_TOLD]
+
+
+def blamed(row: Outlier, labels: list[str]) -> str:
+    """`labels` name the first few of the columns responsible."""
+    share = sum(list(row.columns.values())[: len(labels)])
+    return f"{'mainly in' if share >= 0.5 else 'led by'} {listed(labels)}"
 
 
 def _strength(ranking: Ranking) -> float:
@@ -30,12 +49,12 @@ def _strength(ranking: Ranking) -> float:
 def _sentence(ranking: Ranking) -> str:
     count, first = ranking.standing_out, ranking.farthest[0]
     others = "the other rows" if ranking.group is None else f"the rest of group {ranking.group}"
-    why = f"at a robust distance of {first.distance:.3g}, mainly in {', '.join(first.columns)}"
+    why = f"at a robust distance of {first.distance:.3g}, {blamed(first, list(first.columns))}"
     if count == 1:
         return f"One row stands out from {others}: {first.name}, {why}."
     following = [row.name for row in ranking.farthest[1 : min(count, _MOST_ROWS_NAMED)]]
     sentence = f"{count:,} rows stand out from {others}. The farthest is {first.name}, {why}"
-    sentence += f"; next: {' and '.join(following)}." if following else "."
+    sentence += f"; next: {listed(following)}." if following else "."
     if count >= max(_FEWEST_IN_A_POPULATION, _POPULATION_SHARE * ranking.rows):
         sentence += " So many are more likely a population of their own than stray rows."
     return sentence
