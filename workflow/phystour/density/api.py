@@ -1,6 +1,7 @@
 """`phystour.fit_mixture`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Literal
 
@@ -8,15 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import ValidationError
 
-from phystour.arrays import as_floats
+from phystour.arrays import Floats, as_floats
 from phystour.density.domain import observe
 from phystour.density.mixture import fit_observations
 from phystour.density.results import Measure, Mixture
 from phystour.density.support import Support
 from phystour.errors import InputError
 from phystour.names import WeightKind
-from phystour.sampling import describe_sampling
+from phystour.sampling import Sampling, describe_sampling
 from phystour.settings.density import ColumnDensity
+
+_MOST_ACCEPTED, _FEWEST_DISTINCT = 0.95, 0.9
+_FEWEST_EFFECTIVE_STEPS = 20
 
 
 def fit_mixture(
@@ -37,6 +41,9 @@ def fit_mixture(
 
     Gaps, zeros, negatives, rounding residues and values at or below `cut` are left out and
     counted. `domain="linear"` fits normals to values of either sign, with a likelihood per x.
+
+    BIC and errors need the number of independent rows: see `weight_kind` and `chains` in
+    docs/densities.md.
     """
     if domain not in ("log", "linear"):
         raise InputError(f"The domain is 'log' or 'linear', not {domain!r}.")
@@ -55,7 +62,24 @@ def fit_mixture(
         raise InputError(f"x must be one column of values; its shape is {column.shape}.")
     column = column.ravel()
     finite = np.where(np.isfinite(column), column, 0.0)
-    sampling = describe_sampling(finite, weights, weight_kind, chains)
+    sampling, notes = describe_sampling(finite, weights, weight_kind, chains), []
+    undeclared = weights is None and weight_kind is None and chains is None
+    if undeclared and (chain := _as_metropolis_chain(finite)):
+        sampling = chain
+        notes = ["Values repeat as in a Metropolis chain, so x was taken to be one."]
     measure: Measure = "ln x" if domain == "log" else "x"
     observations = observe(column, sampling, measure, Support(), settings.cut)
-    return fit_observations(observations, settings.components, int(seed)).mixture
+    mixture = fit_observations(observations, settings.components, int(seed)).mixture
+    return replace(mixture, notes=notes + mixture.notes)
+
+
+def _as_metropolis_chain(x: Floats) -> Sampling | None:
+    """Counted as independent, a chain's rows would make BIC invent components."""
+    moves = np.flatnonzero(np.append(True, x[1:] != x[:-1]))
+    rejects = len(moves) < _MOST_ACCEPTED * len(x) and np.diff(moves, append=len(x)).min() == 1
+    # Rounded or counted values also tie with distant rows.
+    if not rejects or len(np.unique(x[moves])) < _FEWEST_DISTINCT * len(moves):
+        return None
+    chain = describe_sampling(x, weight_kind="chain")
+    # Copies of rows that are listed by population look like a chain that never mixes.
+    return chain if chain.effective_rows >= _FEWEST_EFFECTIVE_STEPS else None

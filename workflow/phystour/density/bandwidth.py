@@ -12,6 +12,8 @@ from phystour.density.tally import Tally
 _CELLS = 2**13
 _STAGES = 5
 _MOST_ITERATIONS = 50
+# Below this range it is chance, and above it a sharp peak.
+_FEWEST_COPIES, _MOST_COPIES = 1.4, 8
 # No density of a given variance calls for more smoothing than this (Terrell, 1990).
 _OVERSMOOTHED = 1.144
 # A kernel this wide, in units of the rounding, no longer draws a peak per value.
@@ -20,21 +22,39 @@ _BRIDGES_ROUNDING = 0.6
 
 def choose_bandwidth(column: Tally, effective_rows: float, support: Support) -> float:
     """The widest solution of the plug-in equation: narrower ones follow rounding and repeats."""
+    effective_rows = unrepeated_rows(column, effective_rows)
     widest = _OVERSMOOTHED * column.standard_deviation * effective_rows**-0.2
     margin = np.inf if support.periodic else 4 * widest
     start = max(support.lower, column.values[0] - margin)
     stop = min(support.upper, column.values[-1] + margin)
-    mass = linear_bins(column.values, _without_spikes(column, effective_rows), start, stop, _CELLS)
+    shares = _without_spikes(column, effective_rows)
+    mass = linear_bins(column.values, shares, start, stop, _CELLS)
     frequencies, power = _spectrum(mass, support.periodic)
     length = stop - start
     narrowest = max(_BRIDGES_ROUNDING * column.resolution / length, 1 / _CELLS)
     width = widest / length
     for _ in range(_MOST_ITERATIONS):
-        proposed = _plug_in(width, frequencies, power, effective_rows)
+        proposed = _plug_in(width, frequencies, power, effective_rows * shares.sum())
         if width <= narrowest or proposed > 0.995 * width:
             break
         width = proposed
     return float(max(width, narrowest) * length)
+
+
+def unrepeated_rows(column: Tally, effective_rows: float) -> float:
+    """Fewer than `effective_rows` if values come in copies or near-copies, as after resampling.
+
+    At the finest scales a smooth density has no power, and n independent rows have 1 / n.
+    """
+    if column.step:
+        return effective_rows
+    low, high = column.bulk(0.25)
+    inside = (column.values >= low) & (column.values <= high)
+    shares = _without_spikes(column, effective_rows)[inside]
+    mass = linear_bins(column.values[inside], shares, low, high, _CELLS)
+    power = np.abs(np.fft.rfft(mass[:-1])[_CELLS // 32 : _CELLS // 8]) ** 2
+    copies = effective_rows * shares.sum() * np.median(power) / math.log(2)
+    return effective_rows / min(copies, _MOST_COPIES) if copies > _FEWEST_COPIES else effective_rows
 
 
 def _without_spikes(column: Tally, effective_rows: float) -> Floats:

@@ -40,7 +40,7 @@ def corner_densities(
     sizes = sizes.clip(min=min(rows, FEWEST_ROWS_FOR_CONTOURS))
     varied = [number for number, column in enumerate(columns) if len(column.values) > 1]
     curves = {
-        number: smooth(columns[number], sizes[number], supports[number]).curve
+        number: smooth(columns[number], sizes[number], supports[number]).without_ripples()
         for number in (varied if rows >= _FEWEST_ROWS_FOR_A_CURVE else ())
     }
     lower, upper = np.array([(window.lower, window.upper) for window in windows]).T

@@ -40,6 +40,8 @@ class Observations:
 def observe(
     x: Floats, sampling: Sampling, measure: Measure, bounds: Support, cut: float | None = None
 ) -> Observations:
+    if bounds.periodic and (measure == "ln x" or cut is not None):
+        raise InputError("A periodic column has neither a logarithm nor a cut.")
     kept, excluded = np.ones(len(x), bool), {}
     for reason, unusable in _exclusions(x, measure, bounds, cut).items():
         if count := int(np.count_nonzero(unusable & kept)):
@@ -91,23 +93,24 @@ def largest_residue(x: Floats) -> float:
 def decades(x: Floats, weights: Floats) -> float:
     """The decades between the 1st and 99th percentiles of the positive values, if they are so
     many that a linear histogram shows nothing; otherwise 0."""
-    if not (percentiles := _positive_percentiles(x, weights)):
+    if not (percentiles := _positive_percentiles(x, weights, _MOST_NEGATIVE_SHARE)):
         return 0.0
     low, median, high = np.log10(percentiles)
     return float(high - low) if high - low >= 2 and high - median >= 1 else 0.0
 
 
 def suits_logarithm(x: Floats, weights: Floats) -> bool:
-    percentiles = _positive_percentiles(x, weights)
+    """Whether no value is negative, and they vary enough for a logarithm to matter."""
+    percentiles = _positive_percentiles(x, weights, most_negative=0.0)
     return bool(percentiles) and percentiles[-1] > 1.1 * percentiles[0]
 
 
-def _positive_percentiles(x: Floats, weights: Floats) -> list[float]:
-    """Nothing for a column that is often negative."""
+def _positive_percentiles(x: Floats, weights: Floats, most_negative: float) -> list[float]:
+    """Nothing if a larger share of the weight is negative."""
     noise = largest_residue(x)
     positive = x > noise
     negative = weights[x < -10 * noise].sum()
-    if negative > _MOST_NEGATIVE_SHARE * weights.sum() or not weights[positive].any():
+    if negative > most_negative * weights.sum() or not weights[positive].any():
         return []
     return tally(x[positive], weights[positive]).quantiles([0.01, 0.5, 0.99]).tolist()
 

@@ -3,13 +3,12 @@
 import numpy as np
 
 from phystour.arrays import Floats
-from phystour.density.bandwidth import choose_bandwidth
 from phystour.density.domain import Observations
 from phystour.density.histogram import histogram
-from phystour.density.kde import kde
 from phystour.density.mixture import FittedMixture
-from phystour.density.results import ColumnEstimate, MixtureCheck
-from phystour.density.support import Support, with_sharp_edges
+from phystour.density.results import ColumnEstimate, Histogram, MixtureCheck
+from phystour.density.smooth import smooth
+from phystour.density.support import Support
 from phystour.density.tally import Tally
 
 _RUG_MARKS = 400
@@ -20,29 +19,26 @@ _FEWEST_EXPECTED_ROWS = 0.5
 def estimate_column(
     observations: Observations, bandwidth: float | None, fitted: FittedMixture | None
 ) -> ColumnEstimate:
-    column, rows = observations.tally.without_strays(), observations.effective_rows
-    support = with_sharp_edges(observations.support, column, rows)
-    bandwidth = bandwidth or choose_bandwidth(column, rows, support)
-    narrower, curve, wider = (
-        kde(column.values, column.shares, factor * bandwidth, support) for factor in (1 / 3, 1, 3)
-    )
-    bins = linear_bins = histogram(column, rows, support)
+    rows = observations.effective_rows
+    smoothed = smooth(observations.tally, rows, observations.support, bandwidth)
+    column = smoothed.column
+    bins = linear_bins = histogram(column, rows, smoothed.support)
     if observations.measure == "ln x":
         in_x = Tally(np.exp(column.values), column.shares, column.squares)
-        linear_bins = histogram(in_x, rows, Support())
+        linear_bins = histogram(in_x, rows, Support(), reach=np.inf)
     return ColumnEstimate(
         measure=observations.measure,
         rows=len(observations.values),
         effective_rows=rows,
         excluded_by_reason=observations.excluded_by_reason,
         stray_share=_stray_share(observations.tally, column),
-        curve=curve,
-        narrower=narrower,
-        wider=wider,
+        curve=smoothed.curve,
+        narrower=smoothed.with_bandwidth(1 / 3).thinned(),
+        wider=smoothed.with_bandwidth(3).thinned(),
         histogram=bins,
         linear_histogram=linear_bins,
         rug=_rug(column),
-        check=fitted and _check(fitted, observations, bins.edges),
+        check=fitted and _check(fitted, observations, bins),
     )
 
 
@@ -58,9 +54,10 @@ def _rug(column: Tally) -> Floats:
     return np.unique(np.concatenate([evenly, heavy[:20], heavy[-20:]]))
 
 
-def _check(fitted: FittedMixture, observations: Observations, edges: Floats) -> MixtureCheck:
+def _check(fitted: FittedMixture, observations: Observations, bins: Histogram) -> MixtureCheck:
     model, parameters, column = fitted.fit.model, fitted.fit.parameters[None], observations.tally
-    ends = edges[[0, -1]].clip(observations.support.lower, observations.support.upper)
+    edges = bins.edges
+    ends = np.clip(bins.bulk, observations.support.lower, observations.support.upper)
     # Quantiles add the points that a narrow component needs.
     quantiles = column.quantiles(np.linspace(0.01, 0.99, _CHECK_POINTS // 2))
     grid = np.union1d(np.linspace(ends[0], ends[1], _CHECK_POINTS), quantiles.clip(*ends))

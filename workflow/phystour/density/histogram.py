@@ -6,14 +6,17 @@ from phystour.density.results import Histogram
 from phystour.density.support import Support
 from phystour.density.tally import Tally
 
-_FEWEST_BINS, _MOST_BINS = 5, 80
+_FEWEST_BINS, _MOST_BINS = 5, 100
 
 
-def histogram(column: Tally, effective_rows: float, support: Support) -> Histogram:
-    """Scott's (1979) bin width, made a whole number of steps for counts and rounded values."""
-    low, high = column.values[0], column.values[-1]
-    if support.periodic:
-        low, high = support.lower, support.upper
+def histogram(
+    column: Tally, effective_rows: float, support: Support, reach: float = 1.0
+) -> Histogram:
+    """Bins a little finer than Scott's (1979), and a whole number of steps for rounded values.
+
+    They cover the column's bulk within `reach`.
+    """
+    low, high = (support.lower, support.upper) if support.periodic else column.bulk(reach)
     width = 2.5 * min(column.spread, column.standard_deviation) * effective_rows ** (-1 / 3)
     count = int(np.clip((high - low) / width, _FEWEST_BINS, _MOST_BINS))
     edges = np.linspace(low, high, count + 1)
@@ -21,8 +24,9 @@ def histogram(column: Tally, effective_rows: float, support: Support) -> Histogr
         width = np.ceil((high - low) / count / column.step) * column.step
         count = int(np.ceil((high - low + column.step / 2) / width))
         edges = low - column.step / 2 + width * np.arange(count + 1)
-    # A column whose values differ in their last digits has no room for every bin.
-    edges = np.unique(edges)
-    return Histogram(
-        edges, np.histogram(column.values, edges, weights=column.shares, density=True)[0]
-    )
+    bulk = float(edges[0]), float(edges[-1])
+    outermost = min(bulk[0], column.values[0]), max(bulk[1], column.values[-1])
+    # Tiny ranges have no room for every bin either, so equal edges are merged.
+    edges = np.union1d(edges, outermost)
+    density = np.histogram(column.values, edges, weights=column.shares, density=True)[0]
+    return Histogram(edges, density, bulk)

@@ -10,6 +10,7 @@ import numpy as np
 from phystour.arrays import Floats
 from phystour.density.domain import Observations
 from phystour.density.model import MEAN, Model
+from phystour.density.points import Points, compress
 from phystour.density.results import Candidate, Component, Family, Mixture
 from phystour.density.search import Fit, Search
 from phystour.density.uncertainty import standard_errors
@@ -18,6 +19,8 @@ from phystour.settings.density import ComponentSettings
 
 _MOST_COMPONENTS = 6
 _SIZES_PAST_THE_BEST = 2
+# Every value of most columns; for more, ln L is still right to well under 0.01.
+_POINTS_FOR_THE_LIKELIHOOD = 100_000
 _ROWS_PER_CHUNK = 2**14
 _NAMES = ("weight", "mean", "sd")
 
@@ -31,8 +34,8 @@ class FittedMixture:
     """With its components in the mixture's order."""
 
     def memberships(self, values: Floats) -> Floats:
-        """Values × components."""
-        return np.concatenate([shares.T for _, shares in _in_chunks(self.fit, values)])
+        """Components × values, which are in the mixture's measure. NaN gives NaN."""
+        return np.hstack([shares for _, shares in _in_chunks(self.fit, values)])
 
 
 def fit_observations(
@@ -63,7 +66,8 @@ def fit_observations(
                 "widths were held above a floor. The data do not support this many components."
             )
         tried = [(asked, found)]
-    candidates = [_candidate(asked, fit, observations) for asked, fit in tried]
+    points = compress(observations.tally, _POINTS_FOR_THE_LIKELIHOOD)
+    candidates = [_candidate(asked, fit, observations, points) for asked, fit in tried]
     best = int(np.nanargmin([candidate.bic for candidate in candidates]))
     asked, fit = tried[best]
     assert fit is not None
@@ -131,12 +135,13 @@ def _in_chunks(fit: Fit, values: Floats) -> Iterator[tuple[Floats, Floats]]:
         yield log_density[0], memberships[0]
 
 
-def _candidate(asked: Specification, fit: Fit | None, observations: Observations) -> Candidate:
-    """The likelihood that is reported comes from every row, not from the compressed points."""
-    model, column, value = _model(asked, observations), observations.tally, math.nan
+def _candidate(
+    asked: Specification, fit: Fit | None, observations: Observations, points: Points
+) -> Candidate:
+    model, value = _model(asked, observations), math.nan
     if fit is not None:
-        log_density = np.concatenate([part for part, _ in _in_chunks(fit, column.values)])
-        value = float(log_density @ column.shares)
+        log_density = np.concatenate([part for part, _ in _in_chunks(fit, points.values)])
+        value = float(log_density @ points.shares)
     kinds = Counter(map(_kind, asked))
     name = " + ".join(kind if count == 1 else f"{count} × {kind}" for kind, count in kinds.items())
     log_likelihood = value * observations.effective_rows

@@ -12,7 +12,9 @@ CELLS = 96
 _PADDED_CELLS = 144
 # In cells: the narrowest kernel that the grid resolves, and the widest that the padding holds.
 _NARROWEST, _WIDEST = 0.7, (_PADDED_CELLS - CELLS) / 4
-_PLUG_IN_ROUNDS = 4
+_PLUG_IN_ROUNDS, _SHAPING_ROUNDS = 3, 2
+# Of the width that suits a normal: a spike of equal values would drive it to nothing.
+_LEAST_WIDTH = 0.25
 # Curvature needs more smoothing than the density does, and so does the bias correction.
 _PILOT_FACTOR, _FINAL_FACTOR = 1.5, 1.35
 
@@ -46,8 +48,8 @@ def highest_density_regions(
         cells, parts = _corners(xy[inside], periodic)
         mass = np.bincount(cells.ravel(), (parts * share[inside]).ravel(), CELLS**2)
         grid = _Grid(mass.reshape(CELLS, CELLS), periodic, np.asarray(narrowest) * CELLS)
-        shape = moments.covariance(xy[inside] * CELLS, share[inside])
-        density = grid.estimate(shape, effective_rows) * CELLS**2
+        covariance = moments.covariance(xy[inside] * CELLS, share[inside])
+        density = grid.estimate(covariance, effective_rows) * CELLS**2
         at_rows[inside] = (density.ravel()[cells] * parts).sum(axis=0)
     levels = moments.quantiles(at_rows, share, 1 - np.asarray(probabilities))
     return Regions(density, np.maximum(levels, 1e-6 * density.max()), at_rows)
@@ -74,18 +76,18 @@ class _Grid:
         self.floor = np.diag(np.clip(narrowest, _NARROWEST, _WIDEST) ** 2)
         self.spectra = self._transform(np.stack([mass, np.ones_like(mass)]))
 
-    def estimate(self, shape: Floats, effective_rows: float) -> Floats:
-        """The kernel is a multiple of the covariance `shape`, found by plugging the curvature
-        into the asymptotically best width (Wand and Jones, 1995)."""
-        area = np.sqrt(np.linalg.det(shape + self.floor))
-        width = effective_rows ** (-1 / 6)
-        for _ in range(_PLUG_IN_ROUNDS):
+    def estimate(self, covariance: Floats, effective_rows: float) -> Floats:
+        """The kernel's shape follows the slopes of a pilot estimate, and its size is the
+        asymptotically best for the pilot's curvature (Wand and Jones, 1995)."""
+        shape, width = covariance, effective_rows ** (-1 / 6)
+        for round_ in range(_PLUG_IN_ROUNDS):
             blurred, reach = self._blur(self.spectra, shape * (_PILOT_FACTOR * width) ** 2)
+            if round_ < _SHAPING_ROUNDS:
+                shape = _along_ridges(blurred / reach, covariance + self.floor)
+            area = np.sqrt(np.linalg.det(shape))
             roughness = area * np.sum(_laplacian(blurred / reach, shape) ** 2)
             best = (2 * np.pi * effective_rows * max(roughness, 1e-30)) ** (-1 / 6)
-            if best > 0.95 * width:
-                break
-            width = best
+            width = np.clip(best, _LEAST_WIDTH * effective_rows ** (-1 / 6), width)
         kernel = shape * (_FINAL_FACTOR * width) ** 2
         blurred, reach = self._blur(self.spectra, kernel)
         plain = (blurred / reach).clip(min=1e-9 * blurred.max())
@@ -105,6 +107,16 @@ class _Grid:
         v = 2 * np.pi * np.fft.rfftfreq(self.size[1])
         damping = np.exp(-0.5 * (xx * u * u + 2 * xy * u * v + yy * v * v).clip(max=100))
         return np.fft.irfft2(spectra * damping, self.size)[..., :CELLS, :CELLS]
+
+
+def _along_ridges(density: Floats, covariance: Floats) -> Floats:
+    """A matrix of the same area that is long where the density changes slowly. For a normal
+    density it is `covariance` again."""
+    slopes = np.reshape(np.gradient(density), (2, -1))
+    steepness, precision = slopes @ slopes.T, np.linalg.inv(covariance)
+    steepness /= max(np.trace(steepness @ covariance), 1e-300)
+    shape = np.linalg.inv(steepness + 0.05 * precision)
+    return shape * np.sqrt(np.linalg.det(covariance) / np.linalg.det(shape))
 
 
 def _laplacian(density: Floats, shape: Floats) -> Floats:

@@ -65,11 +65,20 @@ class Curve:
     def at(self, points: Floats) -> Floats:
         return np.interp(points, self.grid, self.density, left=0.0, right=0.0)
 
+    def thinned(self) -> "Curve":
+        """With just enough points to draw."""
+        stride = int(np.clip(self.bandwidth / np.diff(self.grid).min() / 4, 1, 5))
+        grid = np.append(self.grid[:-1:stride], self.grid[-1])
+        density = self.at(grid)
+        return Curve(grid, density / np.trapezoid(density, grid), self.bandwidth)
+
 
 @dataclass(frozen=True)
 class Histogram:
     edges: Floats
     density: Floats
+    bulk: tuple[float, float]
+    """The range worth drawing. A long tail beyond it is one wide bin."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from phystour.density.bandwidth import choose_bandwidth
 from phystour.density.kde import kde
 from phystour.density.results import Curve
@@ -20,6 +22,14 @@ class Smoothed:
     def with_bandwidth(self, factor: float) -> Curve:
         bandwidth = factor * self.curve.bandwidth
         return kde(self.column.values, self.column.shares, bandwidth, self.support)
+
+    def without_ripples(self) -> Curve:
+        """Twice the bandwidth, with the peaks restored by smoothing the rows' ratio to that
+        estimate (Jones, Linton and Nielsen, 1995)."""
+        plain, values = self.with_bandwidth(2), self.column.values
+        weights = self.column.shares / plain.at(values).clip(min=1e-9 * plain.density.max())
+        density = plain.density * kde(values, weights, plain.bandwidth, self.support).at(plain.grid)
+        return Curve(plain.grid, density / np.trapezoid(density, plain.grid), plain.bandwidth)
 
 
 def smooth(

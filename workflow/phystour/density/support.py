@@ -12,6 +12,7 @@ from phystour.prepare.preparation import Cut
 
 # About two rows lie within a bandwidth of the last one in a tail that fades out.
 _ROWS_AT_A_SHARP_EDGE = 12
+_NEVER_WRAPS = 20
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,11 @@ def declared_support(facts: ColumnFacts, cut: Cut | None) -> Support:
 def with_sharp_edges(support: Support, column: Tally, effective_rows: float) -> Support:
     """Adds the bounds that nobody declared: the ends at which rows stop without thinning out."""
     if support.periodic:
-        return support
+        gap = min(column.values[0] - support.lower, support.upper - column.values[-1])
+        if gap < _NEVER_WRAPS * column.standard_deviation:
+            return support
+        # A grid around the whole circle could not resolve so small an arc.
+        support = Support()
     values, lower, upper = column.values, support.lower, support.upper
     reach = min(column.spread, column.standard_deviation) * effective_rows**-0.2
     worth = effective_rows * column.squares.sum()

@@ -12,6 +12,8 @@ from phystour.arrays import Bools, Floats, Ints
 _NORMAL_INTERDECILE_RANGE = 2.5631
 _STRAY_DISTANCE = 50
 _NEGLIGIBLE_SHARE = 1e-9
+# In units of the spread: how far arithmetic may have moved a rounded value.
+_JITTER = 1e-4
 
 
 @dataclass(frozen=True)
@@ -63,15 +65,28 @@ class Tally:
         total = self.shares[kept].sum()
         return Tally(self.values[kept], self.shares[kept] / total, self.squares[kept] / total**2)
 
+    def bulk(self, reach: float, tail: float = _NEGLIGIBLE_SHARE) -> tuple[float, float]:
+        """The outermost values within `reach` times the width of the central 96% of the weight,
+        short of a share `tail` at each end."""
+        first, low, high, last = self.quantiles([tail, 0.02, 0.98, 1 - tail])
+        distance = reach * (high - low) if high > low else np.inf
+        first = max(first, self.values[self.values.searchsorted(low - distance)])
+        last = min(last, self.values[self.values.searchsorted(high + distance, "right") - 1])
+        if first == last:
+            first, last = self.values[[0, -1]]
+        return float(first), float(last)
+
     def without_strays(self) -> "Tally":
         """Without values so far out, or so light, that they would only stretch a grid."""
-        low, high = self.quantiles([0.02, 0.98])
-        first, last = self.quantiles([_NEGLIGIBLE_SHARE, 1 - _NEGLIGIBLE_SHARE])
-        reach = _STRAY_DISTANCE * (high - low) or np.inf
-        first, last = max(first, low - reach), min(last, high + reach)
-        if first == last or (first, last) == (self.values[0], self.values[-1]):
+        first, last = self.bulk(_STRAY_DISTANCE)
+        if (first, last) == (self.values[0], self.values[-1]):
             return self
         return self.take((self.values >= first) & (self.values <= last))
+
+    def merged(self, starts: Ints) -> "Tally":
+        """Each run of values, from one start to the next, as its first."""
+        shares, squares = (np.add.reduceat(part, starts) for part in (self.shares, self.squares))
+        return Tally(self.values[starts], shares, squares)
 
 
 def tally(values: Floats, weights: Floats) -> Tally:
@@ -83,10 +98,18 @@ def tally(values: Floats, weights: Floats) -> Tally:
         order = np.argsort(values)
         order = order[shares[order] > 0]
         values, shares = values[order], shares[order]
-    new = np.concatenate([[True], values[1:] != values[:-1]])
-    if new.all():
-        return Tally(values, shares, shares**2)
-    starts = np.flatnonzero(new)
-    return Tally(
-        values[starts], np.add.reduceat(shares, starts), np.add.reduceat(shares**2, starts)
-    )
+    column, gaps = Tally(values, shares, shares**2), np.diff(values, prepend=-np.inf)
+    if not gaps.all():
+        column = column.merged(np.flatnonzero(gaps))
+    return _without_jitter(column)
+
+
+def _without_jitter(column: Tally) -> Tally:
+    """A difference of rounded columns holds 0.3 and 0.30000000000000004, which are one value."""
+    values, jitter = column.values, _JITTER * column.spread
+    starts = np.flatnonzero(np.diff(values, prepend=-np.inf) > jitter)
+    widths = values[np.append(starts[1:], 0) - 1] - values[starts]
+    if not 3 <= len(starts) < len(values) or widths.max() > jitter:
+        return column
+    rounded = column.merged(starts)
+    return rounded if rounded.step > 10 * jitter else column

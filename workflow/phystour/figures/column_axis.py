@@ -11,14 +11,13 @@ from matplotlib.ticker import MaxNLocator
 
 from phystour.arrays import Floats, Ints
 from phystour.density.domain import decades
-from phystour.density.support import Support, declared_support, with_sharp_edges
+from phystour.density.support import Support, declared_support
 from phystour.density.tally import tally
 from phystour.figures.style import column_label
+from phystour.findings.sentences.numbers import power_of_ten
 from phystour.prepare.axis_order import telling_columns
-from phystour.sampling import kish_size
 from phystour.steps.results import Results
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MOST_CANDIDATES = 500
 _MARGIN = 0.08
 
@@ -44,8 +43,9 @@ class ColumnAxis:
         return (values - self.window.lower) / self.length
 
     def value(self, positions: Floats) -> Floats:
-        """In the input's units."""
+        """In the input's units, with the digits that a drawing can tell apart."""
         values = self.window.lower + positions * self.length
+        values = values.round(4 - math.floor(math.log10(self.length)))
         return np.exp(values) if self.logged else values
 
     @cached_property
@@ -76,12 +76,12 @@ class ColumnAxis:
         """The label on lines of `width` letters, and what was done to the ticks."""
         lines = [self.label]
         if "$" not in self.label:
-            # A zero-width joint lets a long name break after its underscores.
+            # A marked space lets a long name break after its underscores.
             pieces = textwrap.wrap(re.sub("_", "_\0 ", self.label), width, max_lines=3)
             lines = [re.sub("\0 ?", "", piece) for piece in pieces]
         changes = [_minus(f"{-self.offset:+.15g}")] * bool(self.offset)
-        changes += [f"in 10{str(self.exponent).translate(_SUPERSCRIPTS)}"] * bool(self.exponent)
-        return "\n".join(lines + [", ".join(changes)] * bool(changes))
+        changes += [f"in units of {power_of_ten(self.exponent)}"] * bool(self.exponent)
+        return "\n".join(lines + changes)
 
 
 def column_axes(results: Results, most: int, of_more: int) -> list[ColumnAxis]:
@@ -131,16 +131,20 @@ def _column_axis(results: Results, name: str, groups: Ints | None) -> ColumnAxis
 
 def _window(values: Floats, weights: Floats, groups: list[np.ndarray], support: Support) -> Support:
     """Nearly all of the weight, of each group too, but not a long tail. It stops at bounds."""
-    column, ends = tally(values, weights), []
-    for part in (column, *(tally(values[rows], weights[rows]) for rows in groups)):
-        first, low, high, last = part.quantiles([0.001, 0.025, 0.975, 0.999])
-        reach = 0.5 * (high - low) or np.inf
-        ends += [max(first, low - reach), min(last, high + reach)]
-    low, high = (min(ends), max(ends)) if np.ptp(ends) else column.values[[0, -1]]
+    column = tally(values, weights)
+    parts = [column, *(tally(values[rows], weights[rows]) for rows in groups)]
+    ends = [part.bulk(0.5, tail=0.001) for part in parts]
+    low, high = np.min(ends), np.max(ends)
     margin = _MARGIN * (high - low) or 1e-3 * abs(low) or 1.0
-    if len(column.values) > 1:
+    first, last = column.values[[0, -1]]
+    if first < last and column.step:
         margin = max(margin, column.step / 2)
-        support = with_sharp_edges(support, column, kish_size(weights))
+    elif first < last and not support.periodic:
+        # An end at which the rows are still dense is a bound, declared or not; so is zero.
+        near = column.values[:, None] * [-1, 1] > np.array([-first, last]) - 0.03 * (high - low)
+        below, above = column.shares @ near > max(0.01, 6 * column.squares.sum())
+        lower = first if below else max(support.lower, 0.0 if first >= 0 else -np.inf)
+        support = Support(lower, last if above else support.upper)
     low, high = max(low - margin, support.lower), min(high + margin, support.upper)
     if support.periodic and (low == support.lower or high == support.upper):
         return support

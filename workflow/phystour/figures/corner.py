@@ -16,7 +16,8 @@ from phystour.figures.column_axis import ColumnAxis, choice_of_columns, column_a
 from phystour.figures.corner_sheet import Sheet
 from phystour.figures.plate import Entry, Plate
 from phystour.figures.points import group_legend, point_colours
-from phystour.findings.sentences.numbers import interval_latex, listed
+from phystour.findings.sentences.numbers import interval_latex
+from phystour.findings.sentences.wording import listed
 from phystour.steps.results import Results
 from phystour.subsample import subsample
 
@@ -113,7 +114,7 @@ def _outlines(regions: Regions) -> Iterator[tuple[float, list[Floats]]]:
     heights = np.pad(np.pad(regions.density.T, 1, "edge"), 1)
     contours = contour_generator(places, places, heights, line_type="Separate")
     for probability, level in zip(PROBABILITIES[::-1], regions.levels[::-1], strict=True):
-        yield probability, [np.asarray(line) for line in contours.lines(level)]
+        yield probability, [np.vstack([line[:-1:2], line[-1]]) for line in contours.lines(level)]
 
 
 def _write_intervals(sheet: Sheet, corner: Corner) -> Iterator[pd.DataFrame]:
@@ -139,7 +140,7 @@ def _caption(results: Results, axes: list[ColumnAxis], layers: list[_Layer], com
     if len(axes) > 1 and (few := [one.name for one in layers if not one.corner.regions]):
         which = f" in {listed(few)}" if compared else ""
         caption += f" There are too few distinct rows for contours{which}, so only dots are drawn."
-    caption += " Axes stop at bounds and leave out the far tails."
+    caption += " Axes stop at bounds and leave out the far tails; a very sharp spike is cut off."
     used, total = sum(len(layer.rows) for layer in layers), len(results.dataset.values)
     if any(len(layer.rows) == _MOST_ROWS for layer in layers) and used < total:
         caption += f" It is made from {used:,} of {total:,} rows, drawn by weight."

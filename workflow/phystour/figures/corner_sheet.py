@@ -10,11 +10,12 @@ from phystour import palette
 from phystour.arrays import Floats
 from phystour.density.results import Curve
 from phystour.figures.column_axis import ColumnAxis
+from phystour.figures.marginal import drawn_height
 
 # In panel widths.
 _PITCH, _TICK = 1.07, 0.035
 # In inches.
-_LEFT, _BOTTOM, _TOP, _RIGHT = 1.15, 1.05, 0.3, 0.45
+_LEFT, _BOTTOM, _TOP, _RIGHT = 1.1, 0.95, 0.3, 0.35
 _LETTER = 0.062
 _TINTS = (0.25, 0.6)
 _CURVE_POINTS = 300
@@ -40,9 +41,8 @@ class Sheet:
         self._canvas.set_axis_off()
 
     def dots(self, x: int, y: int, values: Floats, colours: Floats, rows: int) -> None:
-        places = np.column_stack(
-            [self.axes[a].position(values[:, i]) for i, a in enumerate((x, y))]
-        )
+        across, up = values.T
+        places = np.column_stack([self.axes[x].position(across), self.axes[y].position(up)])
         sizes = np.full(len(places), np.clip(60 * self._inches / np.sqrt(rows), 1.5, 12))
         inside = np.all((places >= 0) & (places <= 1), axis=1)
         self._dots.append(np.column_stack([places + self._origin(x, y), sizes, colours])[inside])
@@ -66,11 +66,11 @@ class Sheet:
             ends = curve.grid[[0, -1]].clip(axis.window.lower, axis.window.upper)
             grid = np.linspace(ends[0], ends[1], _CURVE_POINTS)
             drawn.append((axis.position(grid), curve.at(grid), colour))
-        peaks = [heights.max() for _, heights, _ in drawn]
+        peaks = [drawn_height(heights) for _, heights, _ in drawn]
         for (places, heights, colour), peak in zip(drawn, peaks, strict=True):
             top = 1.08 * min(max(peaks), 5 * peak) or 1.0
-            line = np.column_stack([places, heights / top]) + self._origin(column, column)
-            self._lines.append((line, colour, 1.2))
+            line = np.column_stack([places, (heights / top).clip(max=1)])
+            self._lines.append((line + self._origin(column, column), colour, 1.2))
 
     def heading(self, column: int, text: str) -> None:
         left, bottom = self._origin(column, column)
@@ -96,7 +96,7 @@ class Sheet:
         return _PITCH * np.array([x, len(self.axes) - 1 - y])
 
     def _draw_frames(self) -> None:
-        ticks = [axis.ticks(4 if self._inches < 1.6 else 5) for axis in self.axes]
+        ticks = [axis.ticks(4 if self._inches < 1.1 else 5) for axis in self.axes]
         for y in range(len(self.axes)):
             for x in range(y + 1):
                 strokes = [[(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]]

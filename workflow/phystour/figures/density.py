@@ -10,11 +10,13 @@ from phystour import palette
 from phystour.dataset import Dataset
 from phystour.density.domain import describe_exclusions
 from phystour.density.results import ColumnEstimate, Densities, Modes
-from phystour.figures.marginal import draw_histogram, label_axes
+from phystour.figures.marginal import draw_histogram, drawn_height, label_axes
 from phystour.figures.mixture import mixture_plate
 from phystour.figures.plate import Entry, Plate
 from phystour.figures.style import column_label, new_figure
-from phystour.findings.sentences.density import MODES_FIGURE, MOST_MODES_DRAWN, p_value_text
+from phystour.findings.sentences.density import MODES_FIGURE, MOST_MODES_DRAWN
+from phystour.findings.sentences.numbers import percent
+from phystour.findings.sentences.wording import p_value_text
 from phystour.steps.results import Results
 from phystour.storage import file_stem
 
@@ -48,7 +50,6 @@ def _density_plate(dataset: Dataset, name: str, estimate: ColumnEstimate) -> Pla
         main.plot(one.grid, one.density, label=f"{one.bandwidth:.3g}", **style)
     main.legend(title="bandwidth")
     _draw_rug(main, estimate)
-    main.set_xlim(curve.grid[0], curve.grid[-1])
     label_axes(main, column_label(name, facts, log=logged), estimate.measure)
 
     grid = np.linspace(curve.grid[0], curve.grid[-1], 1000)
@@ -80,8 +81,10 @@ def _caption(estimate: ColumnEstimate) -> str:
     if estimate.excluded_by_reason:
         total = sum(estimate.excluded_by_reason.values())
         caption += f" Left out: {total:,} ({describe_exclusions(estimate.excluded_by_reason)})."
-    if estimate.stray_share > 1e-8:
-        caption += f" Values with {estimate.stray_share:.2g} of the weight lie too far out to draw."
+    bins = estimate.histogram
+    tails = (bins.edges[:-1] < bins.bulk[0]) | (bins.edges[1:] > bins.bulk[1])
+    if (unseen := estimate.stray_share + bins.density[tails] @ np.diff(bins.edges)[tails]) > 1e-8:
+        caption += f" Values with {percent(unseen)} of the weight lie too far out to draw."
     return caption
 
 
@@ -95,9 +98,14 @@ def _modes_plate(dataset: Dataset, found: list[Modes]) -> Plate:
         peaks = np.log(modes.peaks) if logged else np.array(modes.peaks)
         draw_histogram(axes, modes.histogram)
         axes.plot(curve.grid, curve.density, color=palette.POINTS, linewidth=1.3)
-        axes.plot(peaks, curve.at(peaks), "o", color=palette.ACCENT, markersize=3.5)
         axes.set_xlabel(column_label(modes.column, dataset.facts_of(modes.column), log=logged))
-        axes.set_title(f"dip {modes.dip:.2g}, {p_value_text(modes)}", fontsize=8, loc="left")
+        p_value = p_value_text(modes.p_value, modes.p_is_bound)
+        axes.set_title(f"dip {modes.dip:.2g}, {p_value}", fontsize=8, loc="left")
+        top = 1.1 * drawn_height(curve.at(np.linspace(*modes.histogram.bulk, 2000)))
+        heights = curve.at(peaks).clip(max=top)
+        axes.plot(peaks, heights, "o", color=palette.ACCENT, markersize=3.5, clip_on=False)
+        left, right = axes.get_xlim()
+        axes.set(xlim=(min(left, *peaks), max(right, *peaks)), ylim=(0, top))
         axes.set_yticks([])
         axes.spines["left"].set_visible(False)
         axes.locator_params(axis="x", nbins=4)
@@ -107,7 +115,7 @@ def _modes_plate(dataset: Dataset, found: list[Modes]) -> Plate:
         axes.remove()
     caption = (
         "Columns that fail Hartigan's dip test of having one mode, the deepest dip first. Dots "
-        "mark the peaks of the kernel density estimate. The p-values allow for weights, "
+        "mark the main peaks of the kernel density estimate. The p-values allow for weights, "
         "autocorrelation and the number of columns tested."
     )
     entry = Entry(MODES_FIGURE, "densities", "Columns with more than one mode", caption)

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from phystour import palette
@@ -13,9 +12,11 @@ from phystour.density.results import ColumnEstimate, Component, Mixture
 from phystour.figures.marginal import HISTOGRAM_GREY, draw_histogram, label_axes
 from phystour.figures.plate import Entry, Plate
 from phystour.figures.style import column_label
-from phystour.findings.sentences.density import mixture_figure, number_text
+from phystour.findings.sentences.density import mixture_figure
+from phystour.findings.sentences.numbers import error_text, number_text
 
-_LINE_IN_INCHES = 0.17
+_LINE_IN_INCHES = 0.18
+_TABLE_LEFT = 0.63
 
 
 def mixture_plate(
@@ -23,10 +24,10 @@ def mixture_plate(
 ) -> Plate:
     check, edges = estimate.check, estimate.histogram.edges
     assert check is not None
-    lines = 4 + 3 * len(mixture.components) + len(mixture.candidates)
-    figure = Figure(figsize=(9, max(4.4, _LINE_IN_INCHES * lines + 0.3)), layout="constrained")
-    axes = figure.subplot_mosaic("ft;rt", width_ratios=[3, 2], height_ratios=[3, 1])
-    fit, residual = axes["f"], axes["r"]
+    lines = max(4 + 2.6 * len(mixture.components) + len(mixture.candidates), 24)
+    figure = Figure(figsize=(9.2, _LINE_IN_INCHES * lines))
+    figure.set_layout_engine("constrained", rect=(0, 0, _TABLE_LEFT - 0.02, 1))
+    fit, residual = figure.subplots(2, height_ratios=[3, 1])
     residual.sharex(fit)
 
     draw_histogram(fit, estimate.histogram)
@@ -45,7 +46,7 @@ def mixture_plate(
     reach = 1.15 * np.abs(np.nan_to_num(check.residuals)).max(initial=3)
     residual.set(ylim=(-reach, reach), ylabel="residual [σ]")
     residual.set_xlabel(column_label(name, facts, log=mixture.measure == "ln x"))
-    _write_tables(axes["t"], mixture, max(lines, 23))
+    _write_tables(figure, mixture, lines)
 
     numbers = {mixture.measure: check.grid, f"density per {mixture.measure}": total}
     numbers |= {f"component {k + 1}": density for k, density in enumerate(check.components)}
@@ -61,14 +62,10 @@ def mixture_plate(
     return Plate(entry, figure, pd.DataFrame(numbers))
 
 
-def _write_tables(axes: Axes, mixture: Mixture, lines: int) -> None:
-    axes.set_axis_off()
-    axes.set_in_layout(False)
-    axes.set_ylim(lines, 0)
-
+def _write_tables(figure: Figure, mixture: Mixture, lines: float) -> None:
     def write(line: float, left: str, right: str = "", **style: str) -> None:
-        for x, text, side in ((0.03, left, "left"), (1, right, "right")):
-            axes.text(x, line, text, ha=side, va="top", fontsize=8, **style)  # type: ignore[arg-type]
+        for x, text, side in ((_TABLE_LEFT, left, "left"), (0.99, right, "right")):
+            figure.text(x, 1 - (line + 1.2) / lines, text, {"fontsize": 8} | style, ha=side)
 
     for number, one in enumerate(mixture.components):
         family = "normal" if one.family == "normal" else "log-normal"
@@ -90,4 +87,4 @@ def _with_error(component: Component, name: str) -> str:
         return f"{value:.10g} (fixed)"
     if math.isnan(error):
         return f"{number_text(value, component.sd)} (undetermined)"
-    return f"{number_text(value, error)} ± {error:.2g}" if error else f"{value:.3g}"
+    return error_text(value, error) if error else f"{value:.3g}"

@@ -18,7 +18,7 @@ from phystour.steps.results import Results
 from phystour.subsample import subsample
 
 _MOST_COLUMNS, _COLUMNS_OF_A_WIDE_TABLE = 14, 12
-_MOST_LINES = 500
+_MOST_LINES = 300
 _OVERSHOOT = 0.03
 
 
@@ -73,7 +73,7 @@ def _draw_axes(canvas: Axes, axes: list[ColumnAxis], letters: int) -> None:
     strokes = []
     for number, axis in enumerate(axes):
         strokes.append([(number, 0.0), (number, 1.0)])
-        for place, text in zip(*axis.ticks(5), strict=True):
+        for place, text in zip(*axis.ticks(6), strict=True):
             strokes.append([(number - 0.03, place), (number, place)])
             style = {"fontsize": 7, "bbox": backing, "in_layout": False}
             canvas.text(number - 0.05, place, text, style, ha="right", va="center")

@@ -7,12 +7,12 @@ from diptest import dipstat
 from diptest.consts import Consts
 
 from phystour.arrays import Floats
-from phystour.density.bandwidth import choose_bandwidth
+from phystour.density.bandwidth import unrepeated_rows
 from phystour.density.domain import Observations
 from phystour.density.histogram import histogram
-from phystour.density.kde import kde
 from phystour.density.results import Curve, Modes
-from phystour.density.support import Support, with_sharp_edges
+from phystour.density.smooth import smooth
+from phystour.density.support import Support
 from phystour.density.tally import Tally, tally
 
 LEVEL = 0.05
@@ -21,21 +21,23 @@ FEWEST_EFFECTIVE_ROWS = 10
 _SMALLEST_P, _LARGEST_SIZE = 1e-5, 72_000
 _MOST_QUANTILES = 20_000
 _CUTS_TRIED = 12
-_STORED_POINTS = 300
+_MOST_PEAKS = 5
+# In standard errors, and as a share of the weight: what a peak must hold above its valleys.
+_PEAK_SIGNIFICANCE, _SLIGHTEST_PEAK = 4, 0.02
 
 
 def find_modes(name: str, observations: Observations, columns_tested: int) -> Modes | None:
     """None unless the dip is significant after Bonferroni's correction."""
-    dip, p_value = dip_test(observations)
-    if p_value * columns_tested > LEVEL:
+    dip, rows = column_dip(observations), observations.effective_rows
+    if dip_p_value(dip, rows) * columns_tested > LEVEL:
         return None
-    column, rows = observations.tally.without_strays(), observations.effective_rows
-    support = with_sharp_edges(observations.support, column, rows)
-    curve = kde(column.values, column.shares, choose_bandwidth(column, rows, support), support)
+    smoothed = smooth(observations.tally, rows, observations.support)
+    rows = unrepeated_rows(smoothed.column, rows)
+    if (p_value := dip_p_value(dip, rows)) * columns_tested > LEVEL:
+        return None
+    column, curve = smoothed.column, smoothed.without_ripples()
     peaks, valleys = _peaks_and_valleys(curve, rows)
     shares = np.bincount(valleys.searchsorted(column.values), column.shares, len(peaks))
-    grid = np.union1d(curve.grid[:: 1 + len(curve.grid) // _STORED_POINTS], curve.grid[-1])
-    grid = np.union1d(grid, peaks)
     return Modes(
         column=name,
         measure=observations.measure,
@@ -44,13 +46,13 @@ def find_modes(name: str, observations: Observations, columns_tested: int) -> Mo
         p_is_bound=p_value == _SMALLEST_P,
         peaks=(np.exp(peaks) if observations.measure == "ln x" else peaks).tolist(),
         shares=shares.tolist(),
-        histogram=histogram(column, rows, support),
-        curve=Curve(grid, curve.at(grid), curve.bandwidth),
+        histogram=histogram(column, rows, smoothed.support, reach=0.25),
+        curve=curve.thinned(),
     )
 
 
-def dip_test(observations: Observations) -> tuple[float, float]:
-    """The dip of the weighted distribution, and its p-value at the effective size."""
+def column_dip(observations: Observations) -> float:
+    """How far the weighted distribution function is from the nearest one with a single mode."""
     rows = observations.effective_rows
     columns = [observations.tally]
     if observations.support.periodic:
@@ -59,12 +61,15 @@ def dip_test(observations: Observations) -> tuple[float, float]:
     # The quantiles' own graininess adds at most 1 / (2 × count) to the dip.
     count = int(np.clip(200 * math.sqrt(rows), 2000, _MOST_QUANTILES))
     dip = min(dipstat(_even_quantiles(column, count), sort_x=False) for column in columns)
-    dip = max(dip - 0.5 / count, 0.0)
+    return max(dip - 0.5 / count, 0.0)
+
+
+def dip_p_value(dip: float, rows: float) -> float:
+    """Against a uniform distribution, the least favourable one with a single mode."""
     if rows < FEWEST_EFFECTIVE_ROWS:
-        return dip, 1.0
+        return 1.0
     size = min(int(rows), _LARGEST_SIZE)
-    p_value = Consts.compute_pval_interpolation(size, dip * math.sqrt(rows / size))
-    return dip, max(p_value, _SMALLEST_P)
+    return max(Consts.compute_pval_interpolation(size, dip * math.sqrt(rows / size)), _SMALLEST_P)
 
 
 def _even_quantiles(column: Tally, count: int) -> Floats:
@@ -89,15 +94,16 @@ def _peaks_and_valleys(curve: Curve, effective_rows: float) -> tuple[Floats, Flo
     valleys = (np.flatnonzero(~rising[:-2] & rising[1:-1])).tolist()
 
     def excess(number: int) -> float:
-        """The mass of a peak above the higher of its two valleys."""
+        """The mass of a peak above the higher of its two valleys, over what chance could give."""
         bounds = [0, *valleys, len(grid) - 1][number : number + 2]
         floor = density[valleys[max(number - 1, 0) : number + 1]].max()
         basin = slice(bounds[0], bounds[1] + 1)
-        return float(np.trapezoid((density[basin] - floor).clip(min=0), grid[basin]))
+        heights = density[basin]
+        above, whole = np.trapezoid([(heights - floor).clip(min=0), heights], grid[basin])
+        return above / max(_PEAK_SIGNIFICANCE * math.sqrt(whole / effective_rows), _SLIGHTEST_PEAK)
 
-    noise = max(0.5 / math.sqrt(effective_rows), 0.002)
     excesses = list(map(excess, range(len(peaks)))) if len(peaks) > 2 else []
-    while len(peaks) > 2 and min(excesses) < noise:
+    while len(peaks) > _MOST_PEAKS or (len(peaks) > 2 and min(excesses) < 1):
         slightest = int(np.argmin(excesses))
         beside = range(max(slightest - 1, 0), min(slightest + 1, len(valleys)))
         joint = max(beside, key=lambda number: density[valleys[number]])

@@ -28,8 +28,9 @@ class ColumnDensity(Settings):
     """The kernel density estimate and the mixture of one column."""
 
     domain: Literal["auto", "log", "linear"] = "auto"
-    """Estimate the density of ln x or of x. `auto` takes the log unless the column is periodic,
-    often negative, or too narrow for a logarithm to matter."""
+    """Estimate the density of ln x or of x. `auto` takes the log of a column that spans decades
+    or is under `columns.log`, and of others unless they have negative values, bounds or a period,
+    or are too narrow for a logarithm to matter."""
     cut: float | None = None
     """Leave out values at or below this, and truncate the density there. Left out, the log
     domain loses zeros, negatives and rounding residues; `cut: 0` keeps the residues."""

@@ -21,10 +21,11 @@ from phystour.sampling import Sampling
 from phystour.settings.density import ColumnDensity
 from phystour.steps.job import Job, progress
 from phystour.steps.results import Results
-from phystour.storage import write_result, write_table
+from phystour.storage import write_result, write_table_in_parts
 from phystour.subsample import subsample
 
 _MOST_DEFAULT_COLUMNS = 3
+_ROWS_PER_PART = 500_000
 _MOST_SCANNED_ROWS, _FEWEST_SCANNED_ROWS, _MOST_SCANNED_CELLS = 100_000, 5000, 4_000_000
 
 
@@ -37,7 +38,7 @@ def run(job: Job, density: dict[str, ColumnDensity] | None) -> None:
     spans = _scan(results, found)
     if density is None:
         density = _default_columns(spans, found.notes)
-    memberships = []
+    fits = {}
     for name, settings in density.items():
         progress(f"Estimating the density of {name}")
         x, sampling = dataset.margin(name)
@@ -52,10 +53,8 @@ def run(job: Job, density: dict[str, ColumnDensity] | None) -> None:
         found.estimates[name] = estimate_column(observations, settings.bandwidth, fitted)
         if fitted is not None:
             found.mixtures[name] = fitted.mixture
-            memberships.append(_memberships(dataset, name, observations, fitted))
-    table = pd.concat(memberships, axis=1, sort=True) if memberships else pd.DataFrame()
-    table.insert(0, "row", table.index.astype(np.int64))
-    write_table(job.folder / "memberships.parquet", table.reset_index(drop=True))
+            fits[name] = fitted, _fitted_values(dataset, name, observations)
+    write_table_in_parts(job.folder / "memberships.parquet", _memberships(dataset, fits))
     write_result(job.folder / "density.json", found)
 
 
@@ -142,7 +141,10 @@ def _measure(
     if settings.domain == "linear" or bounds.periodic or (settings.cut or 0) < 0:
         return "x"
     above = x > (-math.inf if settings.cut is None else settings.cut)
-    return "ln x" if logged or suits_logarithm(x[above], sampling.weights[above]) else "x"
+    x, weights = x[above], sampling.weights[above]
+    if logged or decades(x, weights):
+        return "ln x"
+    return "ln x" if bounds == Support() and suits_logarithm(x, weights) else "x"
 
 
 def _mixture(
@@ -161,11 +163,21 @@ def _mixture(
 
 
 def _memberships(
-    dataset: Dataset, name: str, observations: Observations, fitted: FittedMixture
-) -> pd.DataFrame:
+    dataset: Dataset, fits: dict[str, tuple[FittedMixture, pd.Series]]
+) -> Iterator[pd.DataFrame]:
+    """By input row; empty where a row was left out of a fit."""
+    rows = (dataset.margins or dataset).values.index[: None if fits else 0]
+    values = {name: column.reindex(rows).to_numpy() for name, (_, column) in fits.items()}
+    for start in range(0, max(len(rows), 1), _ROWS_PER_PART):
+        part = slice(start, start + _ROWS_PER_PART)
+        table = {"row": rows[part].to_numpy()}
+        for name, (fitted, _) in fits.items():
+            for number, shares in enumerate(fitted.memberships(values[name][part]), start=1):
+                table[f"{name}: component {number}"] = shares
+        yield pd.DataFrame(table, copy=False)
+
+
+def _fitted_values(dataset: Dataset, name: str, observations: Observations) -> pd.Series:
     column = _source(dataset, name)[name]
     valid = np.isfinite(column.to_numpy(dtype=np.float64, na_value=np.nan))
-    shares = np.full((len(observations.kept), len(fitted.mixture.components)), np.nan)
-    shares[observations.kept] = fitted.memberships(observations.values)
-    names = [f"{name}: component {number + 1}" for number in range(shares.shape[1])]
-    return pd.DataFrame(shares, column.index[valid], names, copy=False)
+    return pd.Series(observations.values, column.index[valid][observations.kept], copy=False)

@@ -1,4 +1,4 @@
-"""Numbers and lists as text."""
+"""Numbers as text, with the digits that mean something."""
 
 import math
 
@@ -11,29 +11,33 @@ def number_text(value: float, resolution: float) -> str:
 
 def interval_latex(low: float, median: float, high: float) -> str:
     """The median with its distances to both ends, the longer one to two digits."""
-    (middle, up, down), power = _aligned(median, high - median, median - low)
+    (middle, up, down), exponent = _aligned(median, high - median, median - low)
+    power = rf"\times10^{{{exponent}}}" if exponent else ""
     return f"${middle}^{{+{up}}}_{{-{down}}}{power}$"
 
 
-def error_latex(value: float, error: float) -> str:
-    (middle, spread), power = _aligned(value, error)
-    return rf"$({middle}\pm{spread}){power}$" if power else rf"${middle}\pm{spread}$"
+def error_text(value: float, error: float) -> str:
+    (middle, spread), exponent = _aligned(value, error)
+    text = f"{middle} ± {spread}".replace("-", "−")
+    return f"({text}) × {power_of_ten(exponent)}" if exponent else text
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
 def percent(share: float) -> str:
-    return f"{share:.0%}" if 0.01 <= share <= 0.99 else f"{share:.2%}"
+    if share < 0.01:
+        return f"{100 * share:.2g}%"
+    return f"{share:.0%}" if share <= 0.99 else f"{share:.2%}"
 
 
-def listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
-def _aligned(value: float, *errors: float) -> tuple[list[str], str]:
-    """All with the same last digit, and the power of ten that they share, in LaTeX."""
+def _aligned(value: float, *errors: float) -> tuple[list[str], int]:
+    """All with the same last digit, and the power of ten that they share."""
     error = max(errors) or abs(value) / 10 or 1.0
     last = math.floor(math.log10(error)) - 1
     first = math.floor(math.log10(max(abs(value), error)))
     exponent = first if first < -3 or last > 2 else 0
     decimals = max(exponent - last, 0)
     texts = [f"{number / 10.0**exponent:z.{decimals}f}" for number in (value, *errors)]
-    return texts, rf"\times10^{{{exponent}}}" if exponent else ""
+    return texts, exponent
