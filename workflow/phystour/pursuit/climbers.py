@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from phystour.arrays import Floats
+from phystour.arrays import Bools, Floats
 from phystour.indexes.index import SlopesFor
 from phystour.pursuit.ascent import ascend
 from phystour.pursuit.sample import Space
@@ -16,20 +17,17 @@ from phystour.pursuit.sample import Space
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 # Planes closer than this, in radians, are on the same hill.
-SAME_HILL = np.radians(15)
+_SAME_HILL = np.radians(15)
 # A batch's views should stay in the processor's cache.
 _ROWS_PER_BATCH = 40_000
-_FEWEST_BATCHES = 4
 
 
 @contextmanager
 def parallel(threads: int) -> Iterator[Mapper]:
     """A `map` over threads. Work is cut up without regard to their number, so results repeat."""
-    if threads <= 1:
-        yield map
-        return
-    with ThreadPoolExecutor(threads) as pool:
-        yield pool.map
+    # BLAS's own threads would compete with these, and sum in an order that depends on the machine.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+        yield pool.map if threads > 1 else map
 
 
 @dataclass(frozen=True)
@@ -59,21 +57,21 @@ def moved(climbers: list[Climber], source: Space, target: Space) -> list[Climber
     return [Climber(target.frames(source.planes(climber.path))) for climber in climbers]
 
 
-def distances(frames: Floats, frame: Floats) -> Floats:
-    """The sine of the angle between planes, with both principal angles added in quadrature."""
-    overlaps = frames.reshape(-1, frame.shape[1]) @ frame.T
-    return np.sqrt((2 - np.square(overlaps).reshape(-1, 4).sum(axis=1)).clip(min=0))
+def within(angle: float, frames: Floats, others: Floats) -> Bools:
+    """Per pair, whether the planes are that close. Both principal angles count, in quadrature."""
+    squared_cosines = sum(np.square(frames[:, i] @ others[:, j].T) for i in (0, 1) for j in (0, 1))
+    return 2 - squared_cosines < np.sin(angle) ** 2
 
 
 def best_distinct(climbers: list[Climber], count: int) -> list[Climber]:
     """The highest climber of each of the best hills, best first."""
     frames = frames_of(climbers)
-    merits = np.array([climber.merit for climber in climbers])
-    waiting = np.argsort(-merits, kind="stable")
+    same_hill, passed = within(_SAME_HILL, frames, frames), np.zeros(len(climbers), bool)
     chosen: list[Climber] = []
-    while len(waiting) and len(chosen) < count:
-        chosen.append(climbers[waiting[0]])
-        waiting = waiting[distances(frames[waiting], chosen[-1].frame) > np.sin(SAME_HILL)]
+    for number in np.argsort([-climber.merit for climber in climbers], kind="stable"):
+        if len(chosen) < count and not passed[number]:
+            chosen.append(climbers[number])
+            passed |= same_hill[number]
     return chosen
 
 
@@ -91,29 +89,27 @@ class Survey:
 class Slope:
     """One smooth index on one space."""
 
-    def __init__(self, space: Space, slopes: SlopesFor, spins: bool, mapper: Mapper) -> None:
+    def __init__(self, space: Space, slopes: SlopesFor, spins: bool) -> None:
         self._surface = space.surface(slopes)
         self._batch = max(1, _ROWS_PER_BATCH // space.rows)
-        self._spins, self._map = spins, mapper
+        self._spins = spins
 
     def highest(self, frames: Floats, count: int) -> Floats:
         """The frames that score best as they stand."""
-        batches = [frames[part] for part in self._batches(len(frames))]
-        merits = np.concatenate([values for values, _ in self._map(self._surface, batches)])
+        merits = np.concatenate([self._surface(frames[at])[0] for at in self._batches(len(frames))])
         return frames[np.argsort(-merits, kind="stable")[:count]]
 
     def climb(self, climbers: list[Climber], steps: int, tolerance: float) -> list[Climber]:
-        def climb_batch(part: slice) -> list[Climber]:
+        climbed = []
+        for part in self._batches(len(climbers)):
             batch = climbers[part]
             paths, merits = ascend(self._surface, frames_of(batch), steps, tolerance, self._spins)
-            return [
+            climbed += [
                 Climber(np.concatenate([climber.path[:-1], path]), merit)
                 for climber, path, merit in zip(batch, paths, merits, strict=True)
             ]
-
-        batches = self._map(climb_batch, self._batches(len(climbers)))
-        return [climber for batch in batches for climber in batch]
+        return climbed
 
     def _batches(self, total: int) -> list[slice]:
-        count = min(total, _FEWEST_BATCHES * -(-total // (_FEWEST_BATCHES * self._batch)))
+        count = -(-total // self._batch)
         return [slice(k * total // count, (k + 1) * total // count) for k in range(count)]

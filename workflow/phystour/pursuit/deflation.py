@@ -1,62 +1,80 @@
 """What is left to search once some views have been found."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from phystour import moments
 from phystour.arrays import Floats
 from phystour.pursuit.sample import Sample
+from phystour.sampling import kish_size
 
-# A view accounts for a direction when a row's place in it explains this share of the variance.
-_ACCOUNTED_FOR = 0.5
+# Shares of a direction's variance. Above the first, two views have that direction in common; above
+# the second, a view leaves nothing to see in it.
+_IN_COMMON, _ACCOUNTED_FOR = 0.5, 0.8
 _ROWS_PER_CELL = 30
 _MOST_CELLS_PER_AXIS = 12
 
 
-def remaining_directions(sample: Sample, earlier: Sequence[Floats]) -> Floats:
-    """An orthonormal basis of the directions that are uncorrelated with the earlier views.
+@dataclass(frozen=True)
+class Earlier:
+    """The planes that a new view must differ from."""
 
-    A curve that winds through three columns would come back as the next view, seen from the side.
-    So the directions that a view predicts are left out with it, as long as a plane remains.
+    planes: Sequence[Floats]
+    to_columns: Floats | None
+    """Takes a plane to its loadings on the standardised columns, if those are not the table's."""
+
+    def remaining_directions(self, sample: Sample) -> Floats:
+        """An orthonormal basis of the directions whose loadings are orthogonal to the planes'.
+
+        So after a view of some columns, the other columns are left as they are. Asking for zero
+        correlation would mix the used columns back in, and blur whatever the others show.
+        """
+        directions = sample.directions()
+        if not self.planes:
+            return directions
+        loadings = np.eye(len(directions)) if self.to_columns is None else self.to_columns
+        metric, taken = loadings.T @ loadings, np.hstack(self.planes)
+        left = _orthogonal(directions, metric @ taken)
+        # A curve through three columns would come back as the next view, seen from the side.
+        for plane in self.planes:
+            while left.shape[1] > 2 and (follower := _follower(sample, left, plane)) is not None:
+                left = _orthogonal(left, metric @ follower)
+        if left.size and self._most_shared(sample, left) > _ACCOUNTED_FOR:
+            return _orthogonal(directions, sample.covariance @ taken)
+        return left
+
+    def repeated_by(self, sample: Sample, plane: Floats) -> bool:
+        return self._most_shared(sample, plane) > _IN_COMMON
+
+    def _most_shared(self, sample: Sample, directions: Floats) -> float:
+        """The largest squared canonical correlation with one of the planes."""
+        own = sample.whitening(directions).T @ sample.covariance
+        across = (own @ sample.whitening(plane) for plane in self.planes)
+        return max((np.linalg.norm(one, 2) ** 2 for one in across if one.size), default=0.0)
+
+
+def _orthogonal(directions: Floats, to: Floats) -> Floats:
+    return directions @ np.linalg.qr(directions.T @ to, mode="complete")[0][:, to.shape[1] :]
+
+
+def _follower(sample: Sample, directions: Floats, plane: Floats) -> Floats | None:
+    """The direction that a row's place in the view predicts best, if it leaves nothing to see.
+
+    This is sliced inverse regression (Li, 1991), with a common slope within the cells.
     """
-    directions = sample.directions()
-    if not earlier:
-        return directions
-    taken = list(earlier)
-    left = _uncorrelated(sample, directions, taken)
-    for plane in earlier:
-        if left.shape[1] > 2:
-            taken.append(_predicted(sample, left, plane)[:, : left.shape[1] - 2])
-            left = _uncorrelated(sample, directions, taken)
-    return left
-
-
-def repeats(sample: Sample, plane: Floats, other: Floats) -> bool:
-    """Whether two views share a direction, judged by their largest canonical correlation."""
-    views = [sample.table @ one for one in (plane, other)]
-    a, b = (view @ moments.whitening(view, sample.weights) for view in views)
-    across = moments.covariance(np.hstack([a, b]), sample.weights)[: a.shape[1], a.shape[1] :]
-    return bool(across.size and np.linalg.norm(across, 2) ** 2 > _ACCOUNTED_FOR)
-
-
-def _uncorrelated(sample: Sample, directions: Floats, taken: list[Floats]) -> Floats:
-    covariances = directions.T @ sample.covariance @ np.hstack(taken)
-    return directions @ np.linalg.qr(covariances, mode="complete")[0][:, covariances.shape[1] :]
-
-
-def _predicted(sample: Sample, directions: Floats, plane: Floats) -> Floats:
-    """The directions that follow from the view, best first (sliced inverse regression: Li, 1991)."""
     weights, shares = sample.weights, moments.shares(sample.weights)
-    count = int(np.clip(np.sqrt(len(weights) / _ROWS_PER_CELL), 1, _MOST_CELLS_PER_AXIS))
+    view, whitening = sample.table @ plane, sample.whitening(directions)
+    count = int(np.clip(np.sqrt(kish_size(weights) / _ROWS_PER_CELL), 1, _MOST_CELLS_PER_AXIS))
     cells = np.zeros(len(weights), np.int64)
-    for axis in (sample.table @ plane).T:
+    for axis in view.T:
         edges = moments.quantiles(axis, weights, np.arange(1, count + 1) / count)
         cells = cells * count + np.searchsorted(edges[:-1], axis)
-    whitening = directions @ moments.whitening(sample.table @ directions, weights)
-    white = (sample.table - moments.mean(sample.table, weights)) @ whitening
-    sizes = np.bincount(cells, shares)
-    sums = np.column_stack([np.bincount(cells, shares * column) for column in white.T])
-    scaled = sums[sizes > 0] / np.sqrt(sizes[sizes > 0, None])
-    _, roots, axes = np.linalg.svd(scaled, full_matrices=False)
-    return whitening @ axes[roots**2 > _ACCOUNTED_FOR].T
+    both = np.hstack([view, sample.table @ whitening])
+    sums = np.column_stack([np.bincount(cells, shares * column) for column in both.T])
+    within = both - sums[cells] / np.bincount(cells, shares)[cells, None]
+    within *= np.sqrt(shares)[:, None]
+    errors = within[:, 2:] - within[:, :2] @ np.linalg.lstsq(within[:, :2], within[:, 2:])[0]
+    unexplained, axes = np.linalg.eigh(errors.T @ errors)
+    return whitening @ axes[:, :1] if (unexplained < 1 - _ACCOUNTED_FOR).any() else None

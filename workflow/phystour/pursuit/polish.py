@@ -7,7 +7,7 @@ import numpy as np
 from phystour.arrays import Floats, Ints
 from phystour.indexes.index import Index
 from phystour.pursuit.climbers import Climber, Slope
-from phystour.pursuit.deflation import remaining_directions, repeats
+from phystour.pursuit.deflation import Earlier
 from phystour.pursuit.rough import trials, wander
 from phystour.pursuit.sample import Sample, Space
 from phystour.pursuit.trace import traced
@@ -19,7 +19,7 @@ _ROUGH_TRIALS_PER_DIMENSION, _ROUGH_STEP = 20, 0.05
 _MOST_CELLS = 15_000_000
 _FEWEST_ROWS = 20_000
 # What pruning may cost: a share of the index, and a share of the view's spread.
-_PRUNING_LOSS, _PRUNING_CHANGE = 0.01, 0.2
+_PRUNING_LOSS, _PRUNING_CHANGE = 0.02, 0.2
 
 
 def polish(
@@ -30,28 +30,29 @@ def polish(
     plane: Floats,
     earlier: Sequence[Floats] = (),
     seed: int = 0,
+    to_columns: Floats | None = None,
 ) -> Optimum:
     """The top of the hill that `plane` is on; never worse than `plane`.
 
-    It stays distinct from the `earlier` planes. A large table is climbed on a subsample, but the
-    value is that of all rows.
+    It stays distinct from the `earlier` planes; `to_columns` is as for `search`. A large table is
+    climbed on a subsample, but the value is that of all rows.
     """
     rng = np.random.default_rng(seed)
     whole = Sample(table, weights, groups)
     sample = whole.at_most(_polish_rows(index, table), rng)
-    path = refine(index, sample, orthonormalise(plane), earlier, rng)
+    path = refine(index, sample, orthonormalise(plane), Earlier(earlier, to_columns), rng)
     first, last = (whole.merit(index, end) for end in path[[0, -1]])
     path = path if last > first else path[:1]
     return traced(index, sample, path, index.sign * max(first, last), starts=1, agreeing=1)
 
 
 def refine(
-    index: Index, sample: Sample, plane: Floats, earlier: Sequence[Floats], rng: np.random.Generator
+    index: Index, sample: Sample, plane: Floats, earlier: Earlier, rng: np.random.Generator
 ) -> Floats:
-    """The path from `plane` up its hill. If that leads to an earlier view, it keeps clear of them."""
+    """The path from `plane` up its hill. If that leads to an earlier view, it keeps clear."""
     path = _climb(index, sample, sample.directions(), plane, rng)
-    if any(repeats(sample, path[-1], other) for other in earlier):
-        path = _climb(index, sample, remaining_directions(sample, earlier), plane, rng)
+    if earlier.repeated_by(sample, path[-1]):
+        path = _climb(index, sample, earlier.remaining_directions(sample), plane, rng)
     return path
 
 
@@ -102,7 +103,7 @@ def _climb(
     space = Space.of(index, sample, directions)
     start = Climber(space.frames(plane[None]))
     if index.slopes:
-        slope = Slope(space, index.slopes[-1], not index.rotation_invariant, map)
+        slope = Slope(space, index.slopes[-1], not index.rotation_invariant)
         [top] = slope.climb([start], _MOST_STEPS, _TOLERANCE)
     else:
         budget = trials(index, space, _ROUGH_TRIALS_PER_DIMENSION)

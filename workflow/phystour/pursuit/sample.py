@@ -70,6 +70,12 @@ class Sample:
     def covariance(self) -> Floats:
         return moments.covariance(self.table, self.weights)
 
+    def whitening(self, directions: Floats) -> Floats:
+        """Combinations of `directions` with unit covariance. Those without spread are left out."""
+        variances, axes = np.linalg.eigh(directions.T @ self.covariance @ directions)
+        real = variances > moments.NULL_VARIANCE * variances[-1]
+        return directions @ axes[:, real] / np.sqrt(variances[real])
+
     def directions(self) -> Floats:
         """An orthonormal basis of the directions in which the rows spread."""
         variances, directions = np.linalg.eigh(self.covariance)

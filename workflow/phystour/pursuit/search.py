@@ -7,12 +7,12 @@ import numpy as np
 from phystour.arrays import Floats, Ints
 from phystour.errors import InputError
 from phystour.indexes.index import Index
-from phystour.pursuit.climbers import Mapper, Survey, distances, parallel
-from phystour.pursuit.deflation import remaining_directions
+from phystour.pursuit.climbers import Mapper, parallel, within
+from phystour.pursuit.deflation import Earlier
 from phystour.pursuit.polish import refine
 from phystour.pursuit.rough import survey_rough
 from phystour.pursuit.sample import Sample, Space
-from phystour.pursuit.smooth import scout, survey_smooth
+from phystour.pursuit.smooth import look_closer, scout, survey_smooth
 from phystour.pursuit.trace import traced
 from phystour.pursuit.view import Optimum
 from phystour.tour.geodesic import orthonormalise
@@ -21,6 +21,7 @@ _MOST_ROWS = 20_000
 # Most starts are left after a few steps, so those that end this near a view count as agreeing.
 _AGREEMENT = np.radians(25)
 _SCOUTING_FOR_OTHERS = 0.5
+_WORTH_A_SECOND_LOOK = 1.5
 
 
 def search(
@@ -33,12 +34,14 @@ def search(
     threads: int = 1,
     effort: float = 1.0,
     hints: Sequence[Floats] = (),
+    to_columns: Floats | None = None,
 ) -> list[Optimum]:
     """The best distinct views of a centred table, best first.
 
-    Each view is sought among the directions uncorrelated with those before it, so there are at
-    most half as many as the table has independent columns, and at least one. `effort` multiplies
-    the number of starts, and `hints` are planes to start from.
+    Each view is sought among the directions that those before it leave, so there are at most half
+    as many as the table has independent columns, and at least one. `effort` multiplies the number
+    of starts, and `hints` are planes to start from. If the table is a mixture of the user's
+    columns, `to_columns @ plane` holds a plane's loadings on those, standardised.
     """
     index.check_groups(groups)
     columns = table.shape[1]
@@ -54,13 +57,13 @@ def search(
     found: list[Optimum] = []
     with parallel(threads if index.thread_safe else 1) as mapper:
         while len(found) < views:
-            earlier = [optimum.plane for optimum in found]
-            directions = remaining_directions(sample, earlier)
+            earlier = Earlier([optimum.plane for optimum in found], to_columns)
+            directions = earlier.remaining_directions(sample)
             if directions.shape[1] < 2:
                 break
             path, ends = _explore(index, sample, few, directions, hinted, effort, rng, mapper)
-            near = distances(ends.swapaxes(1, 2), path[-1].T) < np.sin(_AGREEMENT)
-            if earlier:
+            near = within(_AGREEMENT, ends.swapaxes(1, 2), path[-1:].swapaxes(1, 2))
+            if found:
                 path = _freed(index, few, path, earlier, rng)
             if index.rotation_invariant and index.solve is None:
                 path[-1] = _upright(path[-1])
@@ -88,23 +91,23 @@ def _explore(
         solved = index.solve(sample.table @ directions, sample.weights, sample.groups)
         path = orthonormalise(directions @ solved)[None]
         return path, path
-    survey: Survey
-    if index.is_scout:
-        survey = scout(sample, directions, hints, effort, rng, mapper)
-    else:
-        scouted = scout(sample, directions, hints, _SCOUTING_FOR_OTHERS * effort, rng, mapper)
+    share = 1.0 if index.is_scout else _SCOUTING_FOR_OTHERS
+    survey = scout(sample, directions, hints, share * effort, rng, mapper)
+    space = Space.of(index, few, directions)
+    if not index.is_scout:
         explore = survey_smooth if index.slopes else survey_rough
-        space = Space.of(index, few, directions)
-        survey = explore(index, space, scouted, hints, effort, rng, mapper)
+        survey = explore(index, space, survey, hints, effort, rng, mapper)
+    elif space.rows > _WORTH_A_SECOND_LOOK * survey.space.rows:
+        survey = look_closer(space, survey, rng, mapper)
     paths = [survey.space.planes(climber.path) for climber in survey.best]
     merits = list(mapper(lambda path: few.merit(index, path[-1]), paths))
     return paths[np.argmax(merits)], survey.space.planes(survey.ends)
 
 
 def _freed(
-    index: Index, sample: Sample, path: Floats, earlier: list[Floats], rng: np.random.Generator
+    index: Index, sample: Sample, path: Floats, earlier: Earlier, rng: np.random.Generator
 ) -> Floats:
-    """A later view may be sharper if it is allowed some correlation with the earlier ones."""
+    """A later view may be sharper if it is allowed a little of the earlier ones' directions."""
     onward = refine(index, sample, path[-1], earlier, rng)
     better = sample.merit(index, onward[-1]) > sample.merit(index, path[-1])
     return np.concatenate([path, onward]) if better else path

@@ -10,7 +10,9 @@ _MOST_PAIRED = 64
 # Odd, so that no turn is wasted on an index that repeats every quarter or half circle.
 _SPINS = 15
 _ICA_STEPS = 100
-_ICA_WORK = 4e9
+# Steps × cells of the table. The more rows, the fewer steps it takes to converge.
+_ICA_WORK = 1.5e7
+_ICA_SETTLED = 1 - 1e-5
 _GAUSSIAN_MEAN_BUMP = np.sqrt(0.5)
 
 
@@ -23,7 +25,7 @@ def axis_pairs(space: Space, most: int = _MOST_PAIRED) -> Floats:
     return _pairs(space, space.inverse.T, most)
 
 
-def independent_pairs(space: Space, cubic: bool, rng: np.random.Generator) -> Floats:
+def independent_pairs(space: Space, rng: np.random.Generator, *, cubic: bool) -> Floats:
     """Pairs of independent components of a whitened space (FastICA: Hyvärinen, 1999).
 
     Estimating all components at once keeps them apart, so a plane is found even among many
@@ -31,7 +33,7 @@ def independent_pairs(space: Space, cubic: bool, rng: np.random.Generator) -> Fl
     """
     table, shares = space.coordinates, moments.shares(space.sample.weights)
     unmixing = np.linalg.qr(rng.standard_normal((space.dimensions,) * 2))[0]
-    for _ in range(min(_ICA_STEPS, int(_ICA_WORK / (table.size * space.dimensions)))):
+    for _ in range(min(_ICA_STEPS, int(_ICA_WORK / table.size))):
         sources = unmixing @ table
         squares = sources * sources
         if cubic:
@@ -41,7 +43,9 @@ def independent_pairs(space: Space, cubic: bool, rng: np.random.Generator) -> Fl
             pull, stiffness = sources * bump, (1 - squares) * bump
         update = (pull * shares) @ table.T - (stiffness @ shares)[:, None] * unmixing
         left, _, right = np.linalg.svd(update)
-        unmixing = left @ right
+        before, unmixing = unmixing, left @ right
+        if np.abs(np.einsum("ij,ij->i", before, unmixing)).min() > _ICA_SETTLED:
+            break
     return _pairs(space, unmixing, _MOST_PAIRED)
 
 
