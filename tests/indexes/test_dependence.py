@@ -5,9 +5,7 @@ import pytest
 
 import phystour
 from phystour.indexes.dcor import dcor, dcor_gradient
-from phystour.indexes.ranked import rank
 from phystour.indexes.splines import splines, splines_gradient
-from phystour.sampling import kish_size
 
 SMOOTH = [(splines, splines_gradient), (dcor, dcor_gradient)]
 
@@ -82,22 +80,3 @@ def test_importance_weights_reveal_a_curve_but_do_not_invent_one(index, least):
     on_curve = np.exp(-0.5 * ((xy[:, 1] - np.cos(3 * xy[:, 0])) / 0.1) ** 2)
     assert phystour.score(xy, index, on_curve) > least
     assert phystour.score(xy, index, rng.permutation(on_curve)) < 0.15
-
-
-def test_the_effective_size_is_kishs_except_for_piles_of_ties():
-    rng = np.random.default_rng(4)
-    xy, weights = rng.standard_normal((1000, 2)), rng.exponential(size=1000)
-    assert rank(xy, np.ones(1000)).size == pytest.approx(1000)
-    assert rank(xy, weights).size == pytest.approx(kish_size(weights))
-    xy[500:] = 0
-    assert 250 < rank(xy, np.ones(1000)).size < 500
-
-
-def test_rows_are_sorted_whatever_their_spread():
-    rng = np.random.default_rng(5)
-    xy = np.column_stack([rng.poisson(3, 3000), np.exp(rng.normal(0, 100, 3000))])
-    xy[::2] = xy[1::2]
-    ranked = rank(xy, np.ones(3000))
-    np.testing.assert_array_equal(ranked.values.T, np.unique(xy, axis=0))
-    np.testing.assert_array_equal(ranked.values.T[ranked.merged_into], xy)
-    np.testing.assert_array_equal(ranked.by_y, np.argsort(ranked.values[1], kind="stable"))

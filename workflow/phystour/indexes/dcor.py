@@ -9,27 +9,27 @@ import numpy as np
 from numba import njit
 
 from phystour.arrays import Floats, Ints
-from phystour.indexes.ranked import rank
+from phystour.indexes.distinct import distinct
+from phystour.indexes.ranked import sorted_rows
 
 # Below this the squared correlation is rounding noise, and its root has no gradient.
 _ROUNDING = 1e-14
 
 
 def dcor(xy: Floats, weights: Floats) -> float:
-    ranked = rank(xy, weights)
-    return _correlation(ranked.standard, ranked.shares, ranked.by_y)[0]
+    view = distinct(xy, weights)
+    return _correlation(view.standard, view.shares, sorted_rows(view.values))[0]
 
 
 def dcor_gradient(xy: Floats, weights: Floats) -> tuple[float, Floats]:
-    ranked = rank(xy, weights)
-    value, gradient = _correlation(ranked.standard, ranked.shares, ranked.by_y)
-    return value, ranked.per_row(gradient, weights)
+    view = distinct(xy, weights)
+    value, gradient = _correlation(view.standard, view.shares, sorted_rows(view.values))
+    return value, view.per_row(gradient, weights)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _correlation(values: Floats, shares: Floats, by_y: Ints) -> tuple[float, Floats]:
+def _correlation(values: Floats, shares: Floats, orders: Ints) -> tuple[float, Floats]:
     rows = len(shares)
-    orders = (np.arange(rows), by_y)
     # Per column: each row's mean distance to the others, doubly centred as far as one row can be.
     distances, balances = np.empty((2, rows)), np.empty((2, rows))
     ones = np.ones(rows)
@@ -44,7 +44,7 @@ def _correlation(values: Floats, shares: Floats, by_y: Ints) -> tuple[float, Flo
         for row in range(rows):
             distances[axis, row] -= mean / 2
 
-    concordance = _concordant_sums(values, shares, by_y)
+    concordance = _concordant_sums(values, shares, orders)
     of_covariance, of_variance = np.empty((2, rows)), np.empty((2, rows))
     covariance, variances = 0.0, np.zeros(2)
     for axis in range(2):
@@ -91,7 +91,7 @@ def _signed_sums(terms: Floats, shares: Floats, order: Ints) -> Floats:
 
 
 @njit(cache=True, nogil=True)
-def _concordant_sums(values: Floats, shares: Floats, by_y: Ints) -> Floats:
+def _concordant_sums(values: Floats, shares: Floats, orders: Ints) -> Floats:
     """Rows × 3: Σⱼ sign(xᵢ − xⱼ) sign(yᵢ − yⱼ) wⱼ times xⱼ, yⱼ and 1, for centred columns.
 
     A Fenwick (1994) tree over the order in x holds the rows that are lower in y.
@@ -99,17 +99,19 @@ def _concordant_sums(values: Floats, shares: Floats, by_y: Ints) -> Floats:
     rows = len(shares)
     sums, tree = np.empty((rows, 3)), np.zeros((rows + 1, 3))
     left_x = left_y = left = 0.0
-    for row in range(rows):
+    places = np.empty(rows, np.int64)
+    for place, row in enumerate(orders[0]):
+        places[row] = place
         sums[row, 0], sums[row, 1], sums[row, 2] = -2 * left_x, -2 * left_y, 1 - 2 * left
         left_x += shares[row] * values[0, row]
         left_y += shares[row] * values[1, row]
         left += shares[row]
     below_x = below_y = below = 0.0
-    for row in by_y:
+    for row in orders[1]:
         share = shares[row]
         x, y = share * values[0, row], share * values[1, row]
         both_x = both_y = both = 0.0
-        node = row
+        node = places[row]
         while node > 0:
             both_x += tree[node, 0]
             both_y += tree[node, 1]
@@ -119,7 +121,7 @@ def _concordant_sums(values: Floats, shares: Floats, by_y: Ints) -> Floats:
         sums[row, 1] += 4 * both_y - 2 * below_y - y
         sums[row, 2] += 4 * both - 2 * below - share
         below_x, below_y, below = below_x + x, below_y + y, below + share
-        node = row + 1
+        node = places[row] + 1
         while node <= rows:
             tree[node, 0] += x
             tree[node, 1] += y

@@ -9,7 +9,8 @@ import numpy as np
 from numba import njit
 
 from phystour.arrays import Floats, Ints
-from phystour.indexes.ranked import rank
+from phystour.indexes.distinct import distinct
+from phystour.indexes.ranked import sorted_rows
 
 _GRID_EXPONENT = 0.6
 _CANDIDATES_PER_COLUMN = 15
@@ -28,15 +29,14 @@ def tic(xy: Floats, weights: Floats) -> float:
 
 def _characteristic_matrix(xy: Floats, weights: Floats) -> Floats:
     """The normalised information of each shape of grid, as a flat list."""
-    ranked = rank(xy, weights)
-    cells = max(int(round(ranked.size, 6) ** _GRID_EXPONENT), 4)
-    return _all_grids(ranked.values, ranked.shares, ranked.by_y, cells)
+    view = distinct(xy, weights)
+    cells = max(int(round(view.size, 6) ** _GRID_EXPONENT), 4)
+    return _all_grids(view.values, view.shares, sorted_rows(view.values), cells)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _all_grids(values: Floats, shares: Floats, by_y: Ints, cells: int) -> Floats:
+def _all_grids(values: Floats, shares: Floats, orders: Ints, cells: int) -> Floats:
     rows = len(shares)
-    orders = (np.arange(rows), by_y)
     # A level is a distinct value of one column. No cut may part its rows.
     levels, counts = np.empty((2, rows), np.int64), np.zeros(2, np.int64)
     totals = np.zeros((2, rows + 1))

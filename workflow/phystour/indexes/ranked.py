@@ -1,98 +1,100 @@
-"""A view as its distinct rows in sorted order, which is where several indexes start.
-
-Copies of a row become one row with their total weight, and the rows get one fixed order. So an
-index built on this cannot depend on the order of the rows, on the scale of the weights, or on
-whether a row came three times or with weight 3.
-"""
-
-from typing import NamedTuple
+"""The order of a view's distinct rows: all of it, or only as much as quantiles need."""
 
 import numpy as np
 from numba import njit
 
 from phystour.arrays import Floats, Ints
 
-# Rows this much lighter than the heaviest must not stretch a range or move a knot.
-_NEGLIGIBLE_WEIGHT = 1e-12
 # Insertion sorts this many keys faster than buckets do.
 _FEW_KEYS = 24
+# In standard deviations. Any quantile from 1/10 to 9/10 is this near the mean (Cantelli).
+_REACH = 3.0
+_MOST_BUCKETS = 2_000
 
 
-class Ranked(NamedTuple):
-    values: Floats
-    """2 × m: the distinct rows in their own units, sorted by x and then by y."""
-    standard: Floats
-    """The same with mean 0 and standard deviation 1; a constant column is all zeros."""
-    spreads: Floats
-    """The two standard deviations."""
-    shares: Floats
-    """Their weights, which sum to 1."""
-    by_y: Ints
-    """Their positions, sorted by y and then by x."""
-    merged_into: Ints
-    """For each row of the view, its distinct row; −1 when its weight is negligible."""
-    size: float
-    """The effective number of rows: Kish's (1965), with shares capped at `ceiling`."""
-    ceiling: float
-    """Keeps a pile of ties, as in a column that is half zeros, from making the size tiny."""
-
-    def per_row(self, gradient: Floats, weights: Floats) -> Floats:
-        """A gradient by `standard` as one by the view's rows. Copies divide theirs by weight."""
-        return _divide_among_copies(gradient, self.spreads, self.merged_into, weights)
-
-
-def rank(xy: Floats, weights: Floats) -> Ranked:
-    return Ranked(*_merge(xy, weights))
+@njit(cache=True, nogil=True)
+def sorted_rows(values: Floats) -> Ints:
+    """2 × m: the rows in the order of x, and in the order of y."""
+    orders = np.empty(values.shape, np.int64)
+    for axis in range(2):
+        for row in range(values.shape[1]):
+            orders[axis, row] = row
+        _sort(values[axis].copy(), orders[axis])
+    return orders
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _merge(
-    xy: Floats, weights: Floats
-) -> tuple[Floats, Floats, Floats, Floats, Ints, Ints, float, float]:
-    heaviest = 0.0
-    for weight in weights:
-        heaviest = max(heaviest, weight)
-    keys, by_x = np.empty(len(weights)), np.empty(len(weights), np.int64)
-    merged_into, rows = np.empty(len(weights), np.int64), 0
-    for row in range(len(weights)):
-        merged_into[row] = -1
-        if weights[row] > _NEGLIGIBLE_WEIGHT * heaviest:
-            keys[rows], by_x[rows] = xy[row, 0], row
-            rows += 1
-    if rows == 0:
-        raise ValueError("No row has a finite, positive weight.")
-    keys, by_x = keys[:rows], by_x[:rows]
-    _sort(keys, by_x)
-    first, count = 0, 0
-    for end in range(1, rows + 1):
-        if end == rows or keys[end] != keys[first]:
-            count += 1
-            if end - first > 1:
-                for tied in range(first, end):
-                    keys[tied] = xy[by_x[tied], 1]
-                _sort(keys[first:end], by_x[first:end])
-                for tied in range(first + 1, end):
-                    merged_into[by_x[tied - 1]] = count - 1
-                    count += keys[tied] != keys[tied - 1]
-            merged_into[by_x[end - 1]], first = count - 1, end
+def even_quantiles(x: Floats, weights: Floats, count: int) -> tuple[Floats, Ints]:
+    """From the least to the greatest of a standardised column, with the two rows around each.
 
-    values, shares, total = np.empty((2, count)), np.zeros(count), 0.0
-    for given in by_x:
-        merged, weight = merged_into[given], weights[given] / heaviest
-        values[0, merged], values[1, merged] = xy[given, 0], xy[given, 1]
-        shares[merged] += weight
-        total += weight
-    keys, by_y = keys[:count], by_x[:count]
-    for row in range(count):
-        keys[row], by_y[row] = values[1, row], row
-        shares[row] /= total
-    _sort(keys, by_y)
-    standard, spreads = np.zeros((2, count)), np.zeros(2)
-    for axis, span in enumerate((values[0, -1] - values[0, 0], keys[-1] - keys[0])):
-        if span > 0:
-            spreads[axis] = _standardise(values[axis], shares, span, standard[axis])
-    size, ceiling = _effective_size(shares)
-    return values, standard, spreads, shares, by_y, merged_into, size, ceiling
+    Rows of weight 0 do not count. With equal weights these are R's and NumPy's default quantiles.
+    """
+    size = min(len(x) // 2 + 1, _MOST_BUCKETS)
+    buckets, totals = np.empty(len(x), np.uint32), np.zeros(size + 1)
+    for row in range(len(x)):
+        buckets[row] = np.int32(
+            min(max((x[row] + _REACH) * (size / (2 * _REACH)), 0.0), size - 1.0)
+        )
+    first = last = 0
+    least, most = np.inf, -np.inf
+    for row in range(len(x)):
+        totals[np.uint32(buckets[row] + 1)] += weights[row]
+        if not least <= x[row] <= most and weights[row] > 0:
+            if x[row] < least:
+                first, least = row, x[row]
+            if x[row] > most:
+                last, most = row, x[row]
+    for bucket in range(size):
+        totals[bucket + 1] += totals[bucket]
+    # A row stands at the middle of its weight.
+    start = weights[first] / 2
+    step = (totals[size] - weights[last] / 2 - start) / (count - 1)
+    keys, rows = _rows_near(x, weights, buckets, totals, start, step, count)
+
+    quantiles, around = np.empty(count), np.empty((count, 2), np.int64)
+    low, low_place, made, passed = first, start, 1, 0.0
+    for position, row in enumerate(rows):
+        if position == 0 or buckets[row] != buckets[low]:
+            passed = totals[buckets[row]]
+        place, passed = passed + weights[row] / 2, passed + weights[row]
+        while made < count - 1 and (place > start + made * step or position == len(rows) - 1):
+            part = (start + made * step - low_place) / (place - low_place) if row != low else 0.0
+            quantiles[made] = x[low] + part * (keys[position] - x[low])
+            around[made, 0], around[made, 1] = low, row
+            made += 1
+        low, low_place = row, place
+    quantiles[0], around[0, 0], around[0, 1] = least, first, first
+    quantiles[-1], around[-1, 0], around[-1, 1] = most, last, last
+    return quantiles, around
+
+
+@njit(cache=True, nogil=True)
+def _rows_near(
+    x: Floats, weights: Floats, buckets: Ints, totals: Floats, start: float, step: float, count: int
+) -> tuple[Floats, Ints]:
+    """The sorted rows of the buckets that hold the inner quantiles, and of those beside them."""
+    size = len(totals) - 1
+    wanted, bucket = np.zeros(size, np.bool_), 0
+    for number in range(1, count - 1):
+        while bucket < size - 1 and totals[bucket + 1] <= start + number * step:
+            bucket += 1
+        wanted[bucket] = True
+        for side in (-1, 1):
+            beside = bucket + side
+            while 0 <= beside < size:
+                wanted[beside] = True
+                if totals[beside + 1] > totals[beside]:
+                    break
+                beside += side
+    rows, found = np.empty(len(x), np.int64), 0
+    for row in range(len(x)):
+        if wanted[buckets[row]] and weights[row] > 0:
+            rows[found], found = row, found + 1
+    keys = np.empty(found)
+    for position in range(found):
+        keys[position] = x[rows[position]]
+    _sort(keys, rows[:found])
+    return keys, rows[:found]
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -133,57 +135,3 @@ def _sort(keys: Floats, rows: Ints) -> None:
             keys[place], rows[place] = keys[place - 1], rows[place - 1]
             place -= 1
         keys[place], rows[place] = key, row
-
-
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
-def _standardise(column: Floats, shares: Floats, span: float, standard: Floats) -> float:
-    """Fills `standard` and returns the standard deviation."""
-    # Working from one of the rows, in spans, keeps the digits of 1.18e9 ± 0.01 and of 1e-200.
-    origin, mean, variance = column[len(column) // 2], 0.0, 0.0
-    for row in range(len(column)):
-        standard[row] = (column[row] - origin) / span
-        mean += shares[row] * standard[row]
-    for row in range(len(column)):
-        standard[row] -= mean
-        variance += shares[row] * standard[row] ** 2
-    spread = np.sqrt(variance)
-    for row in range(len(column)):
-        standard[row] /= spread
-    return spread * span
-
-
-@njit(cache=True, nogil=True)
-def _effective_size(shares: Floats) -> tuple[float, float]:
-    """Kish's size once no row holds more than 1/√m of the whole, and the cap that does it."""
-    root = np.sqrt(len(shares))
-    ceiling, capped_before = 1 / root, 0
-    while True:
-        capped, rest, squares = 0, 0.0, 0.0
-        for share in shares:
-            if share > ceiling:
-                capped += 1
-            else:
-                rest += share
-                squares += share * share
-        if capped <= capped_before:
-            return (rest + capped * ceiling) ** 2 / (squares + capped * ceiling**2), ceiling
-        if capped >= root:
-            return root, ceiling
-        ceiling, capped_before = rest / (root - capped), capped
-
-
-@njit(cache=True, nogil=True)
-def _divide_among_copies(
-    gradient: Floats, spreads: Floats, merged_into: Ints, weights: Floats
-) -> Floats:
-    totals, divided = np.zeros(gradient.shape[1]), np.zeros((len(weights), 2))
-    for row, merged in enumerate(merged_into):
-        if merged >= 0:
-            totals[merged] += weights[row]
-    for row, merged in enumerate(merged_into):
-        if merged >= 0:
-            part = weights[row] / totals[merged]
-            for axis in range(2):
-                if spreads[axis] > 0:
-                    divided[row, axis] = gradient[axis, merged] * part / spreads[axis]
-    return divided
