@@ -15,7 +15,7 @@ from phystour.figures.plate import Entry, Plate
 from phystour.figures.points import group_legend, scatter
 from phystour.figures.style import column_label, new_figure
 from phystour.findings.clusters.result import FIGURE_NAME, Clusters
-from phystour.findings.clusters.separation import share_between
+from phystour.findings.clusters.separation import telling_axes
 from phystour.findings.sentences.clusters import METHODS
 from phystour.steps.results import Results
 
@@ -29,8 +29,7 @@ def draw(results: Results) -> Iterator[Plate]:
     dataset, sample, preparation = results.dataset, results.sample, results.preparation
     values, groups = dataset.values.to_numpy()[sample.rows], results.clusters.take(sample.rows)
     scores = preparation.scores(values, stored.components)
-    between = share_between(scores, sample.weights, groups.codes)
-    telling = np.sort(np.argsort(-between, kind="stable")[:2])
+    telling = np.sort(telling_axes(scores, sample.weights, groups.codes)[0][:2])
     figure, grid = new_figure(9 if stored.bic else 7, 3.1, 1, 3 if stored.bic else 2)
     names = [f"PC{component + 1}" for component in telling]
     _draw_clusters(grid[0, 0], scores[:, telling], sample.weights, groups, names)
@@ -75,7 +74,9 @@ def _draw_clusters(
         for code in np.unique(groups.codes):
             heights = np.histogram(points[:, 0], edges, weights=shares * (groups.codes == code))[0]
             axes.stairs(heights, edges, fill=True, alpha=0.7, color=palette.group_colour(code))
-    axes.set(xlabel=labels[0], ylabel=[*labels, "share per bin"][1])
+    # The padding leaves room for an offset such as +1.18e9.
+    axes.set_xlabel(labels[0], labelpad=11)
+    axes.set_ylabel([*labels, "share per bin"][1])
 
 
 def _draw_bic(axes: Axes, bic: list[float]) -> None:

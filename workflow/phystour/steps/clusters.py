@@ -5,15 +5,16 @@ import pandas as pd
 
 from phystour import moments
 from phystour.arrays import Floats, Ints
-from phystour.findings.clusters.clustering import Clustering, find_clusters, spread_ties
+from phystour.findings.clusters.clustering import Clustering, find_clusters
 from phystour.findings.clusters.result import Cluster, Clusters
-from phystour.findings.clusters.separation import share_between
+from phystour.findings.clusters.separation import telling_axes
+from phystour.findings.clusters.ties import distinct_size, spread_ties
 from phystour.prepare.preparation import Preparation
 from phystour.settings.clusters import ClustersSettings
 from phystour.steps.job import Job, progress
 from phystour.steps.results import Results
 from phystour.storage import write_result, write_table
-from phystour.subsample import Subsample, subsample
+from phystour.subsample import subsample
 
 _MOST_ROWS = 5_000
 _MOST_DIMENSIONS, _ROWS_PER_DIMENSION = 10, 10
@@ -28,6 +29,7 @@ def run(job: Job, clusters: ClustersSettings) -> None:
     rng = np.random.default_rng(job.seed)
     drawn = subsample(values, weights, _MOST_ROWS, rng)
     size = min(drawn.sampling(dataset.sampling).effective_rows, _MOST_ROWS)
+    size = min(size, distinct_size(values[drawn.rows], drawn.weights))
     components, notes = _components(preparation, clusters, size)
     transformed = preparation.transforms.apply(values[drawn.rows])
     fitted = spread_ties(transformed, rng) if clusters.k is None else transformed
@@ -50,8 +52,9 @@ def run(job: Job, clusters: ClustersSettings) -> None:
         inside = shares * (codes == code)
         means = dict(zip(dataset.columns, moments.mean(values, inside).tolist(), strict=True))
         summaries.append(Cluster(int((codes == code).sum()), float(inside.sum()), means))
-    telling = _telling_columns(transformed, drawn, codes) if count > 1 else []
-    columns = [dataset.columns[column] for column in telling]
+    order, telling = telling_axes(transformed, drawn.weights, codes[drawn.rows])
+    named = order[: min(telling, _MOST_COLUMNS_NAMED)] if count > 1 else []
+    columns = [dataset.columns[column] for column in named]
     chosen = clusters.k is None
     result = Clusters(
         clusters.method, components, chosen, summaries, columns, found.bic, found.dip, notes
@@ -87,9 +90,3 @@ def _assign(
     totals = np.bincount(codes, weights)
     ranks = np.argsort(np.argsort(-totals, kind="stable"))
     return np.where(totals > 0, ranks, 0)[codes]
-
-
-def _telling_columns(transformed: Floats, drawn: Subsample, codes: Ints) -> list[int]:
-    between = share_between(transformed, drawn.weights, codes[drawn.rows])
-    order = np.argsort(-between, kind="stable")[:_MOST_COLUMNS_NAMED]
-    return order[between[order] >= between.max() / 2].tolist()

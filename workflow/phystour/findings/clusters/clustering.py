@@ -12,9 +12,9 @@ from phystour.findings.clusters.kmeans import kmeans, nearest
 from phystour.findings.clusters.mixture import Fit, Mixture, fit_mixture
 from phystour.findings.clusters.result import Method
 
-MOST_COMPONENTS = 12
+_MOST_COMPONENTS = 12
 _KMEANS_STARTS, _MIXTURE_STARTS = 30, 4
-_PATIENCE = 2
+_PATIENCE, _SHARED_TRIES = 2, 4
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,10 @@ def find_clusters(
     centre, whitening = moments.mean(scores, shares), moments.whitening(scores, shares)
     white = (scores - centre) @ whitening
 
-    def fit(count: int, starts: int) -> Fit:
+    def fit(count: int, starts: int, sharing: tuple[bool, ...] = (True, False)) -> Fit:
         first = (nearest(scores, kmeans(scores, shares, count, 2, rng)) for _ in range(starts))
         fits = (
-            fit_mixture(white, shares, size, start, shared)
-            for start in first
-            for shared in (True, False)
+            fit_mixture(white, shares, size, one, shared) for one in first for shared in sharing
         )
         return min(fits, key=lambda one: one.bic)
 
@@ -61,11 +59,13 @@ def find_clusters(
         return Clustering(by_mixture(mixture, np.arange(len(mixture.masses))), [], None)
 
     fits = [fit(1, 1)]
-    while len(fits) < MOST_COMPONENTS and len(fits) - _best(fits) <= _PATIENCE:
-        fits.append(fit(len(fits) + 1, 1))
+    while len(fits) < _MOST_COMPONENTS and len(fits) - _best(fits) <= _PATIENCE:
+        # Once shapes of their own have won this often, one shared shape is not worth its time.
+        settled = len(fits) > _SHARED_TRIES and not any(one.shared for one in fits[-_SHARED_TRIES:])
+        fits.append(fit(len(fits) + 1, 1, (False,) if settled else (True, False)))
     mixture = fits[_best(fits)].mixture
     components = mixture.log_densities(white).argmax(axis=0)
-    owners = dips.join_along_ridges(mixture)
+    owners = dips.join_along_ridges(mixture, white, shares, size, components)
     owners, dip = dips.join_without_dips(white, shares, size, components, owners)
     # A component that wins no row went untested, so it may claim none later.
     used = np.unique(components)
@@ -73,19 +73,6 @@ def find_clusters(
     count = len(np.unique(owners[used]))
     assign = by_kmeans(count) if method == "kmeans" else by_mixture(mixture, owners[used])
     return Clustering(assign, [float(one.bic) for one in fits], dip)
-
-
-def spread_ties(values: Floats, rng: np.random.Generator) -> Floats:
-    """Each tied value is spread over its rounding interval, so that the levels of a count or a
-    flag are not taken for clusters."""
-    spread = values.copy()
-    for column in spread.T:
-        levels, codes, counts = np.unique(column, return_inverse=True, return_counts=True)
-        if 1 < len(levels) < len(column):
-            gaps = np.diff(levels, prepend=-np.inf, append=np.inf)
-            widths = np.minimum(gaps[:-1], gaps[1:]) * (counts > 1)
-            column += widths[codes] * rng.uniform(-0.5, 0.5, len(column))
-    return spread
 
 
 def _best(fits: list[Fit]) -> int:

@@ -13,22 +13,33 @@ from phystour.findings.clusters.mixture import Mixture
 
 DEEP_DIP = 0.5
 """The density between two clusters must fall below this share of the lower peak."""
-_SIGNIFICANCE = 4.0
+# In standard deviations of the counts.
+_SIGNIFICANCE, _HINT = 4.0, 2.5
+_AMPLE_ROWS = 60
 _RIDGE_POINTS = 41
 _PROFILE_POINTS = 200
 # Half-widths of the counting window, in standard deviations within the clusters.
 _WINDOWS = (0.25, 0.5, 1.0, 2.0)
 
 
-def join_along_ridges(mixture: Mixture) -> Ints:
+def join_along_ridges(
+    mixture: Mixture, white: Floats, shares: Floats, size: float, components: Ints
+) -> Ints:
     """A cluster number per component. From the highest pass down, two peaks are joined unless
     the pass lies well below the lower one (Chazal, Guibas, Oudot and Skraba, 2013)."""
     owners = np.arange(len(mixture.masses))
     peaks = mixture.memberships(mixture.means)[1]
-    passes = [
-        (mixture.memberships(_ridge(mixture, *pair))[1].min(), *pair)
-        for pair in combinations(range(len(owners)), 2)
-    ]
+    ample = size * np.bincount(components, shares, len(owners)) >= _AMPLE_ROWS
+
+    def height_of_pass(first: int, second: int) -> float:
+        # Gaussians laid end to end along a thin curve dip at their joints; its rows do not.
+        if ample[first] and ample[second]:
+            depth = dip(white, shares, size, components, first, second, _HINT)[0]
+            if depth > DEEP_DIP:
+                return min(peaks[first], peaks[second])
+        return mixture.memberships(_ridge(mixture, first, second))[1].min()
+
+    passes = [(height_of_pass(*pair), *pair) for pair in combinations(range(len(owners)), 2)]
     for height, first, second in sorted(passes, reverse=True):
         sides = owners == owners[first], owners == owners[second]
         if height >= min(peaks[side].max() for side in sides) + np.log(DEEP_DIP):
@@ -54,7 +65,13 @@ def join_without_dips(
 
 
 def dip(
-    white: Floats, shares: Floats, size: float, clusters: Ints, first: int, second: int
+    white: Floats,
+    shares: Floats,
+    size: float,
+    clusters: Ints,
+    first: int,
+    second: int,
+    significance: float = _SIGNIFICANCE,
 ) -> tuple[float, float]:
     """Along the pair's discriminant (Fisher, 1936): the lowest density between the two over that
     at the lower peak, or 1 if chance could explain it; and their gap in standard deviations."""
@@ -79,8 +96,10 @@ def dip(
         peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
         # The square root of a Poisson count has a standard deviation of one half.
         evidence = np.sqrt(2) * (np.sqrt(peaks) - np.sqrt(counts))
-        if evidence[valley := np.argmax(evidence)] >= _SIGNIFICANCE:
-            depth = min(depth, float(counts[valley] / peaks[valley]))
+        if evidence[valley := np.argmax(evidence)] >= significance:
+            # The lowest and highest of many counts are both off by about that much.
+            roots = np.sqrt(counts[valley]) + 0.5, np.sqrt(peaks[valley]) - 0.5
+            depth = min(depth, float(roots[0] / roots[1]) ** 2)
     return depth, gap
 
 

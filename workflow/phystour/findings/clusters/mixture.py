@@ -8,7 +8,7 @@ from phystour.arrays import Floats, Ints
 
 _MOST_STEPS = 60
 # In log-likelihood per row.
-_SETTLED = 3e-4
+_SETTLED = 1e-3
 # Each covariance is drawn towards the pooled one by this many rows, so that none collapses.
 _PRIOR_ROWS = 1.0
 _LEAST_VARIANCE = 1e-6
@@ -41,6 +41,7 @@ class Mixture:
 @dataclass(frozen=True)
 class Fit:
     mixture: Mixture
+    shared: bool
     bic: float
     """Schwarz (1978), with the likelihood scaled to the effective number of rows."""
 
@@ -57,7 +58,8 @@ def fit_mixture(white: Floats, shares: Floats, size: float, start: Ints, shared:
             break
     k, dimensions = mixture.means.shape
     shapes = (1 if shared else k) * dimensions * (dimensions + 1) // 2
-    return Fit(mixture, (k * (dimensions + 1) - 1 + shapes) * np.log(size) - 2 * size * likelihood)
+    parameters = k * (dimensions + 1) - 1 + shapes
+    return Fit(mixture, shared, parameters * np.log(size) - 2 * size * likelihood)
 
 
 def _maximise(white: Floats, weights: Floats, size: float, shared: bool) -> Mixture:

@@ -5,9 +5,24 @@ import numpy as np
 from phystour import moments
 from phystour.arrays import Floats, Ints
 
+# Shares of the best axis's separation.
+_NEW, _COMPARABLE = 0.2, 0.5
 
-def share_between(values: Floats, weights: Floats, codes: Ints) -> Floats:
-    """Per column, the share of its variance that lies between the clusters."""
+
+def telling_axes(values: Floats, weights: Floats, codes: Ints) -> tuple[list[int], int]:
+    """All axes, most telling first, and how many of them matter.
+
+    Axes that tell apart clusters which the earlier ones do not come before those that only
+    repeat a difference.
+    """
     members = (codes == np.unique(codes[weights > 0])[:, None]) * moments.shares(weights)
-    sums = members @ moments.standardise(values, weights)
-    return (sums**2 / members.sum(axis=1, keepdims=True)).sum(axis=0)
+    centres = members @ moments.standardise(values, weights) / np.sqrt(members.sum(axis=1))[:, None]
+    between = np.square(centres).sum(axis=0)
+    order: list[int] = []
+    while (left := np.square(centres).sum(axis=0)).max() > _NEW * between.max() + 1e-12:
+        order.append(int(np.argmax(left)))
+        told = centres[:, order[-1]]
+        centres = centres - np.outer(told, told @ centres) / left.max()
+    others = [axis for axis in np.argsort(-between, kind="stable").tolist() if axis not in order]
+    comparable = int((between[others] >= _COMPARABLE * between.max()).sum())
+    return order + others, len(order) + comparable
