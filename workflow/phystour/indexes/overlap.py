@@ -10,7 +10,7 @@ from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.indexes.binned import separations
 from phystour.indexes.index import Slopes
-from phystour.indexes.whiten import whitened
+from phystour.indexes.whiten import whitened_core
 
 BANDWIDTH = 0.2
 
@@ -21,7 +21,7 @@ def overlap(
     """0 when all groups look alike, 1 when no two touch."""
     assert groups is not None
     order = np.argsort(groups, kind="stable")
-    view = whitened(np.ascontiguousarray(xy[order].T), moments.shares(weights[order]))
+    view, _ = whitened_core(xy[order], weights[order], groups[order])
     value = overlap_slopes(weights[order], groups[order], bandwidth)(view[None])[0]
     return float(np.clip(value, 0, 1))
 

@@ -41,7 +41,7 @@ def _entropy(name: str) -> Index:
         bounded=False,
         slopes=(entropy_slopes,),
         search_rows=10_000,
-        polish_rows=500_000,
+        polish_rows=100_000,
     )
 
 
@@ -56,7 +56,7 @@ def _radial(name: str) -> Index:
         slopes=(slopes,),
         cheapness=4,
         search_rows=4_000,
-        polish_rows=500_000,
+        polish_rows=100_000,
     )
 
 
@@ -70,7 +70,7 @@ def _discriminant(name: str) -> Index:
         needs_groups=True,
         rotation_invariant=True,
         solve=partial(best_plane, penalty=penalty),
-        polish_rows=500_000,
+        polish_rows=100_000,
     )
 
 
@@ -83,10 +83,11 @@ def _overlap(name: str) -> Index:
         needs_groups=True,
         rotation_invariant=True,
         whitens=True,
+        trims=True,
         slopes=(partial(overlap_slopes, bandwidth=2 * BANDWIDTH), overlap_slopes),
         cheapness=4,
         search_rows=4_000,
-        polish_rows=500_000,
+        polish_rows=100_000,
     )
 
 

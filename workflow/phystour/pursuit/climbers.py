@@ -16,8 +16,8 @@ from phystour.pursuit.sample import Space
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
-# Planes closer than this, in radians, are on the same hill.
-_SAME_HILL = np.radians(15)
+# How many directions two planes have in common. The first amounts to an angle of 15°.
+_SAME_HILL, _UNRELATED = 1.93, 0.7
 # A batch's views should stay in the processor's cache.
 _ROWS_PER_BATCH = 40_000
 
@@ -59,20 +59,30 @@ def moved(climbers: list[Climber], source: Space, target: Space) -> list[Climber
 
 def within(angle: float, frames: Floats, others: Floats) -> Bools:
     """Per pair, whether the planes are that close. Both principal angles count, in quadrature."""
-    squared_cosines = sum(np.square(frames[:, i] @ others[:, j].T) for i in (0, 1) for j in (0, 1))
-    return 2 - squared_cosines < np.sin(angle) ** 2
+    return 2 - _in_common(frames, others) < np.sin(angle) ** 2
 
 
 def best_distinct(climbers: list[Climber], count: int) -> list[Climber]:
-    """The highest climber of each of the best hills, best first."""
-    frames = frames_of(climbers)
-    same_hill, passed = within(_SAME_HILL, frames, frames), np.zeros(len(climbers), bool)
-    chosen: list[Climber] = []
-    for number in np.argsort([-climber.merit for climber in climbers], kind="stable"):
-        if len(chosen) < count and not passed[number]:
-            chosen.append(climbers[number])
-            passed |= same_hill[number]
-    return chosen
+    """The highest climber of each of the best hills, best first.
+
+    Up to half of the places go to planes with no direction in common. Otherwise the many pairs
+    of a few striking directions would take them all.
+    """
+    ranked = sorted(climbers, key=lambda climber: -climber.merit)
+    frames = frames_of(ranked)
+    chosen: list[int] = []
+    for places, most_in_common in ((count // 2, _UNRELATED), (count, _SAME_HILL)):
+        passed = (_in_common(frames[chosen], frames) > most_in_common).any(axis=0)
+        while len(chosen) < places and not passed.all():
+            chosen.append(int(np.argmin(passed)))
+            passed |= _in_common(frames[chosen[-1:]], frames)[0] > most_in_common
+    return [ranked[number] for number in sorted(chosen)]
+
+
+def _in_common(frames: Floats, others: Floats) -> Floats:
+    """Per pair, how many directions the planes share: the sum of their squared cosines."""
+    cosines = frames.reshape(-1, frames.shape[2]) @ others.reshape(-1, frames.shape[2]).T
+    return np.square(cosines).reshape(len(frames), 2, len(others), 2).sum(axis=(1, 3))
 
 
 @dataclass(frozen=True)
@@ -94,10 +104,9 @@ class Slope:
         self._batch = max(1, _ROWS_PER_BATCH // space.rows)
         self._spins = spins
 
-    def highest(self, frames: Floats, count: int) -> Floats:
-        """The frames that score best as they stand."""
+    def scored(self, frames: Floats) -> list[Climber]:
         merits = np.concatenate([self._surface(frames[at])[0] for at in self._batches(len(frames))])
-        return frames[np.argsort(-merits, kind="stable")[:count]]
+        return [Climber(frame[None], merit) for frame, merit in zip(frames, merits, strict=True)]
 
     def climb(self, climbers: list[Climber], steps: int, tolerance: float) -> list[Climber]:
         climbed = []

@@ -36,17 +36,18 @@ class Earlier:
             return directions
         loadings = np.eye(len(directions)) if self.to_columns is None else self.to_columns
         metric, taken = loadings.T @ loadings, np.hstack(self.planes)
-        left = _orthogonal(directions, metric @ taken)
+        # One far row would make any two views look correlated.
+        core, left = sample.core, _orthogonal(directions, metric @ taken)
         # A curve through three columns would come back as the next view, seen from the side.
         for plane in self.planes:
-            while left.shape[1] > 2 and (follower := _follower(sample, left, plane)) is not None:
+            while left.shape[1] > 2 and (follower := _follower(core, left, plane)) is not None:
                 left = _orthogonal(left, metric @ follower)
-        if left.size and self._most_shared(sample, left) > _ACCOUNTED_FOR:
-            return _orthogonal(directions, sample.covariance @ taken)
+        if left.size and self._most_shared(core, left) > _ACCOUNTED_FOR:
+            return _orthogonal(directions, core.covariance @ taken)
         return left
 
     def repeated_by(self, sample: Sample, plane: Floats) -> bool:
-        return self._most_shared(sample, plane) > _IN_COMMON
+        return bool(self.planes) and self._most_shared(sample.core, plane) > _IN_COMMON
 
     def _most_shared(self, sample: Sample, directions: Floats) -> float:
         """The largest squared canonical correlation with one of the planes."""

@@ -34,7 +34,7 @@ _BROODS_AT_ONCE = 4
 _PARENTS = 8
 _STARTS_PER_SURVIVOR = 3
 _STEPS, _ROUGHLY = 16, 0.02
-_FINALISTS, _RETURNED = 16, 8
+_FINALISTS, _RETURNED = 16, 12
 _FINAL_STEPS, _CLOSELY = 40, 2e-3
 
 
@@ -66,8 +66,8 @@ def evolve(
     for number, stream in enumerate(streams):
         if len(running) >= _BROODS_AT_ONCE:
             pool = collect(running.popleft())
-        parents = pool[:_PARENTS] if number >= _SHARE_OF_RANDOM_BROODS * len(streams) else []
-        running.append(mapper(call, [partial(_breed, ladder, parents, size, stream)]))
+        known = pool if number >= _SHARE_OF_RANDOM_BROODS * len(streams) else []
+        running.append(mapper(call, [partial(_breed, ladder, known, size, stream)]))
     while running:
         pool = collect(running.popleft())
     finish = partial(ladder.fine.climb, steps=_FINAL_STEPS, tolerance=_CLOSELY)
@@ -82,10 +82,10 @@ def _sow(ladder: Ladder, seeder: Seeder) -> _Outcome:
     return climbers, frames_of(climbers)
 
 
-def _breed(ladder: Ladder, parents: list[Climber], size: int, rng: np.random.Generator) -> _Outcome:
+def _breed(ladder: Ladder, known: list[Climber], size: int, rng: np.random.Generator) -> _Outcome:
     frames = (
-        starts.offspring(frames_of(parents), size, rng)
-        if parents
+        starts.offspring(frames_of(best_distinct(known, _PARENTS)), size, rng)
+        if known
         else starts.random_frames(size, ladder.space.dimensions, rng)
     )
     climbers = ladder.coarse.climb(starting_at(frames), _STEPS, _ROUGHLY)

@@ -16,10 +16,10 @@ from phystour.tour.geodesic import orthonormalise
 
 _MOST_STEPS, _TOLERANCE = 150, 1e-4
 _ROUGH_TRIALS_PER_DIMENSION, _ROUGH_STEP = 20, 0.05
-_MOST_CELLS = 15_000_000
+_MOST_CELLS = 3_000_000
 _FEWEST_ROWS = 20_000
 # What pruning may cost: a share of the index, and a share of the view's spread.
-_PRUNING_LOSS, _PRUNING_CHANGE = 0.02, 0.2
+_PRUNING_LOSS, _PRUNING_CHANGE = 0.01, 0.2
 
 
 def polish(

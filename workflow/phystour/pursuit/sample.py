@@ -8,6 +8,7 @@ import numpy as np
 from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.indexes.index import Index, SlopesFor
+from phystour.indexes.whiten import sparing_far_groups
 from phystour.pursuit.ascent import Surface
 from phystour.subsample import subsample
 
@@ -48,15 +49,17 @@ class Sample:
             return shares
         return shares / np.sqrt(np.bincount(self.groups, shares).clip(min=1e-300))[self.groups]
 
-    def without_outliers(self) -> "Sample":
-        """Far rows are peeled off by Mahalanobis distance, as long as they are few."""
+    @cached_property
+    def core(self) -> "Sample":
+        """Without far outliers: they are peeled off by Mahalanobis distance, while they are few."""
         sample, allowed = self, (1 - _MOST_TRIMMED) * self.weights.sum()
         for _ in range(_MOST_TRIMMING_PASSES):
             centred = sample.table - moments.mean(sample.table, sample.weights)
             white = centred @ moments.whitening(centred, sample.weights)
             # The tail bound for χ² of Laurent and Massart (2000).
             limit = np.square(np.sqrt(white.shape[1]) + np.sqrt(_OUTLIER_SURPRISE))
-            near = np.einsum("ij,ij->i", white, white) <= limit + _OUTLIER_SURPRISE
+            inside = np.einsum("ij,ij->i", white, white) <= limit + _OUTLIER_SURPRISE
+            near = sparing_far_groups(1.0 * inside, sample.weights, sample.groups) > 0
             if near.all() or sample.weights[near].sum() < allowed:
                 break
             sample = sample.take(np.flatnonzero(near))
@@ -108,7 +111,7 @@ class Space:
 
     @staticmethod
     def of(index: Index, sample: Sample, directions: Floats) -> "Space":
-        sample = sample.without_outliers() if index.trims else sample
+        sample = sample.core if index.trims else sample
         return (Space.whitened if index.whitens else Space.plain)(sample, directions)
 
     @property

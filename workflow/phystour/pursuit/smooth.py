@@ -9,7 +9,15 @@ from phystour.arrays import Floats
 from phystour.indexes.entropy import BANDWIDTH, entropy_slopes
 from phystour.indexes.index import Index
 from phystour.pursuit import starts
-from phystour.pursuit.climbers import Climber, Mapper, Slope, Survey, moved, starting_at
+from phystour.pursuit.climbers import (
+    Climber,
+    Mapper,
+    Slope,
+    Survey,
+    best_distinct,
+    moved,
+    starting_at,
+)
 from phystour.pursuit.evolution import Ladder, Seeder, evolve
 from phystour.pursuit.sample import Sample, Space
 
@@ -22,8 +30,8 @@ _CLIMBERS_PER_DIMENSION = 6
 _SCREENED = 12
 # Starts × rows. It bounds the time spent on a large table, where noise makes fewer false hills.
 _MOST_WORK = 2e6
-# Below this many rows, the grid costs more than they do.
-_FEWEST_ROWS_PAID_FOR = 700
+# Each group's grid costs as much as this many rows.
+_ROWS_PER_GRID = 700
 
 
 def scout(
@@ -38,7 +46,7 @@ def scout(
     rows = _SCOUT_ROWS_PER_DIMENSION * directions.shape[1]
     ungrouped = Sample(sample.table, sample.weights, None)
     few = ungrouped.at_most(min(max(rows, _FEWEST_SCOUT_ROWS), _MOST_SCOUT_ROWS), rng)
-    space = Space.whitened(few.without_outliers(), directions)
+    space = Space.whitened(few.core, directions)
     ladder = _entropy_ladder(space)
     seeders = _least_gaussian_pairs(ladder, rng)
     if len(hints):
@@ -74,7 +82,8 @@ def survey_smooth(
         seeds = moved(scouted.best, scouted.space, space) + starting_at(space.frames(hints))
         if not spins:
             return seeds
-        return [seed.then(coarse.highest(starts.spun(seed.frame), 1)[0]) for seed in seeds]
+        turns = (best_distinct(coarse.scored(starts.spun(seed.frame)), 1) for seed in seeds)
+        return [seed.then(turn.frame) for seed, [turn] in zip(seeds, turns, strict=True)]
 
     seeders = [scouted_planes, lambda: _screened(coarse, starts.axis_pairs(space))]
     wanted = _CLIMBERS_PER_DIMENSION * index.cheapness * space.dimensions
@@ -98,10 +107,11 @@ def _least_gaussian_pairs(ladder: Ladder, rng: np.random.Generator) -> list[Seed
 
 
 def _screened(slope: Slope, frames: Floats) -> list[Climber]:
-    return starting_at(slope.highest(frames, _SCREENED))
+    return best_distinct(slope.scored(frames), _SCREENED)
 
 
 def _affordable(space: Space, wanted: float, effort: float) -> int:
     if space.dimensions == 2:
         return 0
-    return round(effort * min(wanted, _MOST_WORK / max(space.rows, _FEWEST_ROWS_PAID_FOR)))
+    grids = 1 if space.sample.groups is None else len(np.unique(space.sample.groups))
+    return round(effort * min(wanted, _MOST_WORK / max(space.rows, grids * _ROWS_PER_GRID)))
