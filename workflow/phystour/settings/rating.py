@@ -8,17 +8,10 @@ from phystour.settings.base import Settings
 from phystour.settings.columns import Names
 from phystour.settings.pursue import check_indexes
 
-# The indexes that Laa and Cook rate, beside the default of the search.
+# The default of the search, beside the indexes that Laa and Cook study.
 DEFAULT_INDEXES = [
-    "entropy",
-    "holes",
-    "convex",
-    "skinny",
-    "stringy",
-    "splines",
-    "dcor",
-    "mic",
-    "tic",
+    *("entropy", "holes"),
+    *("convex", "skinny", "stringy", "splines", "dcor", "mic", "tic"),
 ]
 
 

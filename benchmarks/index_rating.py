@@ -1,0 +1,29 @@
+"""The rating table of every built-in index, as in docs/indexes.md.
+
+python benchmarks/index_rating.py [SEED]
+"""
+
+import sys
+
+from phystour.figures.rating_table import CRITERIA, SIGNS, scores_by_index
+from phystour.indexes.registry import get_index
+from phystour.names import INDEXES, SECTION
+from phystour.pursuit.rating.rate import rate
+from phystour.settings.rating import RatingSettings
+
+
+def main(seed: int = 0) -> None:
+    indexes = [get_index(name) for name in (*INDEXES, SECTION)]
+    table = scores_by_index(*rate(indexes, RatingSettings().rows, seed))
+    print("| Index |", " | ".join(heading.partition("\n")[0] for _, heading, _ in CRITERIA), "|")
+    print("|---|" + "--:|" * len(CRITERIA))
+    for index, scores in table.items():
+        cells = [
+            f"{form.format(score.value)} {SIGNS[score.mark]}" if score.mark else "not rated"
+            for score, (_, _, form) in zip(scores, CRITERIA, strict=True)
+        ]
+        print(f"| `{index}` |", " | ".join(cells), "|")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
