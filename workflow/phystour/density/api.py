@@ -19,7 +19,7 @@ from phystour.names import WeightKind
 from phystour.sampling import Sampling, describe_sampling
 from phystour.settings.density import ColumnDensity
 
-_MOST_ACCEPTED, _FEWEST_DISTINCT = 0.95, 0.9
+_LEAST_REJECTED, _FEWEST_DISTINCT = 0.05, 0.9
 _FEWEST_EFFECTIVE_STEPS = 20
 
 
@@ -76,7 +76,8 @@ def fit_mixture(
 def _as_metropolis_chain(x: Floats) -> Sampling | None:
     """Counted as independent, a chain's rows would make BIC invent components."""
     moves = np.flatnonzero(np.append(True, x[1:] != x[:-1]))
-    rejects = len(moves) < _MOST_ACCEPTED * len(x) and np.diff(moves, append=len(x)).min() == 1
+    stays = np.diff(moves, append=len(x))
+    rejects = stays.min() == 1 and np.mean(stays > 1) > _LEAST_REJECTED
     # Rounded or counted values also tie with distant rows.
     if not rejects or len(np.unique(x[moves])) < _FEWEST_DISTINCT * len(moves):
         return None

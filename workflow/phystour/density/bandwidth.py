@@ -27,7 +27,8 @@ def choose_bandwidth(column: Tally, effective_rows: float, support: Support) -> 
     margin = np.inf if support.periodic else 4 * widest
     start = max(support.lower, column.values[0] - margin)
     stop = min(support.upper, column.values[-1] + margin)
-    shares = _without_spikes(column, effective_rows)
+    # One value shared by many rows, such as 0, would drive the bandwidth to nothing.
+    shares = column.without_spikes(effective_rows)
     mass = linear_bins(column.values, shares, start, stop, _CELLS)
     frequencies, power = _spectrum(mass, support.periodic)
     length = stop - start
@@ -50,21 +51,11 @@ def unrepeated_rows(column: Tally, effective_rows: float) -> float:
         return effective_rows
     low, high = column.bulk(0.25)
     inside = (column.values >= low) & (column.values <= high)
-    shares = _without_spikes(column, effective_rows)[inside]
+    shares = column.without_spikes(effective_rows)[inside]
     mass = linear_bins(column.values[inside], shares, low, high, _CELLS)
     power = np.abs(np.fft.rfft(mass[:-1])[_CELLS // 32 : _CELLS // 8]) ** 2
     copies = effective_rows * shares.sum() * np.median(power) / math.log(2)
     return effective_rows / min(copies, _MOST_COPIES) if copies > _FEWEST_COPIES else effective_rows
-
-
-def _without_spikes(column: Tally, effective_rows: float) -> Floats:
-    """One value shared by many rows, such as 0, would drive the bandwidth to nothing."""
-    shares = column.shares.copy()
-    heavy = np.flatnonzero(shares > 5 / effective_rows)
-    padded = np.pad(shares, 1)
-    neighbour = np.maximum(padded[heavy], padded[heavy + 2])
-    shares[heavy] = np.where(shares[heavy] > 10 * neighbour, neighbour, shares[heavy])
-    return shares
 
 
 def _spectrum(mass: Floats, periodic: bool) -> tuple[Floats, Floats]:

@@ -82,8 +82,13 @@ def largest_residue(x: Floats) -> float:
     if len(positive) == 0 or positive.min() >= _RESIDUE_RATIO * positive.max():
         return 0.0
     positive.sort()
-    for gap in np.flatnonzero(np.diff(np.log10(positive)) >= _EMPTY_DECADES)[::-1]:
+    powers = np.log10(positive)
+    for gap in np.flatnonzero(np.diff(powers) >= _EMPTY_DECADES)[::-1]:
         rest = positive[gap + 1 :]
+        # A thin tail, as of p-values, has wide gaps too, but the values above them are as sparse.
+        lowest = powers[gap + 1 :][: min(10, 1 + len(rest) // 2)]
+        if lowest[0] - powers[gap] < 2 * np.ptp(lowest):
+            continue
         is_bulk = len(rest) >= _LEAST_SHARE_ABOVE_RESIDUES * len(positive) and rest[0] < rest[-1]
         if is_bulk and positive[gap] < _RESIDUE_RATIO * np.median(rest):
             return float(positive[gap])
@@ -95,8 +100,10 @@ def decades(x: Floats, weights: Floats) -> float:
     many that a linear histogram shows nothing; otherwise 0."""
     if not (percentiles := _positive_percentiles(x, weights, _MOST_NEGATIVE_SHARE)):
         return 0.0
-    low, median, high = np.log10(percentiles)
-    return float(high - low) if high - low >= 2 and high - median >= 1 else 0.0
+    low, sixth, median, high = np.log10(percentiles)
+    # Half of the rows in the first tenth of the axis, or a sixth in its first hundredth.
+    crowded = high - median >= 1 or high - sixth >= 2
+    return float(high - low) if high - low >= 2 and crowded else 0.0
 
 
 def suits_logarithm(x: Floats, weights: Floats) -> bool:
@@ -112,7 +119,7 @@ def _positive_percentiles(x: Floats, weights: Floats, most_negative: float) -> l
     negative = weights[x < -10 * noise].sum()
     if negative > most_negative * weights.sum() or not weights[positive].any():
         return []
-    return tally(x[positive], weights[positive]).quantiles([0.01, 0.5, 0.99]).tolist()
+    return tally(x[positive], weights[positive]).quantiles([0.01, 1 / 6, 0.5, 0.99]).tolist()
 
 
 def _exclusions(

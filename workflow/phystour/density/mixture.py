@@ -1,4 +1,4 @@
-"""Fits the mixture that is asked for, or chooses one by BIC (Schwarz, 1978)."""
+"""A fitted mixture, with its errors and its table of BIC values."""
 
 import math
 from collections import Counter
@@ -8,23 +8,27 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from phystour.arrays import Floats
+from phystour.density.choice import (
+    MOST_COMPONENTS,
+    Specification,
+    bic_of,
+    fit_model,
+    model_of,
+    try_models,
+)
 from phystour.density.domain import Observations
-from phystour.density.model import MEAN, Model
+from phystour.density.model import MEAN
 from phystour.density.points import Points, compress
-from phystour.density.results import Candidate, Component, Family, Mixture
+from phystour.density.results import FAMILY_NAMES, Candidate, Component, Mixture
 from phystour.density.search import Fit, Search
 from phystour.density.uncertainty import standard_errors
-from phystour.errors import InputError
 from phystour.settings.density import ComponentSettings
 
-_MOST_COMPONENTS = 6
-_SIZES_PAST_THE_BEST = 2
 # Every value of most columns; for more, ln L is still right to well under 0.01.
 _POINTS_FOR_THE_LIKELIHOOD = 100_000
+_SPIKE_SHARE, _SPIKE_ROWS = 0.02, 10
 _ROWS_PER_CHUNK = 2**14
 _NAMES = ("weight", "mean", "sd")
-
-Specification = list[ComponentSettings]
 
 
 @dataclass(frozen=True)
@@ -42,30 +46,8 @@ def fit_observations(
     observations: Observations, components: Specification | None, seed: int
 ) -> FittedMixture:
     search = Search(observations, np.random.default_rng(seed))
-    usual: Family = "lognormal" if observations.measure == "ln x" else "normal"
-    notes = []
-    if components is None:
-        plain = ComponentSettings(family=usual)
-        firsts = [plain]
-        if observations.measure == "ln x":
-            firsts.append(ComponentSettings(family="normal", mean=0))
-        tried = [pair for first in firsts for pair in _ladder(search, first, plain)]
-    else:
-        asked = [one.model_copy(update={"family": one.family or usual}) for one in components]
-        model = _model(asked, observations)
-        if not _is_determined(model, observations):
-            raise InputError(
-                f"A mixture with {model.parameter_count} free parameters needs more than "
-                f"{len(observations.tally.values):,} distinct values and "
-                f"{observations.effective_rows:,.3g} effective rows."
-            )
-        if (found := search.best(model)) is None:
-            found = search.held_open(model)
-            notes.append(
-                "From every start a component emptied or collapsed onto a few values, so the "
-                "widths were held above a floor. The data do not support this many components."
-            )
-        tried = [(asked, found)]
+    notes: list[str] = []
+    tried = try_models(search) if components is None else [fit_model(search, components, notes)]
     points = compress(observations.tally, _POINTS_FOR_THE_LIKELIHOOD)
     candidates = [_candidate(asked, fit, observations, points) for asked, fit in tried]
     best = int(np.nanargmin([candidate.bic for candidate in candidates]))
@@ -75,8 +57,11 @@ def fit_observations(
     errors = standard_errors(fit, search.fine, observations)
     if np.isnan(errors).any():
         notes.append("The data do not determine every parameter; those have no error.")
-    if components is None and len(asked) == _MOST_COMPONENTS:
-        notes.append(f"BIC chose the most components that are tried, {_MOST_COMPONENTS}.")
+    if components is None and any(one.sd for one in asked):
+        notes.append("A component of fixed place and width holds values far from all others.")
+    if components is None and len(asked) == MOST_COMPONENTS:
+        notes.append(f"BIC chose the most components that are tried, {MOST_COMPONENTS}.")
+    notes += _spike_notes(observations)
     bounds = observations.bounds
     mixture = Mixture(
         components=list(map(_component, asked, fit.parameters, errors)),
@@ -94,38 +79,18 @@ def fit_observations(
     return FittedMixture(mixture, fit)
 
 
-def _ladder(
-    search: Search, first: ComponentSettings, added: ComponentSettings
-) -> Iterator[tuple[Specification, Fit | None]]:
-    """Ever more components, until BIC has stopped falling."""
-    observations, fit = search.observations, None
-    bics: list[float] = []
-    for size in range(1, _MOST_COMPONENTS + 1):
-        asked = [first] + [added] * (size - 1)
-        model = _model(asked, observations)
-        if not _is_determined(model, observations):
-            return
-        fit = search.best(model, smaller=fit)
-        yield asked, fit
-        bics.append(math.inf if fit is None else _bic(model, fit.value, observations))
-        if size - 1 - np.argmin(bics) >= _SIZES_PAST_THE_BEST:
-            return
-
-
-def _model(asked: Specification, observations: Observations) -> Model:
-    fixed = np.array([[one.weight, one.mean, one.sd] for one in asked], dtype=np.float64)
-    fixed[:, ::2] = np.log(fixed[:, ::2])
-    normal = np.array([one.family == "normal" for one in asked])
-    return Model(normal & (observations.measure == "ln x"), fixed, observations.support)
-
-
-def _is_determined(model: Model, observations: Observations) -> bool:
-    return model.parameter_count <= min(len(observations.tally.values), observations.effective_rows)
-
-
-def _bic(model: Model, mean_log_likelihood: float, observations: Observations) -> float:
-    rows = observations.effective_rows
-    return model.parameter_count * math.log(rows) - 2 * rows * mean_log_likelihood
+def _spike_notes(observations: Observations) -> list[str]:
+    column = observations.tally
+    top = int(np.argmax(column.shares))
+    share, value = column.shares[top], column.values[top]
+    many = share > _SPIKE_SHARE and share**2 > _SPIKE_ROWS * column.squares[top]
+    if not many or column.without_spikes(observations.effective_rows)[top] == share:
+        return []
+    x = math.exp(value) if observations.measure == "ln x" else value
+    return [
+        f"The one value {x:.12g} holds {share:.0%} of the weight, which no component can "
+        "describe; if it is a fill value, leave those rows out."
+    ]
 
 
 def _in_chunks(fit: Fit, values: Floats) -> Iterator[tuple[Floats, Floats]]:
@@ -138,19 +103,21 @@ def _in_chunks(fit: Fit, values: Floats) -> Iterator[tuple[Floats, Floats]]:
 def _candidate(
     asked: Specification, fit: Fit | None, observations: Observations, points: Points
 ) -> Candidate:
-    model, value = _model(asked, observations), math.nan
+    model, value = model_of(asked, observations), math.nan
     if fit is not None:
         log_density = np.concatenate([part for part, _ in _in_chunks(fit, points.values)])
         value = float(log_density @ points.shares)
     kinds = Counter(map(_kind, asked))
     name = " + ".join(kind if count == 1 else f"{count} × {kind}" for kind, count in kinds.items())
     log_likelihood = value * observations.effective_rows
-    return Candidate(name, model.parameter_count, log_likelihood, _bic(model, value, observations))
+    return Candidate(
+        name, model.parameter_count, log_likelihood, bic_of(model, value, observations)
+    )
 
 
 def _kind(one: ComponentSettings) -> str:
     given = [f"{name} {getattr(one, name):g}" for name in _fixed_names(one)]
-    family = "normal" if one.family == "normal" else "log-normal"
+    family = FAMILY_NAMES[one.family or "lognormal"]
     return f"{family} ({', '.join(given)})" if given else family
 
 
@@ -170,7 +137,7 @@ def _in_order(fit: Fit, asked: Specification) -> Fit:
 def _component(one: ComponentSettings, parameters: Floats, errors: Floats) -> Component:
     log_weight, mean, log_sd = parameters.tolist()
     return Component(
-        family="normal" if one.family == "normal" else "lognormal",
+        family=one.family or "lognormal",
         weight=one.weight or math.exp(log_weight),
         mean=mean,
         sd=one.sd or math.exp(log_sd),

@@ -9,6 +9,7 @@ from phystour.arrays import Floats
 
 Family = Literal["lognormal", "normal"]
 Measure = Literal["ln x", "x"]
+FAMILY_NAMES = {"lognormal": "log-normal", "normal": "normal"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Component:
     errors: dict[str, float]
     """The standard error of `weight`, `mean` and `sd`: 0 if fixed, NaN if undetermined."""
     fixed: list[str]
+
+    @property
+    def name(self) -> str:
+        return FAMILY_NAMES[self.family]
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,15 @@ class Tally:
             return self
         return self.take((self.values >= first) & (self.values <= last))
 
+    def without_spikes(self, effective_rows: float) -> Floats:
+        """The shares, with any that towers over both neighbours cut down to theirs."""
+        shares = self.shares.copy()
+        heavy = np.flatnonzero(shares > 5 / effective_rows)
+        padded = np.pad(shares, 1)
+        neighbour = np.maximum(padded[heavy], padded[heavy + 2])
+        shares[heavy] = np.where(shares[heavy] > 10 * neighbour, neighbour, shares[heavy])
+        return shares
+
     def merged(self, starts: Ints) -> "Tally":
         """Each run of values, from one start to the next, as its first."""
         shares, squares = (np.add.reduceat(part, starts) for part in (self.shares, self.squares))

@@ -68,9 +68,8 @@ def _write_tables(figure: Figure, mixture: Mixture, lines: float) -> None:
             figure.text(x, 1 - (line + 1.2) / lines, text, {"fontsize": 8} | style, ha=side)
 
     for number, one in enumerate(mixture.components):
-        family = "normal" if one.family == "normal" else "log-normal"
         colour, weight = palette.group_colour(number), f"weight {_with_error(one, 'weight')}"
-        write(2.5 * number, f"{number + 1}  {family}", weight, color=colour, fontweight="bold")
+        write(2.5 * number, f"{number + 1}  {one.name}", weight, color=colour, fontweight="bold")
         write(2.5 * number + 1, f"    μ {_with_error(one, 'mean')}", f"σ {_with_error(one, 'sd')}")
     top = 2.5 * len(mixture.components) + 0.7
     write(top, "model", "BIC", color=palette.MUTED)

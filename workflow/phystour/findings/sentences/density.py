@@ -31,10 +31,8 @@ def describe(result: Densities) -> list[Finding]:
 
 
 def _component(component: Component) -> str:
-    mean = number_text(component.mean, component.sd)
-    if component.family == "normal":
-        return f"normal, μ = {mean}, σ = {component.sd:.3g}"
-    return f"log-normal, μ = {mean}, σ = {component.sd:.3g} in the log"
+    mean = number_text(component.mean, component.sd / 3)
+    return f"{component.name} (μ = {mean}, σ = {component.sd:.3g})"
 
 
 def _modes(modes: Modes) -> Finding:
@@ -54,8 +52,10 @@ def _modes(modes: Modes) -> Finding:
 def _mixture(column: str, mixture: Mixture) -> Finding:
     how = "is described best, by BIC, as" if len(mixture.candidates) > 1 else "was fitted as"
     parts = [f"{percent(one.weight)} {_component(one)}" for one in mixture.components]
-    sentence = f"{column} {how} a mixture of {len(parts)} components: {'; '.join(parts)}."
+    sentence = f"{column} {how} a mixture of {listed(parts)}."
     if mixture.excluded:
-        sentence += f" Rows left out: {mixture.excluded:,}."
+        sentence += f" {mixture.excluded:,} of its rows are left out."
     strength = 1 - max(one.weight for one in mixture.components)
-    return Finding("mixture", sentence, mixture_figure(column), strength)
+    return Finding(
+        "mixture", " ".join([sentence, *mixture.notes]), mixture_figure(column), strength
+    )

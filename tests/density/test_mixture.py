@@ -1,0 +1,154 @@
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.mixture import GaussianMixture
+
+from phystour import InputError, fit_mixture
+from phystour.density.model import Model
+from phystour.density.points import compress
+from phystour.density.support import Support
+from phystour.density.tally import tally
+
+TRUTH = np.array([[0.6, 0.0, 0.5], [0.4, 2.0, 0.8]])
+NOISE = {"family": "normal", "mean": 0}
+
+
+def simulate(truth, rows, rng):
+    members = rng.choice(len(truth), rows, p=truth[:, 0])
+    return rng.lognormal(truth[members, 1], truth[members, 2])
+
+
+def estimates(mixture):
+    return np.array([[one.weight, one.mean, one.sd] for one in mixture.components])
+
+
+def errors(mixture):
+    return np.array([list(one.errors.values()) for one in mixture.components])
+
+
+def test_quoted_errors_match_the_scatter_about_the_truth(rng):
+    fits = [fit_mixture(simulate(TRUTH, 1500, rng), components=2) for _ in range(30)]
+    pulls = np.array([(estimates(fit) - TRUTH) / errors(fit) for fit in fits])
+    assert np.abs(pulls.mean(axis=0)).max() < 0.6
+    assert pulls.std() == pytest.approx(1, abs=0.25)
+
+
+def test_bic_finds_noise_in_x_beside_a_log_normal(rng):
+    x = np.append(np.abs(rng.normal(0, 2, 3000)), rng.lognormal(3, 1, 2000))
+    found = fit_mixture(x)
+    assert [one.family for one in found.components] == ["normal", "lognormal"]
+    assert np.all(np.abs(estimates(found) - [[0.6, 0, 2], [0.4, 3, 1]]) <= 3 * errors(found))
+    assert found.bic < fit_mixture(x, components=2).bic - 50
+
+
+def test_the_likelihood_is_per_ln_x_and_truncated_at_the_cut(rng):
+    x = rng.lognormal(0.5, 1, 4000)
+    fixed = [NOISE | {"sd": 1, "weight": 0.3}, {"mean": 0.5}]
+    found, kept = fit_mixture(x, components=fixed, cut=1), x[x > 1]
+    signal = stats.lognorm(found.components[1].sd, scale=np.exp(0.5))
+    per_x = 0.3 * stats.norm.pdf(kept) / stats.norm.sf(1) + 0.7 * signal.pdf(kept) / signal.sf(1)
+    assert found.bic == pytest.approx(np.log(len(kept)) - 2 * np.log(per_x * kept).sum())
+    assert found.excluded == len(x) - len(kept)
+
+
+def test_truncation_recovers_what_the_cut_hides():
+    x = np.exp(stats.norm.ppf((np.arange(20_000) + 0.5) / 20_000))
+    assert estimates(fit_mixture(x, components=1, cut=1))[0] == pytest.approx([1, 0, 1], abs=0.01)
+    assert fit_mixture(x[x > 1], components=1).components[0].mean > 0.7
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_reaches_the_likelihood_of_scikit_learn(count, rng):
+    x = simulate(np.array([[0.4, 0, 1], [0.3, 1.5, 0.4], [0.2, 4, 2], [0.1, -3, 0.3]]), 1500, rng)
+    y = np.log(x)[:, None]
+    peer = GaussianMixture(count, n_init=2, tol=1e-6, max_iter=500, random_state=0).fit(y)
+    assert fit_mixture(x, components=count).bic <= peer.bic(y) + 1e-3
+
+
+def test_weight_three_equals_three_copies(rng):
+    x = np.append(rng.lognormal(0, 0.5, 400), rng.lognormal(2, 0.8, 300))
+    weights = rng.choice([1, 3], len(x))
+    copied = fit_mixture(np.repeat(x, weights), components=2)
+    assert estimates(fit_mixture(x, weights, 2)) == pytest.approx(estimates(copied), abs=1e-5)
+    assert fit_mixture(x, weights, 2, weight_kind="counts").bic == pytest.approx(copied.bic)
+    assert estimates(fit_mixture(x, components=2)) != pytest.approx(estimates(copied), abs=1e-3)
+
+
+def test_the_scale_of_importance_weights_is_irrelevant(rng):
+    x, weights = simulate(TRUTH, 500, rng), rng.random(500)
+    bics = [fit_mixture(x, scale * weights, 2).bic for scale in (1e-66, 6e3)]
+    assert bics[0] == pytest.approx(bics[1])
+
+
+def test_a_metropolis_chain_on_one_log_normal_selects_one_component(metropolis):
+    x = np.exp(metropolis(lambda y: -y * y / 2, 10_000, stride=0.2))
+    for options in ({"weight_kind": "chain"}, {}):
+        found = fit_mixture(x, **options)
+        assert [one.family for one in found.components] == ["lognormal"]
+        assert found.effective_rows < 300
+    as_independent = [fit_mixture(x, components=k, weight_kind="counts").bic for k in (1, 3)]
+    assert as_independent[1] < as_independent[0]
+
+
+def test_units_and_offsets_change_nothing(rng):
+    x = simulate(TRUTH, 800, rng)
+    usual = estimates(fit_mixture(x, components=2))
+    tiny = estimates(fit_mixture(1e-27 * x, components=2)) - [0, np.log(1e-27), 0]
+    late = estimates(fit_mixture(1.1e9 + 0.01 * np.log(x), components=2, domain="linear"))
+    assert tiny == pytest.approx(usual, abs=1e-5)
+    assert (late - [0, 1.1e9, 0]) / [1, 0.01, 0.01] == pytest.approx(usual, abs=2e-3)
+
+
+def test_no_component_collapses_onto_a_repeated_value(rng):
+    found = fit_mixture(np.append(rng.lognormal(size=1000), np.full(100, 2.5)))
+    assert min(one.sd for one in found.components) > 0.02
+    assert "2.5 holds 9%" in found.notes[-1]
+
+
+def test_one_wild_value_does_not_bend_the_fit(rng):
+    found = fit_mixture(np.append(rng.lognormal(size=1000), 1e20))
+    assert estimates(found)[0] == pytest.approx([1, 0, 1], abs=0.1)
+    assert found.components[1].weight == pytest.approx(1 / 1001, rel=0.01)
+
+
+def test_the_likelihood_of_many_rows_survives_their_compression(rng):
+    y = rng.normal(size=300_000)
+    exact = stats.norm(y.mean(), y.std()).logpdf(y).sum()
+    assert fit_mixture(np.exp(y), components=1).log_likelihood == pytest.approx(exact, abs=1e-4)
+
+
+def test_derivatives_match_finite_differences(rng):
+    model = Model(np.array([True, False]), np.full((2, 3), np.nan), Support(-1, 2))
+    points = compress(tally(rng.uniform(-1, 2, 50), np.ones(50)), 50)
+    here = model.constrain(np.array([[[0.2, 0.5, 0.3], [0.0, 1.0, -0.2]]]))
+    direction = rng.normal(size=(2, 3))
+    # Means are measured in their component's standard deviations.
+    step = 1e-4 * direction * np.exp(here[..., [2]] * [0, 1, 0])
+    low, middle, high = (
+        model.derivatives(model.constrain(here + sign * step), points) for sign in (-1, 0, 1)
+    )
+    along = direction.ravel()
+    assert (high.value - low.value) / 2e-4 == pytest.approx(middle.gradient @ along, rel=1e-5)
+    curvature = (high.value - 2 * middle.value + low.value) / 1e-8
+    assert curvature == pytest.approx(along @ middle.hessian[0] @ along, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"x": [0, -1, np.nan]}, "No row is left"),
+        ({"x": [2, 2, 2]}, "two different values"),
+        ({"x": np.ones((4, 2))}, "one column"),
+        ({"x": ["a", "b"]}, "numbers only"),
+        ({"weights": [1, 1, -1, 1]}, "negative"),
+        ({"weights": [1, 1e-9, 1e-9, 1e-9]}, "effective size"),
+        ({"components": 0}, "1 to 20"),
+        ({"components": 3}, "free parameters"),
+        ({"components": ["gamma"]}, "lognormal"),
+        ({"components": [{"sigma": 1}]}, "Unknown key 'sigma'"),
+        ({"components": [{"weight": 0.7}, {"weight": 0.7}]}, "sum to 1.4"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        fit_mixture(**{"x": [1, 2, 3, 5]} | arguments)
