@@ -136,7 +136,5 @@ def _caption(relation: Relation) -> str:
         kind = "Exponents" if relation.form == "power" else "Coefficients"
         parts.append(f"{kind}, with Monte Carlo errors (not physical uncertainties): {terms}.")
     if len(relation.ladder) > 1:
-        parts.append(
-            "The bars show the held-out scatter with more or fewer terms; orange is this fit."
-        )
+        parts.append("The bars show the held-out scatter by number of terms; orange is this fit.")
     return " ".join(parts)

@@ -9,7 +9,8 @@ from phystour.arrays import Floats
 # The tail is measured between the points with this many effective rows beyond them, and a bulk.
 _ROWS_IN_TAIL, _THINNEST_TAIL, _THICKEST_TAIL = 5, 0.001, 0.15
 _BULK_OVER_TAIL = 25
-_NEARLY_GAUSSIAN = 1.2
+# A tail is long when it reaches this much farther than a Gaussian's, beyond its own noise.
+_NEARLY_GAUSSIAN, _NOISE = 1.15, 5.0
 
 
 def threshold(
@@ -31,7 +32,7 @@ def threshold(
         bulk, far = moments.quantiles(distances[inside], weights[inside], 1 - beyond)
         if bulk > 0:
             reach = _continued(bulk, far, ndtri(chances))
-            if reach > _NEARLY_GAUSSIAN * gaussian:
+            if reach > (_NEARLY_GAUSSIAN + _NOISE / np.sqrt(size)) * gaussian:
                 reach = _continued(bulk, far, np.log(chances))
             limit = max(limit, reach)
     return limit

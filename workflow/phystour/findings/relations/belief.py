@@ -1,6 +1,7 @@
 """Whether a description is more than chance, a few extreme rows, or a line through clumps."""
 
 import math
+from statistics import median
 
 import numpy as np
 
@@ -12,25 +13,29 @@ from phystour.findings.relations.table import Table
 
 _FALSE_ALARM = 1e-3
 _TAIL, _LEAST_BULK_R2 = 0.02, 0.25
-# A step between the target's quantiles is a gap when it is this many times the usual step.
-_GAP, _MOST_STEPS, _ROWS_PER_STEP = 8.0, 96, 5
+# A step between quantiles is a gap when it is this many times the usual step on both sides.
+_GAP, _MOST_STEPS, _ROWS_PER_STEP = 6.0, 96, 5
 
 
 def believable(table: Table, candidate: Candidate) -> bool:
-    return _beyond_chance(table, candidate) and _holds_in_bulk(table, candidate)
+    if not _beyond_chance(table, candidate, candidate.unexplained):
+        return False
+    in_bulk = max(_unexplained_in_bulk(table, candidate), candidate.unexplained)
+    holds = 1 - in_bulk**2 >= min(_LEAST_BULK_R2, candidate.r2 / 2)
+    return holds and _beyond_chance(table, candidate, in_bulk)
 
 
-def _beyond_chance(table: Table, candidate: Candidate) -> bool:
+def _beyond_chance(table: Table, candidate: Candidate, unexplained: float) -> bool:
     """Bonferroni's correction, for all the formulas of as many terms."""
     columns, terms = len(table.names), len(candidate.columns)
     tried = 3 * columns * math.comb(columns - 1, terms)
     # An exact law holds row by row, however slowly a chain moves.
     size = len(table.values) if candidate.exact else table.size
     freedom = size - 1 - terms - (candidate.intervals + 2 if candidate.form == "curve" else 0)
-    if candidate.unexplained >= 1 or freedom <= 0:
+    if unexplained >= 1 or freedom <= 0:
         return False
     # The tail of the F distribution falls as (1 − R²) ^ (freedom / 2).
-    evidence = -freedom * math.log(candidate.unexplained)
+    evidence = -freedom * math.log(unexplained)
     target = table.values[:, candidate.target]
     counts = np.unique(target, return_counts=True)[1]
     if len(counts) < len(target):
@@ -40,31 +45,40 @@ def _beyond_chance(table: Table, candidate: Candidate) -> bool:
     return evidence >= math.log(tried) - math.log(_FALSE_ALARM)
 
 
-def _holds_in_bulk(table: Table, candidate: Candidate) -> bool:
-    """Without the target's tails, and within its clumps. Any line through two clusters, or
-    through the data and a placeholder such as −999, has a high R²."""
+def _unexplained_in_bulk(table: Table, candidate: Candidate) -> float:
+    """Without the tails, and within the clumps of the target or of its terms. Any line through
+    two clusters, or through the data and a placeholder such as −999, has a high R²."""
     x, y = table.standard(candidate)
+    combination = x @ candidate.coefficients
+    residual = y - combination
     if candidate.form == "curve":
         fit = fit_spline(x, y, table.shares, candidate.coefficients, candidate.intervals)
         residual = fit.residual
-    else:
-        residual = y - x @ candidate.coefficients
-    bulk, clumps = _clumps(y, table.shares, table.size)
-    if len(np.unique(table.values[bulk, candidate.target])) <= clumps.max() + 1:
-        return candidate.exact
-    y, residual, shares = y[bulk], residual[bulk], table.shares[bulk]
-    centres = np.bincount(clumps, shares * y) / np.bincount(clumps, shares)
-    variance = shares @ (y - centres[clumps]) ** 2
-    least_r2 = min(_LEAST_BULK_R2, candidate.r2 / 2)
-    return bool(shares @ residual**2 < (1 - least_r2) * variance)
+
+    def within(bulk: Bools, clumps: Ints) -> float:
+        if len(np.unique(table.values[bulk, candidate.target])) <= clumps.max() + 1:
+            # With no spread to explain, only an exact law has anything to show.
+            return candidate.unexplained if candidate.exact else 1.0
+        shares = table.shares[bulk]
+        centres = np.bincount(clumps, shares * y[bulk]) / np.bincount(clumps, shares)
+        variance = shares @ (y[bulk] - centres[clumps]) ** 2
+        return math.sqrt(shares @ residual[bulk] ** 2 / variance) if variance else 1.0
+
+    return max(within(*_clumps(one, table.shares, table.size)) for one in (y, combination))
 
 
-def _clumps(y: Floats, shares: Floats, size: float) -> tuple[Bools, Ints]:
+def _clumps(column: Floats, shares: Floats, size: float) -> tuple[Bools, Ints]:
     """The rows that lie in no tail and no gap, and the clump of each."""
-    count = int(np.clip(size / _ROWS_PER_STEP, 2, _MOST_STEPS))
-    edges = np.unique(moments.quantiles(y, shares, np.linspace(_TAIL, 1 - _TAIL, count + 1)))
-    steps = np.diff(edges)
-    gaps = np.flatnonzero(steps > _GAP * np.median(steps)) if len(steps) else np.empty(0, int)
-    clumps = edges[gaps + 1].searchsorted(y, side="right")
-    bulk = (y >= edges[0]) & (y <= np.append(edges[gaps], edges[-1])[clumps])
+    levels = np.linspace(_TAIL, 1 - _TAIL, 1 + int(np.clip(size / _ROWS_PER_STEP, 2, _MOST_STEPS)))
+    edges = np.unique(moments.quantiles(column, shares, levels))
+    steps = np.diff(edges).tolist()
+
+    def is_gap(at: int) -> bool:
+        usual = [median(side) for side in (steps[:at], steps[at + 1 :]) if side]
+        return bool(usual) and steps[at] > _GAP * max(usual)
+
+    wide = np.flatnonzero(np.diff(edges) > _GAP * min(steps, default=0))
+    gaps = np.array(list(filter(is_gap, wide)), dtype=np.int64)
+    clumps = edges[gaps + 1].searchsorted(column, side="right")
+    bulk = (column >= edges[0]) & (column <= np.append(edges[gaps], edges[-1])[clumps])
     return bulk, clumps[bulk]

@@ -109,7 +109,9 @@ def _write(
     relation: Relation, terms: dict[str, str], level: str, decimal: bool, notation: _Notation
 ) -> str:
     parts = [(terms[name], _shifted(name, relation.pivots[name], notation)) for name in terms]
-    argument = notation.brackets.format(_signed_sum(parts, notation))
+    argument = _signed_sum(parts, notation)
+    if list(terms.values()) != ["1"] or not any(relation.pivots.values()):
+        argument = notation.brackets.format(argument)
     if relation.form == "power":
         right = _signed_sum([(level, _product(terms, relation.pivots, notation))], notation)
     elif relation.exponential:

@@ -1,6 +1,7 @@
 """Take the best-described column, set it aside, and look again: the procedure that Laa and Cook
 (2020, arXiv:1902.00181) follow by hand."""
 
+import heapq
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -25,6 +26,14 @@ class Discovery:
     candidate: Candidate
     allowed: Bools
     """The columns that its lead formula may use."""
+
+
+def _priority(candidate: Candidate) -> tuple[float, ...]:
+    size = len(candidate.columns)
+    if candidate.exact:
+        return (0, size, -max(candidate.target, *candidate.columns), -candidate.target)
+    rank = math.log(candidate.unexplained) + size * math.log(_TERM_PRICE)
+    return (1 if candidate.sets_aside else 2, rank)
 
 
 class Search:
@@ -119,23 +128,22 @@ class Search:
     ) -> Iterator[Discovery]:
         """Losing a column never helps, so a description is renewed only once it comes first."""
         kept_at_renewal = dict.fromkeys(best, 0)
-        while waiting := [c for c in best.values() if c and self._kept[c.target] and wanted(c)]:
-            first = min(waiting, key=self._priority)
+        waiting = [(_priority(one), target) for target, one in best.items() if one and wanted(one)]
+        heapq.heapify(waiting)
+        while waiting:
+            first = best[target := heapq.heappop(waiting)[1]]
+            if first is None or not (self._kept[target] and wanted(first)):
+                continue
             lost_a_term = not self._kept[list(first.columns)].all()
-            if lost_a_term and kept_at_renewal[first.target] != self._kept.sum():
-                best[first.target] = describe(first.target)
-                kept_at_renewal[first.target] = self._kept.sum()
+            if lost_a_term and kept_at_renewal[target] != self._kept.sum():
+                best[target], kept_at_renewal[target] = describe(target), self._kept.sum()
             elif believable(self._table, first):
                 yield self._remove(self._turned(first))
             else:
-                best[first.target] = None
-
-    def _priority(self, candidate: Candidate) -> tuple[float, ...]:
-        size = len(candidate.columns)
-        if candidate.exact:
-            return (0, size, -max(candidate.target, *candidate.columns), -candidate.target)
-        rank = math.log(candidate.unexplained) + size * math.log(_TERM_PRICE)
-        return (1 if candidate.sets_aside else 2, rank)
+                best[target] = None
+            # A turned relation leaves its first target in the table.
+            if self._kept[target] and (again := best[target]):
+                heapq.heappush(waiting, (_priority(again), target))
 
     def _turned(self, candidate: Candidate) -> Candidate:
         """The same dependency, solved for the column that it is more natural to set aside."""

@@ -56,7 +56,7 @@ def best_subsets(
         # Exact laws tie at the floor, and the stable sort then prefers earlier columns.
         after = np.where(variances > _DEPENDENT, np.maximum(after, LEAST_UNEXPLAINED**2), np.inf)
         grown: dict[tuple[int, ...], tuple[int, int]] = {}
-        for cell in np.argsort(after, axis=None, kind="stable")[: width * size].tolist():
+        for cell in _least(after.ravel(), width * size):
             parent, new = divmod(cell, len(columns))
             if len(grown) < width and after[parent, new] < np.inf:
                 subset = tuple(sorted((*subsets[parent], int(columns[new]))))
@@ -72,6 +72,13 @@ def best_subsets(
         left, variances = after[parents, added], variances[parents] - factor**2
         products = products[parents] - factor * products[parents, added][:, None] / norm
         factors = np.concatenate([factors[parents], factor[:, None]], axis=1)
+
+
+def _least(numbers: Floats, count: int) -> list[int]:
+    """The positions of the least few, in order; of equal ones, the first."""
+    count = min(count, len(numbers))
+    few = np.flatnonzero(numbers <= np.partition(numbers, count - 1)[count - 1])
+    return few[np.argsort(numbers[few], kind="stable")][:count].tolist()
 
 
 def exponential_laws(table: Table) -> Iterator[Candidate]:

@@ -22,8 +22,8 @@ def describe(result: Outliers) -> list[Finding]:
         if not whole.standing_out and reach >= _LONG_TAIL:
             names = listed([row.name for row in whole.farthest[:_MOST_ROWS_NAMED]])
             sentence = (
-                f"The rows have a long tail, with no gap, that reaches {reach:,.{int(reach < 10)}f} times as far as "
-                f"a Gaussian cloud would. The farthest are {names}."
+                f"The rows have a long tail, with no gap: it reaches {reach:,.{int(reach < 10)}f} "
+                f"times as far as a Gaussian cloud would. The farthest are {names}."
             )
             findings.append(Finding("outliers", sentence, figure_name(0), 0.0))
     return findings

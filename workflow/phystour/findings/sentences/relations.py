@@ -87,7 +87,7 @@ def _joined(family: list[Relation]) -> str:
             f"functions of {column} ({least})."
         )
     pairs = _listed([f"{one.target} of {next(iter(one.terms))}" for one in family])
-    return f"Several columns are near copies of another, up to scale and offset, such as {pairs} ({least})."
+    return f"Some columns are near copies, up to scale and offset, such as {pairs} ({least})."
 
 
 def _sentence(relation: Relation) -> str:
