@@ -12,7 +12,7 @@ from phystour.errors import InputError
 from phystour.read import formulas
 from phystour.read.completion import complete
 from phystour.read.draws import find_draws
-from phystour.read.facts import column_facts, is_gravitational_wave_posterior
+from phystour.read.facts import column_facts, convention_notes, is_gravitational_wave_posterior
 from phystour.read.gaps import Ledger
 from phystour.read.groups import find_groups
 from phystour.read.guesses import LIKELIHOOD
@@ -36,16 +36,17 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     roles = assign_roles(table, settings)
     if not roles.having("coordinate"):
         raise _no_coordinates({name: guess.reason or "dropped" for name, guess in roles.of.items()})
-    facts, fact_notes = column_facts(table, settings.columns)
+    facts, assumed_periodic = column_facts(table, settings.columns)
     ledger = Ledger(np.ones(table.rows, bool), {"warm-up": table.warm_up_rows})
     pool, r_hat, notes = _sift_draws(sources, roles, settings, ledger)
     _check_rows(ledger)
     done = complete(sources, roles, facts, settings.columns, ledger)
     _check_rows(ledger)
+    coordinates = set(done.coordinates)
     dropped = {
         name: "in 'columns.drop'" if name in roles.dropped else done.lost.get(name, guess.reason)
         for name, guess in roles.of.items()
-        if name not in done.coordinates
+        if name not in coordinates
     }
     if not done.coordinates:
         raise _no_coordinates(dropped)
@@ -60,6 +61,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     sampling = pool.sampling(points, values)
     used = int(ledger.kept.sum())
     role_of = {name: "label" if name in done.lost else roles.of[name].role for name in shown}
+    fact_notes = convention_notes([name for name in assumed_periodic if name in coordinates])
     account = Account(
         table.format,
         len(ledger.kept) + table.warm_up_rows,
@@ -155,8 +157,7 @@ def _is_every_row(rows: Ints, count: int) -> bool:
 
 
 def _margins(columns: Columns, points: Points) -> Margins:
-    frame = {name: _take(one, points).array for name, one in columns.items() if is_numeric(one)}
-    floats = {name: numbers(pd.Series(one, copy=False)) for name, one in frame.items()}
+    floats = {name: numbers(_take(one, points)) for name, one in columns.items() if is_numeric(one)}
     return Margins(pd.DataFrame(floats, copy=False), points.weights, points.chains)
 
 
@@ -166,7 +167,7 @@ def _gather(columns: Columns, names: list[str], points: Points) -> Floats:
     for position, name in enumerate(names):
         column = numbers(columns.pop(name))
         values[:, position] = column if everything else column[points.rows]
-        if column.nbytes > 2**25:
+        if column.nbytes > 2**22:
             pa.default_memory_pool().release_unused()
     return values
 

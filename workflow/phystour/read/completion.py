@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phystour.arrays import Bools
+from phystour.arrays import Bools, Floats
 from phystour.dataset import ColumnFacts
+from phystour.density.domain import largest_residue
 from phystour.read.gaps import Ledger, gappiest, why_useless
 from phystour.read.origins import Sources
 from phystour.read.roles import Roles
@@ -80,6 +81,14 @@ def complete(
     return Completed(names, lost, before if shrunk or gappy else None, notes)
 
 
-def _leave_out_of_log(name: str, values: np.ndarray, ledger: Ledger) -> list[str]:
-    count = ledger.leave_out(f"{name} is not positive", values <= 0)
-    return [f"Left out: {counted(count, 'row')} where {name} has no logarithm."] * bool(count)
+def _leave_out_of_log(name: str, values: Floats, ledger: Ledger) -> list[str]:
+    residue = largest_residue(values[ledger.kept])
+    causes = {
+        f"{name} is not positive": values <= 0,
+        f"{name} is a rounding residue of 0": values <= residue,
+    }
+    return [
+        f"Left out of the logarithm: {counted(count, 'row')} where {cause}."
+        for cause, rows in causes.items()
+        if (count := ledger.leave_out(cause, rows))
+    ]

@@ -10,7 +10,7 @@ from phystour.errors import InputError
 from phystour.names import WeightKind
 from phystour.read import repeats
 from phystour.read.convergence import split_chains
-from phystour.read.guesses import CHAIN, LIKELIHOOD, ROW_NUMBER, plain_name
+from phystour.read.guesses import CHAIN, LIKELIHOOD, ROW_NUMBER, WEIGHT, is_log_weight, plain_name
 from phystour.read.roles import Roles
 from phystour.read.table import Columns, Table, counted, is_numeric, numbers
 from phystour.read.weights import check_weights, read_weights, weight_column
@@ -51,6 +51,10 @@ def find_draws(
         weights = read_weights(columns, name)
         check_weights(weights, wanted, name)
         weights = np.where(np.isfinite(weights) & (weights > 0), weights, 0.0)
+        notes += [f"The column {name} is read as ln(weight)."] * is_log_weight(name)
+    elif settings.weight is None:
+        unused = [key for key in columns if roles.found[key] is WEIGHT and key in roles.dropped]
+        notes += [f"The rows are not weighted: {key} is in 'columns.drop'." for key in unused]
     # A sampler's counters and statistics can change while it stays at one point.
     state = [
         column
@@ -66,7 +70,10 @@ def find_draws(
         chains = _named_chains(columns, roles, notes)
     if may_be_chains and about.provenance != "raw_chains":
         chains = _with_walkers(state, chains, notes)
-    points = None if settings.weight_kind == "counts" else _find_points(state, chains)
+    points = None
+    if settings.weight_kind != "counts":
+        codes, certain = (chains.codes, chains.certain) if chains else (None, False)
+        points = repeats.first_of_repeats(state, codes, certain)
     if points is not None and chains is None and may_be_chains and _is_chain(columns, points):
         chains = Chains(np.zeros(len(weights), np.int64), ["the chain"], certain=False, raw=False)
         notes.append(
@@ -140,21 +147,6 @@ def _with_walkers(state: list[pd.Series], chains: Chains | None, notes: list[str
         f"{len(names):,} interleaved walkers; 'chain: false' treats them as independent."
     )
     return Chains(codes, names, bool(chains and chains.certain), bool(chains and chains.raw))
-
-
-def _find_points(state: list[pd.Series], chains: Chains | None) -> Ints | None:
-    order = None if chains is None else np.argsort(chains.codes, kind="stable")
-    repeated = repeats.repeats_previous(state, order)
-    if chains is not None:
-        repeated[1:] &= np.diff(chains.codes[order]) == 0
-    if not repeated.any():
-        return None
-    if not (chains and chains.certain) and not repeats.are_a_samplers(state, repeated, order):
-        return None
-    order = np.arange(len(repeated)) if order is None else order
-    points = np.empty(len(order), np.int64)
-    points[order] = order[~repeated][np.cumsum(~repeated) - 1]
-    return points
 
 
 def _is_chain(columns: Columns, points: Ints) -> bool:

@@ -37,6 +37,7 @@ def is_gravitational_wave_posterior(table: Table) -> bool:
 
 
 def column_facts(table: Table, given: ColumnSettings) -> tuple[dict[str, ColumnFacts], list[str]]:
+    """And the columns whose period is only a convention."""
     names = list(table.columns)
     facts = {
         name: _as_far_as_true(table, name, one)
@@ -72,11 +73,15 @@ def column_facts(table: Table, given: ColumnSettings) -> tuple[dict[str, ColumnF
         if name in logs:
             raise InputError(f"The column {name} cannot be both periodic and a logarithm.")
         update(name, lower=None, upper=None, period=period or _full_turn(table, name, facts))
+    return facts, assumed
+
+
+def convention_notes(periodic: list[str]) -> list[str]:
     note = (
-        f"Taken to be periodic, as is usual for these names: {listed(assumed)}. "
+        f"Taken to be periodic, as is usual for these names: {listed(periodic)}. "
         "Giving a column bounds switches that off."
     )
-    return facts, [note] * bool(assumed)
+    return [note] * bool(periodic)
 
 
 def _conventions(table: Table) -> dict[str, ColumnFacts]:

@@ -15,12 +15,9 @@ def download_path(source: Source) -> Path:
     """Where the file is, or will be."""
     from platformdirs import user_cache_path
 
-    try:
-        name = PurePosixPath(unquote(urlsplit(source.url or "").path).replace("\\", "/")).name
-    except ValueError:
-        name = ""
+    name = PurePosixPath(unquote(urlsplit(source.url or "").path).replace("\\", "/")).name
     if name in ("", "..") or not name.isprintable():
-        raise InputError("A source's 'url' must be a valid address that ends in a file name.")
+        raise InputError("A source's 'url' must end in a file name.")
     folder = os.environ.get("PHYSTOUR_DATA") or user_cache_path("phystour")
     return Path(folder).expanduser().absolute() / name
 
@@ -51,7 +48,7 @@ def _download(source: Source, path: Path) -> None:
     import pooch
     import requests
 
-    host = urlsplit(source.url or "").netloc.rpartition("@")[2]
+    host = urlsplit(source.url or "").hostname
     failed = f"Could not download {path.name} from {host}"
     advice = f"You can also put the file in {path.parent} yourself."
     # pooch logs the whole URL, and the libraries' errors repeat it.

@@ -1,4 +1,4 @@
-"""Every file that a dataset's readers open. Standard library only: every parse calls this."""
+"""Every file that a dataset's readers open. Light to import: every parse calls this."""
 
 import re
 from pathlib import Path

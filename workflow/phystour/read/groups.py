@@ -17,6 +17,7 @@ from phystour.settings.reading import GroupSettings, NameTable, ReadSettings
 _MOST_GROUPS = 200
 _MOST_DEFAULT_GROUPS = 10
 _FEWEST_ROWS_PER_DEFAULT_GROUP = 5
+_LEAST_SHARE_IN_DEFAULT_GROUPS = 0.9
 _MISSING = "(no value)"
 # Confidence levels and clusters are made from the coordinates, wherever that was done.
 _MADE_FROM_COORDINATES = ("cl", "cluster")
@@ -34,7 +35,8 @@ def find_groups(
     title = rule.column or rule.where
     if title is None:
         return None, []
-    used = [rule.column] if rule.column else parse(title).columns
+    named = [rule.column] if rule.column else parse(title).names.values()
+    used = [name for name in named if name in sources.table.columns]
     columns = {name: sources.table.columns[name].take(rows) for name in used}
     columns = {name: column.reset_index(drop=True) for name, column in columns.items()}
     names = (_look_up(rule.names_from, title) if rule.names_from else {}) | rule.names
@@ -69,7 +71,7 @@ def _default_column(labels: Columns, roles: Roles) -> str | None:
     for name, column in labels.items():
         is_class = GROUP.fullmatch(plain_name(name)) and roles.found[name].role == "label"
         is_text = column.dtype.kind not in "biuf" and not CHAIN.fullmatch(plain_name(name))
-        if (is_class or is_text) and column.notna().all():
+        if (is_class or is_text) and column.notna().mean() >= _LEAST_SHARE_IN_DEFAULT_GROUPS:
             most = min(_MOST_DEFAULT_GROUPS, len(column) // _FEWEST_ROWS_PER_DEFAULT_GROUP)
             if 2 <= column.nunique() <= most:
                 (named if is_class else texts).append(name)

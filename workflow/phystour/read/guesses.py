@@ -14,13 +14,15 @@ _SAMPLE_ROWS = 2000
 _SMALLEST_FAMILY = 20
 _FAMILY_SHARE = 0.8
 
-_WEIGHT = re.compile(r"((sample|importance|posterior|event|evt|gen|mc|total)_?)?weights?")
+_WEIGHT = re.compile(r"((sample|importance|posterior|event|evt|gen|mc|total)_?)?(weights?|wgt)")
 _LOG_WEIGHT = re.compile(r"(log|ln)_?(weights?|wt)")
 _LIKELIHOOD = re.compile(
     r"(minus|neg|negative|delta|d|m|n)?_?2?_?"
-    r"((log|ln)_?(l|(lik|like|likelihood|lhood|post|posterior|prior|prob|probability)s?)(_.*|[hlvk]1)?"
+    r"((log|ln)_?(lik|like|likelihood|lhood|post|posterior|prior|prob|probability)s?(_.*)?"
+    r"|(log|ln)_?l(_?([hlvk]1|birth|m(ax|in)|ratio|tot(al)?|star))?"
     r"|like|likelihood|posterior|prior|nll)|lp_*|deviance|(log|ln)_?(z|vol)_?err|logvol"
 )
+_STELLAR = re.compile(r"log_?(t|te|teff|g)")
 _CHI_SQUARED = re.compile(
     r"(.*_|d|delta|red|reduced)?(chi2|chisq|chisqr|chi_?squared?|χ2|χ²)(_.*)?"
 )
@@ -94,7 +96,7 @@ def guess_roles(table: Table) -> dict[str, Guess]:
 
 
 def is_whole(values: Floats) -> bool:
-    """Beyond 2⁵³ every float is whole, so that says nothing."""
+    """Beyond the 64-bit integers, that every float is whole says nothing."""
     finite = values[np.isfinite(values)]
     return finite.size > 0 and bool(np.all((finite == np.round(finite)) & (abs(finite) < 1e19)))
 
@@ -107,10 +109,7 @@ def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
         return BY_ROLE["identifier"] if distinct else Guess("label", reason)
     if _WEIGHT.fullmatch(plain) or is_log_weight(name):
         return WEIGHT
-    # logP is a period, and beside chi1, chi2 is the second body's spin.
-    spin = "chi2" in name and name.replace("chi2", "chi1") in columns
-    chi_squared = _CHI_SQUARED.fullmatch(plain) and not spin
-    if _LIKELIHOOD.fullmatch(plain) or chi_squared or name in ("logp", "lnp", "log_p"):
+    if _is_likelihood(name, plain, columns):
         return LIKELIHOOD
     if _SAMPLER.fullmatch(plain) and not plain.startswith("index_level"):
         return BY_ROLE["statistic"]
@@ -128,6 +127,15 @@ def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
     if continuous and column.iloc[:_SAMPLE_ROWS].nunique() <= 2 and column.nunique() == 2:
         return Guess("label", "a flag with two values", firm=False)
     return COORDINATE
+
+
+def _is_likelihood(name: str, plain: str, columns: Columns) -> bool:
+    """Beside chi1, chi2 is a spin; beside logTeff, logL is a luminosity; logP is a period."""
+    if _CHI_SQUARED.fullmatch(plain):
+        return "chi2" not in name or name.replace("chi2", "chi1") not in columns
+    if name in ("logL", "log_L"):
+        return not any(_STELLAR.fullmatch(plain_name(other)) for other in columns)
+    return bool(_LIKELIHOOD.fullmatch(plain)) or name in ("logp", "lnp", "log_p")
 
 
 def _sample(column: pd.Series) -> Floats:
@@ -153,4 +161,5 @@ def _beside_a_vector(columns: Columns, names: list[str], whole: set[str]) -> dic
 
     usual = np.median([variety(name) for name in family[:_SMALLEST_FAMILY]])
     guess = Guess("label", f"describes the rows of {family[0]} … {family[-1]}", firm=False)
-    return {name: guess for name in names if name not in family and variety(name) < usual / 2}
+    others = (name for name in names if stems.get(name) != stem)
+    return {name: guess for name in others if variety(name) < usual / 2}

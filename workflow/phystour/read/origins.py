@@ -11,10 +11,19 @@ from phystour.errors import InputError, unknown_name
 from phystour.read import limits
 from phystour.read.fetch import fetch
 from phystour.read.files import dataset_name, run_of
+from phystour.read.formats.chain_files import check_is_no_bare_chain
 from phystour.read.formats.lines import numbered_lines
 from phystour.read.opening import read_run
 from phystour.read.runs import Run
-from phystour.read.table import Request, Table, counted, free_name, is_numeric, listed
+from phystour.read.table import (
+    Request,
+    Table,
+    UnknownColumn,
+    counted,
+    free_name,
+    is_numeric,
+    listed,
+)
 from phystour.settings.reading import ReadSettings
 from phystour.settings.sources import Source
 
@@ -54,8 +63,8 @@ def read_sources(settings: ReadSettings, head: bool = False) -> Sources:
     ]
     if isinstance(renames := settings.columns.names, dict):
         present = dict.fromkeys(name for table in tables for name in table.columns)
-        for name in renames.keys() - present.keys():
-            raise unknown_name("column in 'columns.names'", name, present)
+        for name in (name for name in renames if name not in present):
+            raise UnknownColumn(f"In 'columns.names': {unknown_name('column', name, present)}")
         tables = [table.renamed(renames) for table in tables]
     names = _origin_names(parts, runs)
     stops = np.cumsum([table.rows for table in tables]).tolist()
@@ -83,6 +92,8 @@ def _read_one(settings: ReadSettings, run: Run, chosen: str | None, head: bool) 
         raise InputError("'columns.names' gives two columns the same name.")
     text_options = settings.separator, settings.decimal, settings.header
     table = read_run(run, Request(run.root, run.root.name, chosen, *text_options, names, head))
+    if run.kind == "file" and not (names or settings.weight is not None or settings.header == 0):
+        check_is_no_bare_chain(run.root.name, table)
     if names is not None and list(table.columns) != names:
         own = [name for name in table.columns if name not in table.roles]
         old = list(table.columns) if len(names) == len(table.columns) else own

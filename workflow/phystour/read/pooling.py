@@ -9,6 +9,7 @@ from phystour.arrays import Bools, Floats, Ints
 from phystour.errors import InputError
 from phystour.names import WeightKind
 from phystour.read.draws import Draws
+from phystour.read.guesses import is_log_weight
 from phystour.read.origins import Origin
 from phystour.sampling import Sampling, describe_sampling, kish_size
 
@@ -38,7 +39,8 @@ class Pool:
         rows, weights, chains, first_chain = [], [], [], 0
         for origin, draws in zip(self.origins, self.draws, strict=True):
             own, mass = _merged(draws, np.flatnonzero(kept[origin.rows]))
-            if len(self.origins) > 1 and origin.about.provenance == "nested" and own.size:
+            normalised = origin.about.provenance == "nested" or _are_normalised(draws)
+            if len(self.origins) > 1 and normalised and own.size:
                 # Their scale is arbitrary, so each run counts as many rows as it is worth.
                 mass = moments.shares(mass) * kish_size(mass)
             if self.kind == "chain":
@@ -73,6 +75,10 @@ class Pool:
         pooled = Sampling(points.weights, self.kind, points.chains, float(1 / variance))
         total = float(points.weights.sum())
         return replace(pooled, effective_rows=total) if self.kind == "counts" else pooled
+
+
+def _are_normalised(draws: Draws) -> bool:
+    return is_log_weight(draws.weight_column or "") or abs(draws.weights.sum() - 1) < 1e-3
 
 
 def _merged(draws: Draws, rows: Ints) -> tuple[Ints, Floats]:

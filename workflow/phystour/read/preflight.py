@@ -9,23 +9,35 @@ from phystour.read.opening import has_quick_head
 from phystour.read.origins import read_sources
 from phystour.read.selection import expand
 from phystour.read.syntax import parse
+from phystour.read.table import UnknownColumn
 from phystour.settings.reading import ReadSettings
+from phystour.settings.sources import Source
 
 
 def check_columns(settings: ReadSettings, also: Iterable[str] = ()) -> None:
     """From the files' first rows. `also` are columns that later stages need.
 
     Nothing is checked for a file still to be downloaded or simulated, or for a large one that
-    can only be read whole; the read step then makes the same check.
+    can only be read whole; the read step then makes the same check. It also reports a fault in
+    the file, so that one bad file does not keep the other datasets from running.
     """
     also = list(also)
     if not also and not settings.mentioned_columns():
         return
-    for source in filter(None, (*settings.source, settings.metadata)):
-        absent = source.is_bundled or (source.url and not download_path(source).is_file())
-        if absent or not has_quick_head(run_of(source)):
+    try:
+        if not all(map(_is_at_hand, filter(None, (*settings.source, settings.metadata)))):
             return
-    check_names(settings, read_sources(settings, head=True).table.columns, also)
+        columns = read_sources(settings, head=True).table.columns
+    except UnknownColumn:
+        raise
+    except InputError:
+        return
+    check_names(settings, columns, also)
+
+
+def _is_at_hand(source: Source) -> bool:
+    absent = source.is_bundled or (source.url and not download_path(source).is_file())
+    return not absent and has_quick_head(run_of(source))
 
 
 def check_names(settings: ReadSettings, columns: Iterable[str], also: Iterable[str] = ()) -> None:

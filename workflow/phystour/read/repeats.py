@@ -18,14 +18,45 @@ _REPEATS_PER_TIE = 5
 _MOST_TIES = 0.2
 
 
-def repeats_previous(columns: Sequence[pd.Series], order: Ints | None = None) -> Bools:
+def sampler_repeats(values: Floats, chains: Ints | None = None) -> Bools:
+    """Per row of an array: whether it is a sampler's repeat of the row before it in its chain.
+
+    With `chains`, every such row is. Without, none is if equal neighbours could be chance ties.
+    """
+    columns = [pd.Series(column, copy=False) for column in values.reshape(len(values), -1).T]
+    firsts = first_of_repeats(columns, chains, certain=chains is not None)
+    return np.zeros(len(values), bool) if firsts is None else firsts != np.arange(len(values))
+
+
+def first_of_repeats(
+    columns: Sequence[pd.Series], chains: Ints | None, certain: bool
+) -> Ints | None:
+    """Per row, the first row of its run of repeats; None when there is nothing to merge.
+
+    `certain` says that the rows are a sampler's, whatever their values suggest.
+    """
+    order = None if chains is None else np.argsort(chains, kind="stable")
+    repeated = _repeats_previous(columns, order)
+    if chains is not None:
+        repeated[1:] &= np.diff(chains[order]) == 0
+    if not repeated.any() or not (certain or _are_a_samplers(columns, repeated, order)):
+        return None
+    order = np.arange(len(repeated)) if order is None else order
+    firsts = np.empty(len(order), np.int64)
+    firsts[order] = order[~repeated][np.cumsum(~repeated) - 1]
+    return firsts
+
+
+def _repeats_previous(columns: Sequence[pd.Series], order: Ints | None = None) -> Bools:
     """Per row, taken in `order`: whether it equals the row before it in every column."""
     rows = len(columns[0])
     first, *others = sorted(columns, key=lambda column: column.dtype.kind != "f")
-    later = np.arange(1, rows)
     if is_numeric(first):
         values = numbers(first) if order is None else numbers(first)[order]
-        later = np.flatnonzero(~((values[1:] < values[:-1]) | (values[1:] > values[:-1]))) + 1
+        gaps = np.isnan(values)
+        later = np.flatnonzero((values[1:] == values[:-1]) | (gaps[1:] & gaps[:-1])) + 1
+    else:
+        later = np.arange(1, rows)
     for column in (first, *others):
         if not later.size:
             break
@@ -34,12 +65,17 @@ def repeats_previous(columns: Sequence[pd.Series], order: Ints | None = None) ->
         )
         equal = pd.array(this == last, dtype="boolean").to_numpy(dtype=bool, na_value=False)
         later = later[equal | (pd.isna(this) & pd.isna(last))]
+    if later.size:
+        # Rows without a measurement are alike, but they are no point of a sampler.
+        at = later if order is None else order[later]
+        measured = [one for one in columns if one.dtype.kind == "f"] or [first]
+        later = later[~np.all([pd.isna(one.array.take(at)) for one in measured], axis=0)]
     repeated = np.zeros(rows, dtype=bool)
     repeated[later] = True
     return repeated
 
 
-def are_a_samplers(columns: Sequence[pd.Series], repeated: Bools, order: Ints | None) -> bool:
+def _are_a_samplers(columns: Sequence[pd.Series], repeated: Bools, order: Ints | None) -> bool:
     """Whether the values are so finely resolved that neighbours would not agree by chance."""
     moves = np.flatnonzero(~repeated)
     window = moves[:_WINDOW] if order is None else order[moves[:_WINDOW]]

@@ -19,6 +19,9 @@ from phystour.read.selection import expand, expand_keys, matching
 from phystour.read.table import Table, is_numeric
 from phystour.settings.reading import ReadSettings
 
+_FEWEST_FRACTIONS = 5
+_LEAST_NUMERIC_SHARE = 0.1
+
 
 @dataclass(frozen=True)
 class Roles:
@@ -49,7 +52,7 @@ def assign_roles(table: Table, settings: ReadSettings) -> Roles:
         explicit[settings.weight] = WEIGHT
     explicit |= {name: BY_ROLE[role] for name, role in expand_keys(given.roles, names).items()}
     roles |= explicit
-    asked = [name for name, guess in explicit.items() if guess is COORDINATE]
+    asked = dict.fromkeys(name for name, guess in explicit.items() if guess is COORDINATE)
     dropped = frozenset(expand(given.drop, names))
     if given.use is not None:
         used = [
@@ -58,7 +61,7 @@ def assign_roles(table: Table, settings: ReadSettings) -> Roles:
             for name in matching(pattern, names)
             if name == pattern or (name not in explicit and _may_be_used(table, name, found[name]))
         ]
-        asked = list(dict.fromkeys(used + asked))
+        asked = dict.fromkeys(used) | asked
         unlisted = Guess("label", "not in 'columns.use'")
         others = {n: unlisted if g is COORDINATE else g for n, g in roles.items() if n not in asked}
         roles = dict.fromkeys(asked, COORDINATE) | others
@@ -89,12 +92,15 @@ def _check_numbers(table: Table, name: str, wanted: bool) -> None:
 
 
 def _stray_text(table: Table, name: str) -> int | None:
-    """In a text column that is mostly numbers, the first cell that kept it from being read so."""
+    """In a text column that is meant as numbers, the first cell that kept it from being read so."""
     if table.columns[name].dtype.kind in "biuf":
         return None
     texts = cells.without_gaps(pa.chunked_array(pa.array(table.columns[name].astype("str"))))
-    numeric = pc.sum(cells.look_like_numbers(texts), min_count=0).as_py()
-    if 2 * numeric <= len(texts) - texts.null_count:
+    numeric, filled = texts.filter(cells.look_like_numbers(texts)), len(texts) - texts.null_count
+    # Labels can be whole numbers or a few fractions, but many fractions are measurements.
+    fractions = pc.count_distinct(numeric.filter(pc.match_substring_regex(numeric, "[.,]"))).as_py()
+    measured = fractions >= _FEWEST_FRACTIONS and len(numeric) >= _LEAST_NUMERIC_SHARE * filled
+    if 2 * len(numeric) <= filled and not measured:
         return None
     readable = (cells.are_numbers(texts, decimal) for decimal in ".,")
     row = pc.index(max(readable, key=lambda ok: pc.sum(ok, min_count=0).as_py()), False).as_py()

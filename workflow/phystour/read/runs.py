@@ -1,6 +1,7 @@
 """Which files belong to one run of a sampler. Standard library only: every parse calls this."""
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -17,10 +18,12 @@ _ENDINGS = (
     *("_dead-birth.txt", "_phys_live-birth.txt", "dead-birth.txt", "phys_live-birth.txt"),
     *("_dead.txt", "_phys_live.txt", "_equal_weights.txt", ".stats"),
 )
-_CHAIN_ENDING = r"[._](\d+)\.txt(?:\.gz)?"
-_STAN_ENDING = r"[_-]?(\d{1,3})\.csv"
-_COBAYA_HEADER = re.compile(rb"#\s*weight\s+minuslogpost\s")
-_STAN_MODEL = re.compile(rb"^# model = .*", re.MULTILINE)
+CHAIN_ENDING = r"[._](\d+)\.txt(?:\.gz)?"
+# CmdStanR puts six random hexadecimal digits after the chain's number.
+_STAN_ENDING = r"[_-]?(\d{1,3})(?:-[0-9a-f]{6})?\.csv"
+_COBAYA_HEADER = re.compile(rb"^[#\s]*weight\s+minuslogpost\s", re.MULTILINE)
+# Files are chains of one run only if they fit the same model to the same data in the same way.
+_STAN_FIT = re.compile(rb"^# (?:model = |method = |data\s+#\s+file = ).*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -61,14 +64,14 @@ def _sampler_run(path: Path) -> Run | None:
     name = path.name
     if not path.is_file():
         roots = [name, f"{name}_", f"{name}-"] if path.parent.is_dir() and name else []
-    elif _STAN_MODEL.search(head := _head(path)) and b"stan_version" in head:
+    elif _STAN_FIT.search(head := _head(path)) and b"stan_version" in head:
         return _stan_run(path)
     else:
         roots = [name.removesuffix(ending) for ending in _ENDINGS if name.endswith(ending)]
         if name.endswith((".txt", ".txt.gz")):
             stem = re.sub(r"\.txt(\.gz)?$", "", name)
             if not _existing(path.parent, stem, _GETDIST_EXTRAS):
-                roots.append(re.sub(f"{_CHAIN_ENDING}$", "", name))
+                roots.append(re.sub(f"{CHAIN_ENDING}$", "", name))
             roots.append(stem)
     for root in roots:
         if run := _nested_run(path.parent, root) or _getdist_run(path.parent, root):
@@ -99,10 +102,10 @@ def _nested_run(folder: Path, root: str) -> Run | None:
 
 
 def _getdist_run(folder: Path, root: str) -> Run | None:
-    chains = _numbered(folder, root, _CHAIN_ENDING)
+    chains = _numbered(folder, root, CHAIN_ENDING)
     chains = chains or tuple(_existing(folder, root, (".txt", ".txt.gz")).values())[:1]
     extras = _existing(folder, root, _GETDIST_EXTRAS)
-    if not chains or not (extras or _COBAYA_HEADER.match(_head(chains[0]))):
+    if not chains or not (extras or _COBAYA_HEADER.search(_head(chains[0]))):
         return None
     if ".updated.yaml" in extras:
         extras.pop(".input.yaml", None)
@@ -113,9 +116,9 @@ def _getdist_run(folder: Path, root: str) -> Run | None:
 
 def _stan_run(path: Path) -> Run:
     root = re.sub(rf"(?<!\d){_STAN_ENDING}$", "", path.name)
-    model = _STAN_MODEL.findall(_head(path))
+    fit = _STAN_FIT.findall(_head(path))
     siblings = _numbered(path.parent, root, _STAN_ENDING)
-    chains = tuple(one for one in siblings if _STAN_MODEL.findall(_head(one)) == model)
+    chains = tuple(one for one in siblings if _STAN_FIT.findall(_head(one)) == fit)
     return Run("cmdstan", path.parent / root, chains or (path,))
 
 
@@ -131,7 +134,7 @@ def _only_run_in(folder: Path) -> Run:
 def _projector_metadata(path: Path) -> dict[str, Path]:
     """The Embedding Projector's vectors have no header; their labels are in a second file."""
     first_line = _head(path).split(b"\n")[0] if path.suffix == ".tsv" else b""
-    if b"\t" not in first_line or re.search(rb"[^-+.\deE\s]", first_line):
+    if b"\t" not in first_line or re.search(rb"[a-df-zA-DF-Z]", first_line):
         return {}
     stem = path.stem
     candidates = [
@@ -155,4 +158,4 @@ def _numbered(folder: Path, root: str, ending: str) -> tuple[Path, ...]:
 
 def _head(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(1024)
+        return file.read(4096).removeprefix(BOM_UTF8)

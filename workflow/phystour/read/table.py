@@ -1,4 +1,4 @@
-"""What every reader is given and returns: columns as the file has them, and what it says of them."""
+"""What every reader is given and returns: the file's columns, and what it says of them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -28,6 +28,10 @@ class SettingNeeded(InputError):
     def __init__(self, message: str, key: str, example: Any) -> None:
         super().__init__(message)
         self.key, self.example = key, example
+
+
+class UnknownColumn(InputError):
+    """The settings are at fault, not the file."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +148,7 @@ def choose_table(request: Request, names: Iterable[str], default: str | None = N
             f"{request.name} holds several tables: {listed(tables, 30)}. "
             "Pick one with the setting 'table'.",
             "table",
-            tables[0],
+            next((name for name in tables if "posterior" in name), tables[0]),
         )
     return default or tables[0]
 

@@ -66,7 +66,7 @@ def _column_lines(dataset: Dataset) -> list[str]:
     others = listed((f"{name} ({why})" for name, why in dataset.dropped.items()), most=30)
     return [
         *_comment(f"Coordinates: {listed(dataset.columns, most=60)}."),
-        *_comment(f"No coordinates: {others}.") * bool(others),
+        *_comment(f"Other columns: {others}.") * bool(others),
         _annotated("drop: []", "keep these out of every result"),
         _option(f"use: {_flow(dataset.columns[:3])}", "the coordinates; also X* and X1:X9"),
         _option(f"log: {_flow([first])}", "analyse the logarithm"),

@@ -78,7 +78,8 @@ class ColumnSettings(Settings):
     drop: Names = Field(default_factory=list)
     """Columns to keep out of every result."""
     log: Names = Field(default_factory=list)
-    """Columns to analyse as natural logarithms. Rows that are not positive are left out."""
+    """Columns to analyse as natural logarithms. Rows with a zero, a negative value or a rounding
+    residue such as 1e-15 are left out."""
     periodic: _Periods = Field(default_factory=dict)
     """Column → period, such as `360`, `2pi` or `[-pi, pi]`. A plain list means full turns."""
     bounds: dict[str, _Bounds] = Field(default_factory=dict)

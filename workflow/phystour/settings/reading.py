@@ -84,7 +84,7 @@ class ReadSettings(Settings):
     """Between the fields of a text file: a character, `tab` or `space`. Default: detected."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark of a text file. Default: detected."""
-    header: int | None = Field(None, ge=0)
+    header: Annotated[int, Field(ge=0)] | Literal[False] | None = None
     """The line of a text file that has the names, from 1; `false` for none. Default: detected."""
     columns: ColumnSettings = Field(default_factory=ColumnSettings)
     """Which columns to use, and what is known about them."""

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -36,8 +37,11 @@ class Source(Settings):
             )
         if (self.url is None) != (self.sha256 is None) or "://" in (self.path or ""):
             raise ValueError("A download is given as {url: ..., sha256: ...}, with both keys.")
-        if self.url and not self.url.lower().startswith(("http://", "https://")):
-            raise ValueError("'url' must start with https:// or http://.")
+        if self.url and not _is_web_address(self.url):
+            raise ValueError(
+                "'url' must be a valid address that starts with https:// or http://. "
+                "In a password, write / as %2F, ? as %3F and # as %23."
+            )
         if self.rows and not self.simulate:
             raise ValueError("'rows' belongs with 'simulate'.")
         return self
@@ -51,6 +55,15 @@ class Source(Settings):
         if self.path is None:
             return self
         return self.model_copy(update={"path": str(base / Path(self.path).expanduser())})
+
+
+def _is_web_address(url: str) -> bool:
+    """Part of a password with a slash in it would pass for the port, and show in messages."""
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
 
 
 def as_source(given: Any) -> Any:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pyarrow as pa
 
 from phystour.read.loading import load_dataset
+from phystour.read.table import listed
 from phystour.settings.reading import ReadSettings
 from phystour.settings.sources import Source
 from phystour.steps.dataset_files import write_dataset
@@ -27,6 +28,9 @@ def run(job: Job, read: ReadSettings, files: dict[str, str]) -> None:
         f"Read {account.rows_read:,} rows ({account.format}); "
         f"{account.rows_used:,} rows of {len(dataset.columns):,} coordinates are used."
     )
+    if account.dropped:
+        others = listed(f"{name} ({reason})" for name, reason in account.dropped.items())
+        progress(f"Not used as coordinates: {others}.")
     for note in account.notes:
         progress(note)
     write_dataset(job.folder, replace(dataset, account=account))

@@ -31,7 +31,15 @@ def read_parquet(request: Request) -> Table:
 
 def read_feather(request: Request) -> Table:
     with pa.ipc.open_file(request.path) as file:
-        return from_arrow("Arrow", [file.read_all()])
+        batches = []
+        for number in range(file.num_record_batches):
+            batches.append(file.get_batch(number))
+            # The format does not state its size, but batches are equally long as a rule.
+            rows = len(batches[0]) * (file.num_record_batches - 1) + len(batches[-1])
+            limits.check_shape(request.name, rows, len(file.schema))
+            if request.head:
+                break
+        return from_arrow("Arrow", [pa.Table.from_batches(batches, file.schema)])
 
 
 def from_arrow(format_name: str, parts: Iterable[pa.Table]) -> Table:

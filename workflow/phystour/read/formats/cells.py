@@ -16,6 +16,8 @@ _ANY_NUMBER = (
     rf"[-+−]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+){_EXPONENT}"
     r"|[1-9]\d{0,2}(?:[.,'’]\d{3})+(?:[.,]\d+)?|(?i:inf|infinity))"
 )
+# Most text is known for text from its first cells.
+_FIRST_LOOK = 100
 _is_number = re.compile(_ANY_NUMBER).fullmatch
 
 
@@ -44,10 +46,28 @@ def are_numbers(cells: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:
     return pc.match_substring_regex(cells, rf"^[-+−]?(?:{digits}{_EXPONENT}|(?i:inf|infinity))$")
 
 
-def parse_numbers(cells: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray | None:
-    """None unless every cell is a number or a gap."""
+def typed(cells: pa.ChunkedArray, decimal: str, grouped: bool = True) -> pa.ChunkedArray:
+    """Numbers or truth values if every cell is one or a gap, and otherwise tidy text.
+
+    `grouped` allows 1,234 for a thousand.
+    """
+    if (parsed := _parse_numbers(cells, decimal, grouped)) is not None:
+        return parsed
+    trimmed = pc.utf8_normalize(pc.utf8_trim_whitespace(cells), "NFC")
+    texts = pc.if_else(pc.equal(trimmed, ""), None, trimmed)
+    truths = pc.is_in(pc.utf8_lower(texts), pa.array(["true", "false", "na", None]))
+    return without_gaps(texts).cast(pa.bool_()) if pc.all(truths).as_py() else texts
+
+
+def _parse_numbers(cells: pa.ChunkedArray, decimal: str, grouped: bool) -> pa.ChunkedArray | None:
+    if not _all_numbers(without_gaps(cells[:_FIRST_LOOK]), decimal):
+        return None
     cells = without_gaps(cells)
-    if not pc.all(are_numbers(cells, decimal), min_count=0).as_py():
+    if decimal == "." and (plain := _cast(cells)) is not None:
+        return plain
+    if not _all_numbers(cells, decimal):
+        return None
+    if not grouped and pc.any(pc.match_substring(cells, ",")).as_py():
         return None
     separators = "," if decimal == "." else "."
     for pattern, replacement in (
@@ -58,6 +78,14 @@ def parse_numbers(cells: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray | Non
         (r"(\.\d*)([-+]\d{3})$", r"\1e\2"),
     ):
         cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return _cast(cells)
+
+
+def _all_numbers(cells: pa.ChunkedArray, decimal: str) -> bool:
+    return bool(pc.all(are_numbers(cells, decimal), min_count=0).as_py())
+
+
+def _cast(cells: pa.ChunkedArray) -> pa.ChunkedArray | None:
     for kind in (pa.int64(), pa.uint64(), pa.float64()):
         try:
             return cells.cast(kind)

@@ -11,12 +11,21 @@ import numpy as np
 import pandas as pd
 
 from phystour.errors import InputError
-from phystour.read.formats.chain_names import parameter_facts, parameter_names
+from phystour.read.formats.chain_names import parameter_facts, parameter_names, sampler_state
 from phystour.read.formats.lines import SPACES, numbered_lines
 from phystour.read.formats.text import read_text
+from phystour.read.guesses import is_whole
 from phystour.read.repeats import is_sorted
-from phystour.read.runs import Run
-from phystour.read.table import Request, Table, counted, default_names, is_numeric, numbers
+from phystour.read.runs import CHAIN_ENDING, Run
+from phystour.read.table import (
+    Request,
+    SettingNeeded,
+    Table,
+    counted,
+    default_names,
+    is_numeric,
+    numbers,
+)
 
 
 def read_getdist(run: Run, requests: list[Request]) -> Table:
@@ -30,10 +39,29 @@ def read_getdist(run: Run, requests: list[Request]) -> Table:
     )
     if _is_nested(table):
         return replace(table, provenance="nested", chain=None)
-    properties = run.extras.get(".properties.ini")
-    settings = properties.read_text(encoding="utf-8-sig") if properties else ""
-    burnt = re.search(r"^burn_removed\s*=\s*T", settings, re.MULTILINE)
+    burnt, temperature = sampler_state(run)
+    if temperature != 1:
+        table = _cooled(table, weight, minus_log, temperature)
     return replace(table, provenance="chains" if burnt else "raw_chains")
+
+
+def check_is_no_bare_chain(name: str, table: Table) -> None:
+    """Without its .paramnames, a chain's weights and likelihood would pass for coordinates."""
+    names = list(table.columns)
+    if not re.search(rf"{CHAIN_ENDING}$", name) or names[:3] != default_names(3):
+        return
+    if not all(map(is_numeric, table.columns.values())):
+        return
+    weights, minus_log = (numbers(table.columns[one]) for one in names[:2])
+    if is_whole(weights) and weights.min() == 1 and not (is_sorted(weights) or is_whole(minus_log)):
+        raise SettingNeeded(
+            f"{name} looks like a GetDist chain, with a weight and a likelihood first, but no "
+            ".paramnames file lies beside it. Add that file; or name the columns, starting with "
+            "weight and minuslogpost, in 'columns.names' and set 'chain: true'. If it is a plain "
+            "table, set 'weight: false'.",
+            "columns",
+            {"names": ["weight", "minuslogpost", *default_names(len(names) - 2)]},
+        )
 
 
 def stack_chains(requests: list[Request], read: Callable[[Request], Table]) -> Table:
@@ -64,7 +92,7 @@ def stack_chains(requests: list[Request], read: Callable[[Request], Table]) -> T
     return stacked.adding("chain", chains, "chain")
 
 
-def read_fields(run: Run, request: Request, before: list[str], after: list[str]) -> Table:
+def read_unnamed(run: Run, request: Request, before: list[str], after: list[str]) -> Table:
     """A file without a header: the parameters, between the sampler's own columns."""
     table = read_text(Request(request.path, request.name, None, SPACES, ".", 0, head=request.head))
     for name, column in table.columns.items():
@@ -91,9 +119,21 @@ def _read_chain(run: Run, request: Request) -> Table:
     if re.match(r"#\s*weight\s", line):
         plain = Request(request.path, request.name, None, SPACES, ".", number, head=request.head)
         return replace(read_text(plain), format="Cobaya chains")
-    table = read_fields(run, request, ["weight", "minuslogpost"], [])
+    table = read_unnamed(run, request, ["weight", "minuslogpost"], [])
     montepython = run.root.name.endswith("_") or "__" in request.name
     return replace(table, format="MontePython chains" if montepython else "GetDist chains")
+
+
+def _cooled(table: Table, weight: str, minus_log: str, temperature: float) -> Table:
+    """A tempered chain samples, and stores, the posterior to the power of 1 / temperature."""
+    stored = table.columns[minus_log]
+    exponent = (1 - temperature) * stored
+    cooled = {
+        weight: table.columns[weight] * np.exp(exponent - exponent.max()),
+        minus_log: temperature * stored,
+    }
+    note = f"The chains ran at temperature {temperature:g}, and are reweighted to 1."
+    return replace(table, columns=table.columns | cooled, notes=[*table.notes, note])
 
 
 def _has_rows(request: Request) -> bool:

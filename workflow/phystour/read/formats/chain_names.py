@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from phystour.dataset import ColumnFacts
+from phystour.errors import InputError
 from phystour.read.runs import Run
 
 _MONTEPYTHON_PARAMETER = re.compile(
@@ -29,13 +30,9 @@ def parameter_names(run: Run) -> dict[str, str]:
 
 def parameter_facts(run: Run) -> dict[str, ColumnFacts]:
     facts = {name: ColumnFacts(_maths(latex)) for name, latex in parameter_names(run).items()}
-    for ending in (".input.yaml", ".updated.yaml"):
-        # The base loader makes only strings, lists and dicts, whatever tags the file has.
-        info = yaml.load(_text(run, ending), yaml.BaseLoader)
-        parameters = info.get("params") if isinstance(info, dict) else None
-        for name, about in parameters.items() if isinstance(parameters, dict) else ():
-            if isinstance(about, dict):
-                facts[name] = _cobaya_facts(about)
+    for name, about in _section(_cobaya_info(run), "params").items():
+        if isinstance(about, dict):
+            facts[name] = _cobaya_facts(about)
     for name, *texts in _MONTEPYTHON_PARAMETER.findall(_text(run, "log.param")):
         # MontePython writes -1 or None for no bound.
         lower, upper = (None if text.strip() == "-1" else as_bound(text) for text in texts)
@@ -46,6 +43,17 @@ def parameter_facts(run: Run) -> dict[str, ColumnFacts]:
             label = facts.get(fields[0], ColumnFacts()).label
             facts[fields[0]] = ranged(ColumnFacts(label), fields[1], fields[2], periodic)
     return facts
+
+
+def sampler_state(run: Run) -> tuple[bool, float]:
+    """Whether the burn-in is already removed, and the temperature at which the chains ran."""
+    info = _cobaya_info(run)
+    properties = dict(re.findall(r"^(\w+) *= *(\S+)", _text(run, ".properties.ini"), re.MULTILINE))
+    skipped = as_bound(_section(info, "post").get("skip"))
+    burnt = bool(skipped) or properties.get("burn_removed", "").upper().startswith("T")
+    # Cobaya cools the chains that it post-processes.
+    sampler = {} if "post" in info else _section(_section(info, "sampler"), "mcmc")
+    return burnt, as_bound((sampler | properties).get("temperature")) or 1.0
 
 
 def ranged(facts: ColumnFacts, lowest: Any, highest: Any, periodic: bool) -> ColumnFacts:
@@ -61,6 +69,21 @@ def as_bound(given: Any) -> float | None:
     except (TypeError, ValueError):
         return None
     return bound if math.isfinite(bound) else None
+
+
+def _cobaya_info(run: Run) -> dict[str, Any]:
+    ending = ".updated.yaml" if ".updated.yaml" in run.extras else ".input.yaml"
+    try:
+        # The base loader makes only strings, lists and dicts, whatever tags the file has.
+        info = yaml.load(_text(run, ending), yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{run.extras[ending].name}, line {line}: {error.problem}.") from None
+    return info if isinstance(info, dict) else {}
+
+
+def _section(info: dict[str, Any], key: str) -> dict[str, Any]:
+    return info[key] if isinstance(info.get(key), dict) else {}
 
 
 def _cobaya_facts(about: dict[str, Any]) -> ColumnFacts:

@@ -18,7 +18,7 @@ def read_cmdstan(requests: list[Request]) -> Table:
 def _read_chain(request: Request) -> Table:
     comments = takewhile(is_comment, (line for _, line in numbered_lines(request)))
     settings = dict(re.findall(r"(\w+) ?= ?(\S+)", "\n".join(comments)))
-    table = read_text(Request(request.path, request.name, None, ",", ".", head=request.head))
+    table = read_text(Request(request.path, request.name, head=request.head))
     method = settings.get("method", "sample")
     # Variational output starts with the approximation's mean, which is no draw.
     skipped = int(method == "variational")

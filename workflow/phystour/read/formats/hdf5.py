@@ -6,7 +6,7 @@ from typing import Any
 from phystour.read.formats.arviz import read_arviz
 from phystour.read.formats.bilby import as_bilby_result
 from phystour.read.formats.emcee import is_emcee_run, read_emcee
-from phystour.read.formats.hdf5_nodes import children, is_table, read_node
+from phystour.read.formats.hdf5_nodes import children, is_table, read_node, values
 from phystour.read.formats.pesummary import find_analyses, read_pesummary
 from phystour.read.table import Request, Table, choose_table, optional_library
 
@@ -20,13 +20,17 @@ def read_hdf5(request: Request) -> Table:
         if runs := {name: node for name, node in top.items() if is_emcee_run(node)}:
             chosen = choose_table(request, runs)
             return replace(read_emcee(request, runs[chosen]), chosen=chosen)
-        if draws := {n: g for n, g in top.items() if {"chain", "draw"} <= children(g).keys()}:
-            if all(node["draw"].is_scale for node in draws.values()):
-                return read_arviz(request, draws)
+        draws = {
+            n: group for n, group in top.items() if {"chain", "draw"} <= children(group).keys()
+        }
+        if draws and all(group["draw"].is_scale for group in draws.values()):
+            return read_arviz(request, draws)
         if "posterior" in top and "search_parameter_keys" in top:
             frames = [name for name in ("posterior", "nested_samples") if is_table(top.get(name))]
             chosen = choose_table(request, frames, "posterior")
-            priors = top["priors"][()] if hasattr(top.get("priors"), "dtype") else None
+            priors = (
+                values(request, top["priors"], ()) if hasattr(top.get("priors"), "dtype") else None
+            )
             table = as_bilby_result(read_node(request, top[chosen]), priors)
             nested = chosen == "nested_samples"
             return replace(table, chosen=chosen, provenance="nested" if nested else "posterior")

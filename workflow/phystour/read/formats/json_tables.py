@@ -1,6 +1,7 @@
 """JSON: bilby and PESummary results, lists of records, and columns by name."""
 
 import json
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -11,15 +12,22 @@ from phystour.read import limits
 from phystour.read.formats.arrays import skipped_note
 from phystour.read.formats.arrow import from_arrow
 from phystour.read.formats.bilby import as_bilby_result
+from phystour.read.formats.cells import typed
 from phystour.read.table import Request, Table, choose_table, default_names
 
 _WHOLE_FILE = "columns"
 _DEEPEST = 3
+_ONE_RECORD_A_LINE = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
 
 
 def read_json(request: Request) -> Table:
     limits.check_bytes(request.name, request.path.stat().st_size, limits.MOST_JSON_BYTES)
-    content = json.loads(request.path.read_text(encoding="utf-8-sig"))
+    text = request.path.read_text(encoding="utf-8-sig")
+    if _ONE_RECORD_A_LINE.match(text):
+        content: Any = [json.loads(line) for line in text.split("\n") if line.strip()]
+    else:
+        content = json.loads(text)
+    del text
     if isinstance(content, dict) and "posterior" in content and "search_parameter_keys" in content:
         frames = {name: _columns(content.get(name)) for name in ("posterior", "nested_samples")}
         chosen = choose_table(request, filter(frames.get, frames), "posterior")
@@ -86,5 +94,8 @@ def _table(columns: dict[str, list[Any]]) -> Table:
         except (pa.ArrowException, OverflowError):
             # Mixed types: the check for text among numbers will point to the cell.
             arrays[name] = pa.array([None if value is None else str(value) for value in values])
+        if pa.types.is_string(arrays[name].type):
+            # JSON has no NaN and no long integers, so programs write them as text.
+            arrays[name] = typed(pa.chunked_array(arrays[name]), ".", grouped=False)
     table = from_arrow("JSON", [pa.table(arrays)])
     return replace(table, notes=table.notes + skipped_note(skipped))

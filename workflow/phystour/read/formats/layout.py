@@ -7,6 +7,7 @@ from itertools import islice
 
 from phystour.errors import InputError
 from phystour.read.formats.cells import is_missing, is_number
+from phystour.read.formats.decimals import decimal_mark
 from phystour.read.formats.header import Header, find_header
 from phystour.read.formats.lines import SPACES, is_comment, numbered_lines, split
 from phystour.read.table import Request, SettingNeeded
@@ -15,7 +16,7 @@ _SAMPLE_LINES = 300
 _SAMPLE_CHARACTERS = 300_000
 _FEWEST_SAMPLE_LINES = 12
 _DELIMITERS = "\t;|,"
-_THOUSANDS = r"[-+−]?[1-9]\d{{0,2}}(?:[{}]\d{{3}})+"
+_LONE_COMMA = re.compile(r"\s*-?\d+,\d+\s*")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def find_layout(request: Request) -> Layout:
         raise InputError(f"{request.name} has no rows.")
     # Titles and headers come first, so the later lines say more about the rows.
     typical = body[len(body) // 2 :][:50]
-    separator = request.separator or _find_separator(request, body, typical)
+    separator = request.separator or _find_separator(request, [one for _, one in lines], typical)
     rows = [
         (number, [cell.strip() for cell in split(line, separator)])
         for number, line in lines
@@ -44,24 +45,8 @@ def find_layout(request: Request) -> Layout:
     comments = [(number, line) for number, line in lines if is_comment(line)]
     header = find_header(request, separator, [row for row in rows if any(row[1])], comments)
     sample = [cells for number, cells in rows if number >= header.first_line]
-    marked = {cell for row in sample for cell in row if "," in cell and is_number(cell)}
-    decimal = request.decimal or (decimal_mark(request, marked) if marked else None)
+    decimal = decimal_mark(request, separator, (cell for row in sample for cell in row))
     return Layout(separator, decimal, header, sample, sum(map(len, typical)) / len(typical) + 1)
-
-
-def decimal_mark(request: Request, cells_with_commas: set[str]) -> str:
-    """1,5 has a decimal comma and 1,234.5 a decimal point; 1,234 could have either."""
-    grouped = _THOUSANDS.format(",")
-    if any(re.fullmatch(rf"{grouped}(\.\d*|,\d{{3}})", cell) for cell in cells_with_commas):
-        return "."
-    if not all(re.fullmatch(grouped, cell) for cell in cells_with_commas):
-        return ","
-    raise SettingNeeded(
-        f"In {request.name}, the comma in '{min(cells_with_commas)}' could mark decimals or "
-        'thousands. Set \'decimal\' to "," or ".".',
-        "decimal",
-        ",",
-    )
 
 
 def _first_lines(request: Request) -> list[tuple[int, str]]:
@@ -76,25 +61,24 @@ def _first_lines(request: Request) -> list[tuple[int, str]]:
     return lines
 
 
-def _find_separator(request: Request, body: list[str], typical: list[str]) -> str:
-    if request.decimal != "," and all(re.fullmatch(r"-?\d+,\d+", line.strip()) for line in typical):
+def _check_lone_commas(request: Request, lines: list[str]) -> None:
+    """Rows such as 12,5 have two fields only if a header says so."""
+    first = next(at for at, line in enumerate(lines) if _LONE_COMMA.fullmatch(line))
+    if request.decimal is None and not (first and lines[first - 1].count(",") == 1):
+        raise SettingNeeded(
+            f"'{lines[first].strip()}' in {request.name} could be two fields or one number with a "
+            "decimal comma. Set 'separator: \",\"' or 'decimal: \",\"'.",
+            "separator",
+            ",",
+        )
+
+
+def _find_separator(request: Request, lines: list[str], typical: list[str]) -> str:
+    if request.decimal != "," and all(map(_LONE_COMMA.fullmatch, typical)):
         if request.names is not None:
             return "," if len(request.names) > 1 else SPACES
-        if request.decimal is None and all(re.fullmatch(r"[-\d, ]+", line) for line in body):
-            raise SettingNeeded(
-                f"'{typical[0]}' in {request.name} could be two fields or one number with a "
-                "decimal comma. Set 'separator: \",\"' or 'decimal: \",\"'.",
-                "separator",
-                ",",
-            )
-        one_name = "," not in body[0] and len(body) > 1 and "," in body[1]
-        if request.decimal is None and one_name and not re.search("[a-zA-Z]", body[1]):
-            raise SettingNeeded(
-                f"{request.name} has 1 name but 2 fields in each line, unless '{typical[0]}' has "
-                "a decimal comma. Set 'decimal: \",\"', or name both in 'columns.names'.",
-                "decimal",
-                ",",
-            )
+        _check_lone_commas(request, lines)
+    top = next(line for line in lines if not is_comment(line))
     spaced_widths = {len(split(line, SPACES)) for line in typical}
     candidates = []
     for delimiter in _DELIMITERS:
@@ -109,7 +93,7 @@ def _find_separator(request: Request, body: list[str], typical: list[str]) -> st
         if (
             (aligned or joined)
             and len(spaced_widths) == 1
-            and not _has_names(body, width, delimiter)
+            and not _has_names(top, width, delimiter)
         ):
             continue
         if delimiter == "," == request.decimal and '"' not in typical[0]:
@@ -120,8 +104,8 @@ def _find_separator(request: Request, body: list[str], typical: list[str]) -> st
     return SPACES if textual and spaced_numbers and len(spaced_widths) == 1 else delimiter
 
 
-def _has_names(body: list[str], width: int, delimiter: str) -> bool:
-    names = [name.strip() for name in split(body[0], delimiter)]
+def _has_names(line: str, width: int, delimiter: str) -> bool:
+    names = [name.strip() for name in split(line, delimiter)]
     plain = all(name and not any(map(is_number, name.split())) for name in names)
     return len(names) == width and plain
 

@@ -22,7 +22,10 @@ def numbered_lines(request: Request) -> Iterator[tuple[int, str]]:
         while line := file.readline(limits.LONGEST_LINE):
             number += 1
             if len(line) == limits.LONGEST_LINE or "\0" in line:
-                raise InputError(f"{request.name} is no table in a format that phystour reads.")
+                raise InputError(
+                    f"{request.name} is no table in a format that phystour reads: line {number} "
+                    "is too long or holds binary data."
+                )
             if not line.isspace():
                 yield number, line.rstrip("\n")
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from phystour.arrays import Floats
-from phystour.read.formats.chain_files import read_fields
+from phystour.read.formats.chain_files import read_unnamed
 from phystour.read.formats.chain_names import parameter_facts
 from phystour.read.runs import Run
 from phystour.read.table import Request, Table
@@ -17,7 +17,7 @@ _LOG_ZERO = -1e30
 
 def read_polychord(run: Run, requests: list[Request]) -> Table:
     frames = [
-        pd.DataFrame(read_fields(run, request, [], ["logL", "logL_birth"]).columns)
+        pd.DataFrame(read_unnamed(run, request, [], ["logL", "logL_birth"]).columns)
         for request in requests
         if request is requests[0] or request.path.stat().st_size
     ]
@@ -31,15 +31,15 @@ def read_polychord(run: Run, requests: list[Request]) -> Table:
 
 def read_multinest(run: Run, requests: list[Request]) -> Table:
     if len(requests) == 2:
-        dead = pd.DataFrame(read_fields(run, requests[0], [], ["logL", "logX", "mode"]).columns)
-        live = pd.DataFrame(read_fields(run, requests[1], [], ["logL", "mode"]).columns)
+        dead = pd.DataFrame(read_unnamed(run, requests[0], [], ["logL", "logX", "mode"]).columns)
+        live = pd.DataFrame(read_unnamed(run, requests[1], [], ["logL", "mode"]).columns)
         points = pd.concat([dead.drop(columns="logX"), live.sort_values("logL")], ignore_index=True)
         remaining = np.minimum(len(live), np.arange(len(points), 0, -1))
         return _weighted(run, "MultiNest run", points.drop(columns="mode"), remaining)
     if requests[0].name.endswith("post_equal_weights.dat"):
-        table = read_fields(run, requests[0], [], ["logL"])
+        table = read_unnamed(run, requests[0], [], ["logL"])
     else:
-        table = read_fields(run, requests[0], ["weight", "minus2logL"], [])
+        table = read_unnamed(run, requests[0], ["weight", "minus2logL"], [])
         table = replace(
             table, weight="weight", roles={"weight": "weight", "minus2logL": "statistic"}
         )
