@@ -11,15 +11,15 @@ from phystour.arrays import Floats, Ints
 from phystour.errors import InputError
 from phystour.indexes.index import Index
 
-_MOST_COPIES = 1_000_000
+_MOST_COPIES = 100_000
 
 
 def import_index(name: str) -> Index:
     """The function named as `module:function`."""
     try:
         function = pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError, SyntaxError) as error:
-        raise InputError(f"Cannot load the index '{name}': {error}") from None
+    except Exception as error:
+        raise InputError(f"Cannot load the index '{name}': {error!r}") from None
     if not callable(function):
         raise InputError(f"The index '{name}' is not a function.")
     return custom_index(function, name)
@@ -28,7 +28,8 @@ def import_index(name: str) -> Index:
 def custom_index(function: Callable[..., float], name: str) -> Index:
     """Called as function(xy), with `weights=` and `groups=` if it names them. High is interesting.
 
-    A function without `weights` is given rows resampled in proportion to their weights.
+    A function without `weights` is given rows resampled in proportion to their weights. One whose
+    `groups` has no default is an index of groups, and only that kind gets them in a search.
     """
     parameters = inspect.signature(function).parameters
 

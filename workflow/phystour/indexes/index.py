@@ -16,6 +16,8 @@ gradient of its value."""
 SlopesFor = Callable[[Floats, Ints | None], Slopes]
 """Binds the rows' weights and groups. The rows are sorted by group."""
 
+_ROUNDING = 1e4
+
 
 @dataclass(frozen=True)
 class Index:
@@ -64,7 +66,11 @@ class Index:
         """The published value of an orthonormal plane through a centred table."""
         if self.of_table is not None:
             return self.of_table(table, plane, weights)
-        return self.score(table @ plane, weights, groups)
+        view = table @ plane
+        # Rounding off the last digits restores the ties of a column with few values, which the
+        # product breaks in step with the other columns.
+        large = _ROUNDING * np.abs(view).max()
+        return self.score(view + large - large, weights, groups)
 
     def check_groups(self, groups: Ints | None) -> None:
         if self.needs_groups and groups is None:

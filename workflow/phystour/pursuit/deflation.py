@@ -10,9 +10,8 @@ from phystour.arrays import Floats
 from phystour.pursuit.sample import Sample
 from phystour.sampling import kish_size
 
-# Shares of a direction's variance. Above the first, two views have that direction in common; above
-# the second, a view leaves nothing to see in it.
-_IN_COMMON, _ACCOUNTED_FOR = 0.5, 0.8
+# Shares of a direction's variance that a view explains.
+_NEGLIGIBLE, _IN_COMMON, _ACCOUNTED_FOR = 0.02, 0.5, 0.8
 _ROWS_PER_CELL = 30
 _MOST_CELLS_PER_AXIS = 12
 
@@ -25,29 +24,36 @@ class Earlier:
     to_columns: Floats | None
     """Takes a plane to its loadings on the standardised columns, if those are not the table's."""
 
-    def remaining_directions(self, sample: Sample) -> Floats:
-        """An orthonormal basis of the directions whose loadings are orthogonal to the planes'.
+    def remainders(self, sample: Sample) -> list[Floats]:
+        """Orthonormal bases of the one or two subspaces in which to look next; none if all is seen.
 
-        So after a view of some columns, the other columns are left as they are. Asking for zero
-        correlation would mix the used columns back in, and blur whatever the others show.
+        The directions uncorrelated with the planes hold any structure that is independent of them.
+        But they mix the used columns into the others, which blurs what those show by themselves.
+        The directions whose loadings are orthogonal to the planes' leave such columns as they are.
         """
         directions = sample.directions()
         if not self.planes:
-            return directions
-        loadings = np.eye(len(directions)) if self.to_columns is None else self.to_columns
-        metric, taken = loadings.T @ loadings, np.hstack(self.planes)
+            return [directions] if directions.shape[1] >= 2 else []
         # One far row would make any two views look correlated.
-        core, left = sample.core, _orthogonal(directions, metric @ taken)
-        # A curve through three columns would come back as the next view, seen from the side.
-        for plane in self.planes:
-            while left.shape[1] > 2 and (follower := _follower(core, left, plane)) is not None:
-                left = _orthogonal(left, metric @ follower)
-        if left.size and self._most_shared(core, left) > _ACCOUNTED_FOR:
-            return _orthogonal(directions, core.covariance @ taken)
-        return left
+        core = sample.core
+        uncorrelated = self._orthogonal_in(core.covariance, core, directions)
+        if uncorrelated.shape[1] < 2:
+            return []
+        loadings = np.eye(len(directions)) if self.to_columns is None else self.to_columns
+        unused = self._orthogonal_in(loadings.T @ loadings, core, directions)
+        differs = _NEGLIGIBLE < self._most_shared(core, unused) < _ACCOUNTED_FOR
+        return [uncorrelated, unused] if differs else [uncorrelated]
 
     def repeated_by(self, sample: Sample, plane: Floats) -> bool:
-        return bool(self.planes) and self._most_shared(sample.core, plane) > _IN_COMMON
+        return self._most_shared(sample.core, plane) > _IN_COMMON
+
+    def _orthogonal_in(self, metric: Floats, sample: Sample, directions: Floats) -> Floats:
+        left = _orthogonal(directions, metric @ np.hstack(self.planes))
+        # A curve through three columns would come back as the next view, seen from the side.
+        for plane in self.planes:
+            while left.shape[1] > 2 and (follower := _follower(sample, left, plane)) is not None:
+                left = _orthogonal(left, metric @ follower)
+        return left
 
     def _most_shared(self, sample: Sample, directions: Floats) -> float:
         """The largest squared canonical correlation with one of the planes."""

@@ -18,6 +18,7 @@ _MOST_STEPS, _TOLERANCE = 150, 1e-4
 _ROUGH_TRIALS_PER_DIMENSION, _ROUGH_STEP = 20, 0.05
 _MOST_CELLS = 3_000_000
 _FEWEST_ROWS = 20_000
+_WORTH_BORROWING = 0.1
 # What pruning may cost: a share of the index, and a share of the view's spread.
 _PRUNING_LOSS, _PRUNING_CHANGE = 0.01, 0.2
 
@@ -40,20 +41,27 @@ def polish(
     rng = np.random.default_rng(seed)
     whole = Sample(table, weights, groups)
     sample = whole.at_most(_polish_rows(index, table), rng)
-    path = refine(index, sample, orthonormalise(plane), Earlier(earlier, to_columns), rng)
+    plane, others = orthonormalise(plane), Earlier(earlier, to_columns)
+    climbs = [_climb(index, sample, left, plane, rng) for left in others.remainders(sample)]
+    path = max([*climbs, plane[None]], key=lambda one: sample.merit(index, one[-1]))
+    if earlier:
+        path = np.concatenate([path, freed(index, sample, path[-1], others, rng)])
     first, last = (whole.merit(index, end) for end in path[[0, -1]])
     path = path if last > first else path[:1]
     return traced(index, sample, path, index.sign * max(first, last), starts=1, agreeing=1)
 
 
-def refine(
+def freed(
     index: Index, sample: Sample, plane: Floats, earlier: Earlier, rng: np.random.Generator
 ) -> Floats:
-    """The path from `plane` up its hill. If that leads to an earlier view, it keeps clear."""
+    """The path onward from a later view, if borrowing from the earlier ones makes it much sharper.
+
+    Otherwise the path is `plane` alone.
+    """
     path = _climb(index, sample, sample.directions(), plane, rng)
-    if earlier.repeated_by(sample, path[-1]):
-        path = _climb(index, sample, earlier.remaining_directions(sample), plane, rng)
-    return path
+    before, after = (sample.merit(index, end) for end in path[[0, -1]])
+    worthwhile = after - before > _WORTH_BORROWING * _scale(index, before)
+    return path if worthwhile and not earlier.repeated_by(sample, path[-1]) else path[:1]
 
 
 def prune(
@@ -77,15 +85,19 @@ def prune(
         return plane
     planes = _ever_sparser(Space.whitened(sample, directions), plane, to_columns)
     merit = sample.merit(index, plane)
-    scale = min(abs(merit), abs(1 - abs(merit))) if index.bounded else abs(merit)
     good, bad = 0, len(planes)
     while bad - good > 1:
         middle = (good + bad) // 2
-        if sample.merit(index, planes[middle]) >= merit - _PRUNING_LOSS * scale:
+        if sample.merit(index, planes[middle]) >= merit - _PRUNING_LOSS * _scale(index, merit):
             good = middle
         else:
             bad = middle
     return planes[good]
+
+
+def _scale(index: Index, merit: float) -> float:
+    """What a change of the index is to be compared with."""
+    return min(abs(merit), abs(1 - abs(merit))) if index.bounded else abs(merit)
 
 
 def _polish_rows(index: Index, table: Floats) -> int:
@@ -95,8 +107,6 @@ def _polish_rows(index: Index, table: Floats) -> int:
 def _climb(
     index: Index, sample: Sample, directions: Floats, plane: Floats, rng: np.random.Generator
 ) -> Floats:
-    if directions.shape[1] < 2:
-        return plane[None]
     if index.solve is not None:
         solved = index.solve(sample.table @ directions, sample.weights, sample.groups)
         return np.array([plane, orthonormalise(directions @ solved)])

@@ -9,7 +9,7 @@ from phystour.errors import InputError
 from phystour.indexes.index import Index
 from phystour.pursuit.climbers import Mapper, parallel, within
 from phystour.pursuit.deflation import Earlier
-from phystour.pursuit.polish import refine
+from phystour.pursuit.polish import freed
 from phystour.pursuit.rough import survey_rough
 from phystour.pursuit.sample import Sample, Space
 from phystour.pursuit.smooth import look_closer, scout, survey_smooth
@@ -58,13 +58,17 @@ def search(
     with parallel(threads if index.thread_safe else 1) as mapper:
         while len(found) < views:
             earlier = Earlier([optimum.plane for optimum in found], to_columns)
-            directions = earlier.remaining_directions(sample)
-            if directions.shape[1] < 2:
+            if not (remainders := earlier.remainders(sample)):
                 break
-            path, ends = _explore(index, sample, few, directions, hinted, effort, rng, mapper)
+            each = effort / len(remainders)
+            explored = [
+                _explore(index, sample, few, directions, hinted, each, rng, mapper)
+                for directions in remainders
+            ]
+            path, ends = max(explored, key=lambda one: few.merit(index, one[0][-1]))
             near = within(_AGREEMENT, ends.swapaxes(1, 2), path[-1:].swapaxes(1, 2))
             if found:
-                path = _freed(index, few, path, earlier, rng)
+                path = np.concatenate([path, freed(index, few, path[-1], earlier, rng)])
             if index.rotation_invariant and index.solve is None:
                 path[-1] = _upright(path[-1])
             value = index.at(table, path[-1], weights, groups)
@@ -102,15 +106,6 @@ def _explore(
     paths = [survey.space.planes(climber.path) for climber in survey.best]
     merits = list(mapper(lambda path: few.merit(index, path[-1]), paths))
     return paths[np.argmax(merits)], survey.space.planes(survey.ends)
-
-
-def _freed(
-    index: Index, sample: Sample, path: Floats, earlier: Earlier, rng: np.random.Generator
-) -> Floats:
-    """A later view may be sharper if it is allowed a little of the earlier ones' directions."""
-    onward = refine(index, sample, path[-1], earlier, rng)
-    better = sample.merit(index, onward[-1]) > sample.merit(index, path[-1])
-    return np.concatenate([path, onward]) if better else path
 
 
 def _upright(plane: Floats) -> Floats:

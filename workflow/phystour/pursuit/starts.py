@@ -7,6 +7,8 @@ from phystour.arrays import Floats
 from phystour.pursuit.sample import Space, orthonormal_frames
 
 _MOST_PAIRED = 64
+# Pairs × rows.
+_MOST_PAIRING_WORK = 2.5e6
 # Odd, so that no turn is wasted on an index that repeats every quarter or half circle.
 _SPINS = 15
 _ICA_STEPS = 100
@@ -70,6 +72,7 @@ def spun(frame: Floats) -> Floats:
 
 def _pairs(space: Space, directions: Floats, most: int) -> Floats:
     """Every pair among the least Gaussian of the directions."""
+    most = min(most, int(np.sqrt(2 * _MOST_PAIRING_WORK / space.rows)))
     if len(directions) > most:
         weights = space.sample.weights
         columns = moments.standardise((directions @ space.coordinates).T, weights)
