@@ -80,10 +80,12 @@ def names_rows_or_classes(name: str) -> bool:
 
 
 def guess_roles(table: Table) -> dict[str, Guess]:
-    samples = {name: _sample(one) for name, one in table.columns.items() if is_numeric(one)}
-    whole = {name for name, sample in samples.items() if is_whole(sample)}
+    numeric = {name: one for name, one in table.columns.items() if is_numeric(one)}
+    whole = {
+        name for name, one in numeric.items() if one.dtype.kind != "f" or is_whole(_sample(one))
+    }
     guesses = {
-        name: _guess(name, table.columns, name in whole, continuous=len(whole) < len(samples))
+        name: _guess(name, table.columns, name in whole, continuous=len(whole) < len(numeric))
         for name in table.columns
     }
     for name, role in table.roles.items():
@@ -119,7 +121,7 @@ def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
         return Guess("label", "the number of a chain")
     if _COUNTER.fullmatch(plain.rstrip("_")) or _counts_rows(column):
         return ROW_NUMBER
-    too_long = column.dtype.kind in "iu" and abs(_sample(column)).max() > 1e15
+    too_long = column.dtype.kind in "iu" and abs(_sample(column)).max(initial=0) > 1e15
     if _IDENTIFIER.fullmatch(plain) or too_long:
         return BY_ROLE["identifier"]
     if GROUP.fullmatch(plain) or _CODE.fullmatch(plain):

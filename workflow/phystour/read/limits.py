@@ -9,8 +9,8 @@ MOST_BYTES = 16 * 10**9
 MOST_JSON_BYTES = 2 * 10**9
 LONGEST_LINE = 2**22
 # Tables of numbers shrink about threefold, and sparse ones perhaps a hundredfold.
-MOST_COMPRESSION = 500
-ANY_COMPRESSION_UP_TO = 2**28
+_MOST_COMPRESSION = 500
+_ANY_COMPRESSION_UP_TO = 2**27
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:
@@ -28,3 +28,16 @@ def check_shape(name: str, rows: int, columns: int) -> None:
 def check_bytes(name: str, size: int, most: int = MOST_BYTES) -> None:
     if size > most:
         raise InputError(f"{name} is too large: the limit is {most / 1e9:g} GB unpacked.")
+
+
+def check_unpacking(name: str, size: int, consumed: int, unpacked: int) -> None:
+    """Judges a packed file of `size` bytes by what its first `consumed` bytes have become."""
+    if unpacked <= _ANY_COMPRESSION_UP_TO:
+        return
+    if unpacked > _MOST_COMPRESSION * consumed:
+        raise InputError(
+            f"{name} is too large: it unpacks to over {_MOST_COMPRESSION} times its size. "
+            "If it is a real table, unpack it first."
+        )
+    # Halved, because the start need not be typical.
+    check_bytes(name, max(unpacked, unpacked * size // consumed // 2))

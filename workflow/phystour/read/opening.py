@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, BinaryIO
 
 from phystour.errors import InputError
 from phystour.read import limits
@@ -27,7 +27,7 @@ from phystour.read.table import Request, Table
 
 Reader = Callable[[Request], Table]
 
-_PACKED: dict[bytes, Callable[[Path], Any]] = {
+_PACKED: dict[bytes, Callable[[BinaryIO], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d1AY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
@@ -114,18 +114,12 @@ def _unpacked(path: Path) -> Iterator[Path]:
     if (opener := _matching(_PACKED, path)) is None:
         yield path
         return
-    plausible = max(limits.ANY_COMPRESSION_UP_TO, limits.MOST_COMPRESSION * size)
     with TemporaryDirectory() as folder:
         copy = Path(folder) / "unpacked"
-        with opener(path) as packed, copy.open("wb") as plain:
+        with path.open("rb") as raw, opener(raw) as packed, copy.open("wb") as plain:
             while block := packed.read(2**24):
                 plain.write(block)
-                limits.check_bytes(path.name, plain.tell())
-                if plain.tell() > plausible:
-                    raise InputError(
-                        f"{path.name} is too large: it unpacks to over {limits.MOST_COMPRESSION} "
-                        "times its size. If it is a real table, unpack it first."
-                    )
+                limits.check_unpacking(path.name, size, raw.tell(), plain.tell())
         yield copy
 
 

@@ -104,6 +104,7 @@ class ColumnSettings(Settings):
 
     def mentioned_columns(self) -> list[str]:
         return [
+            *(self.names.values() if isinstance(self.names, dict) else ()),
             *(self.use or ()),
             *(*self.drop, *self.log, *self.periodic, *self.bounds),
             *(*self.labels, *self.units, *self.roles),

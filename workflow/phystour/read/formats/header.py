@@ -77,8 +77,8 @@ def _first_row(request: Request, rows: list[Row], shape: Shape) -> int:
         return start + (start < len(rows) and _is_units(rows[start][1], shape))
     if rows[0][1] == ["0", "1"]:
         raise SettingNeeded(
-            f"Line {rows[0][0]} of {request.name} could be a row, or pandas' names for two columns. "
-            f"Set 'header' to false or to {rows[0][0]}.",
+            f"Line {rows[0][0]} of {request.name} could be a row, or pandas' names for two "
+            f"columns. Set 'header' to false or to {rows[0][0]}.",
             "header",
             rows[0][0],
         )

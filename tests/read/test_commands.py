@@ -1,0 +1,100 @@
+"""phystour inspect, phystour init, and the workflow's read step."""
+
+import logging
+import re
+
+import pandas as pd
+import pytest
+import yaml
+from typer.testing import CliRunner
+
+from phystour import InputError, load
+from phystour.cli import app
+from phystour.settings.config import Config
+from phystour.settings.reading import ReadSettings
+from phystour.steps import read
+from phystour.steps.dataset_files import read_dataset
+from phystour.steps.job import Job
+
+
+def command(*words):
+    return CliRunner().invoke(app, list(map(str, words)))
+
+
+def load_config(text):
+    Config.model_validate(config := yaml.safe_load(text))
+    (dataset,) = config["datasets"].values()
+    return load(dataset.pop("source"), **dataset)
+
+
+@pytest.fixture
+def mixed(frame):
+    table = frame.assign(weight=frame.index % 3 + 1, chi2=frame["m1"] ** 2, kind=["a", "b"] * 100)
+    return table.mask(table == table["m2"][4])
+
+
+def test_inspect_says_what_was_read_and_left_out(save, mixed):
+    output = command("inspect", save(mixed)).output
+    whole = mixed.dropna()
+    mean = (whole["m1"] * whole["weight"]).sum() / whole["weight"].sum()
+    for line in (
+        "Rows +200 read, 199 used",
+        r"Left out +1 \(no value in m2\)",
+        "Weights +from 1 to 3; kind: importance",
+        "Groups +by kind: a and b",
+        f"m1 +{mean:.6g} ",
+        "chi2 +statistic +a likelihood",
+    ):
+        assert re.search(f"^{line}", output, re.MULTILINE), line
+
+
+@pytest.mark.parametrize("name", ["inspect", "init"])
+def test_a_bad_file_gets_one_message(save, name):
+    result = command(name, save(b""))
+    assert (result.exit_code, result.output.count("\n")) == (1, 1)
+    assert "table.csv is empty" in result.output
+
+
+def test_init_changes_nothing_and_each_example_works(save, mixed):
+    path = save(mixed.assign(m1=mixed["m1"].abs()), "my run: #1/no.csv")
+    text = command("init", path).output
+    pd.testing.assert_frame_equal(load_config(text).values, load(path).values)
+    examples = re.findall(r"^ +# [a-z_]+: .*", text, re.MULTILINE)
+    assert len(examples) > 10
+    for example in examples:
+        assert load_config(text.replace(example, example.replace("# ", "", 1))).columns
+
+
+def test_odd_names_cannot_add_settings_to_a_config(tmp_path, frame):
+    names = ["a\n    where: m2 > 5", "b\u2028seed: 3", "null"]
+    frame.set_axis(names, axis=1).to_parquet(tmp_path / "t.parquet")
+    text = command("init", tmp_path / "t.parquet").output
+    assert load_config(text).values.shape == (200, 3)
+    assert yaml.safe_load(text)["seed"] == 0
+
+
+def test_the_step_stores_the_dataset_and_says_what_it_did(tmp_path, save, mixed, caplog):
+    path = save(mixed)
+    with caplog.at_level(logging.INFO, "phystour"):
+        read.run(Job(tmp_path / "out"), ReadSettings(source=path), {"table.csv": "00"})
+    stored, loaded = read_dataset(tmp_path / "out"), load(path)
+    pd.testing.assert_frame_equal(stored.values, loaded.values)
+    pd.testing.assert_frame_equal(stored.labels, loaded.labels)
+    assert stored.account.files == {"table.csv": "00"}
+    assert "chi2 (a likelihood" in caplog.text and "Left out: 1 row" in caplog.text
+    before = (tmp_path / "out/dataset.json").read_text()
+    assert str(tmp_path) not in before
+    with pytest.raises(InputError):
+        read.run(Job(tmp_path / "out"), ReadSettings(source=save(b"")), {})
+    assert (tmp_path / "out/dataset.json").read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("source", "word"),
+    [({"simulate": "neutron_stars"}, "simulated"), ({"example": "iris"}, "iris")],
+)
+def test_the_step_reads_the_table_that_the_workflow_made(tmp_path, frame, source, word):
+    frame.to_parquet(tmp_path / "source.parquet")
+    read.run(Job(tmp_path), ReadSettings(source=source), {})
+    stored = read_dataset(tmp_path)
+    assert stored.columns == list(frame) and word in stored.account.format

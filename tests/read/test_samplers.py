@@ -1,0 +1,154 @@
+"""The files of samplers, against GetDist and known posteriors."""
+
+import h5py
+import numpy as np
+import pytest
+from getdist import loadMCSamples
+
+from phystour import InputError, load
+from phystour.read.files import input_files
+from phystour.settings.reading import ReadSettings
+
+
+def means(data):
+    return np.average(data.values, axis=0, weights=data.weights)
+
+
+@pytest.fixture
+def chain_rows(rng, walk):
+    def draw(steps=500):
+        points = walk(steps)
+        return np.column_stack([rng.integers(1, 9, steps), (points**2).sum(axis=1) / 2, points])
+
+    return draw
+
+
+@pytest.fixture
+def cosmomc(tmp_path, save, chain_rows):
+    for number in (1, 2, 10):
+        np.savetxt(tmp_path / f"run_{number}.txt", chain_rows(501 + number))
+    save("tau \\tau #optical depth\nphi* \\phi\n", "run.paramnames")
+    save("tau -9 N\nphi -6 6 periodic\n", "run.ranges")
+    return tmp_path / "run"
+
+
+@pytest.mark.parametrize("ending", ["", "_2.txt", ".paramnames"])
+def test_cosmomc_agrees_with_getdist(cosmomc, ending):
+    peer = loadMCSamples(str(cosmomc), settings={"ignore_rows": 0.3}, no_cache=True)
+    data = load(f"{cosmomc}{ending}", burn_in=0.3)
+    assert (data.columns, data.account.rows_used) == (["tau", "phi"], peer.numrows)
+    assert means(data) == pytest.approx(peer.getMeans(), abs=1e-12)
+    tau, phi = data.facts["tau"], data.facts["phi"]
+    assert (tau.label, tau.lower, tau.upper, phi.period) == (r"$\tau$", -9, None, 12)
+    assert sorted(set(data.labels["chain"])) == [1, 2, 10]
+
+
+def test_every_file_of_a_run_is_an_input(cosmomc, save):
+    save("1 2 3\n", "run_other.txt")
+    names = {file.name for file in input_files(ReadSettings(source=cosmomc))}
+    assert names == {"run_1.txt", "run_2.txt", "run_10.txt", "run.paramnames", "run.ranges"}
+
+
+def test_chains_listed_one_by_one_are_read_once(cosmomc):
+    assert load([f"{cosmomc}_1.txt", f"{cosmomc}_2.txt"], burn_in=0).account.rows_read == 502 + 503
+
+
+def test_names_that_do_not_match_the_chains(cosmomc, save):
+    save("tau\n", "run.paramnames")
+    with pytest.raises(InputError, match="4 fields in a line, but 3 are expected"):
+        load(cosmomc)
+
+
+def test_a_chain_without_its_names_is_not_taken_for_a_table(tmp_path, chain_rows):
+    np.savetxt(path := tmp_path / "run_1.txt", rows := chain_rows())
+    with pytest.raises(InputError, match="looks like a GetDist chain"):
+        load(path)
+    names = ["weight", "minuslogpost", "a", "b"]
+    data = load(path, columns={"names": names}, chain=True, burn_in=0)
+    assert np.array_equal(data.weights, rows[:, 0])
+    assert len(load(path, weight=False).columns) == 4
+
+
+def test_a_tempered_cobaya_chain_is_cooled(tmp_path, save, rng):
+    points = rng.normal(0, np.sqrt(2), (20_000, 2))
+    rows = np.column_stack([np.ones(len(points)), (points**2).sum(axis=1) / 2 / 2, points])
+    np.savetxt(tmp_path / "run.1.txt", rows, fmt="%.6g", header="weight minuslogpost a b")
+    for temperature, variance in ((2, 1), (1, 2)):
+        save(f"sampler:\n  mcmc:\n    temperature: {temperature}\n", "run.updated.yaml")
+        data = load(tmp_path / "run")
+        found = np.average(data.values["a"] ** 2, weights=data.weights)
+        assert found == pytest.approx(variance, rel=0.05)
+
+
+@pytest.fixture
+def nested_run(rng):
+    """Exact nested sampling of a unit Gaussian in a disc of radius 6: x, y, ln L, ln L at birth."""
+    live, rows = 300, []
+    for _ in range(live):
+        areas = 36 * np.cumprod(rng.uniform(size=40))
+        areas = areas[: np.argmax(areas < 1e-3) + 1]
+        rows.append(np.column_stack([areas, -areas / 2, np.append(-1e30, -areas[:-1] / 2)]))
+    area, *likelihoods = np.concatenate(rows).T
+    angle = rng.uniform(0, 2 * np.pi, len(area))
+    table = np.column_stack([*(np.sqrt(area) * f(angle) for f in (np.cos, np.sin)), *likelihoods])
+    return table[np.argsort(table[:, 2])], live
+
+
+@pytest.mark.parametrize("sampler", ["PolyChord", "MultiNest"])
+def test_nested_weights_recover_the_posterior(tmp_path, nested_run, sampler):
+    table, live = nested_run
+    if sampler == "PolyChord":
+        np.savetxt(tmp_path / "run_dead-birth.txt", table[:-live])
+        np.savetxt(tmp_path / "run_phys_live-birth.txt", table[-live:])
+    else:
+        np.savetxt(
+            tmp_path / "run-ev.dat", np.column_stack([table[:-live], np.ones(len(table) - live)])
+        )
+        np.savetxt(tmp_path / "run-phys_live.points", table[-live:])
+    data = load(tmp_path / "run")
+    assert data.account.format == f"{sampler} run"
+    assert np.average(data.values**2, axis=0, weights=data.weights) == pytest.approx(1, abs=0.12)
+    assert (data.values**2).mean().min() > 1.4
+    assert (data.sampling.kind, data.sampling.chains) == ("importance", None)
+    assert data.account.rows_used == len(table)
+    with pytest.raises(InputError, match="no Markov chain"):
+        load(tmp_path / "run", chain=True)
+
+
+def test_nested_samples_in_getdists_layout_are_no_chain(tmp_path, save, nested_run):
+    table, live = nested_run
+    weights = np.exp(table[:, 2] - np.arange(len(table)) / live)
+    np.savetxt(tmp_path / "run.txt", np.column_stack([weights, -table[:, 2], table[:, :2]]))
+    save("x\ny\n", "run.paramnames")
+    data = load(tmp_path / "run")
+    assert (data.sampling.kind, data.account.rows_used) == ("importance", len(table))
+    assert data.sampling.effective_rows == pytest.approx(weights.sum() ** 2 / (weights**2).sum())
+
+
+def stan_file(draws, data_file="a.json", warm_up=0):
+    settings = f"#     num_warmup = {warm_up}\n#     save_warmup = {int(warm_up > 0)}\n"
+    head = f"# stan_version_major = 2\n# model = m\n# method = sample (Default)\n{settings}"
+    lines = [f"-1.{row},{a},{b}\n" for row, (a, b) in enumerate(draws)]
+    lines.insert(warm_up, "# Adaptation terminated\n# 0.05, 0.07, 0.1\n")
+    return f"{head}# data\n#   file = {data_file}\nlp__,a,b\n{''.join(lines)}"
+
+
+def test_cmdstan_warm_up_and_other_fits(save, walk):
+    draws = [np.vstack([np.full((50, 2), 99.0), walk(200)]) for _ in range(2)]
+    for number, chain in enumerate(draws, 1):
+        path = save(stan_file(chain, warm_up=50), f"fit-{number}-0a1b2c.csv")
+    save(stan_file(walk(200) + 50, "b.json"), "fit-3-0a1b2c.csv")
+    data = load(path)
+    assert np.array_equal(data.values, np.vstack([chain[50:] for chain in draws]))
+    assert (data.account.rows_read, data.account.rows_left_out) == (500, {"warm-up": 100})
+
+
+def test_emcee_steps_that_were_never_taken_are_no_samples(tmp_path, walk):
+    chain = np.zeros((400, 6, 2))
+    chain[:300] = walk(300, 12).reshape(300, 6, 2)
+    with h5py.File(tmp_path / "backend.h5", "w") as file:
+        file.update({"mcmc/chain": chain, "mcmc/log_prob": -(chain**2).sum(axis=2)})
+        file["mcmc"].attrs["iteration"] = 300
+    data = load(tmp_path / "backend.h5", burn_in=0.1, columns={"names": ["a", "b"]})
+    assert np.array_equal(data.values[["a", "b"]], chain[30:300].reshape(-1, 2))
+    assert data.sampling.chains.max() == 5
