@@ -104,7 +104,8 @@ def _chains(points: Ints, ends: Ints) -> tuple[float, float]:
             pulls[point, 0] += scale * dx
             pulls[point, 1] += scale * dy
     straight, inner, links = np.zeros(len(degrees), np.bool_), 0, 0
-    for point, degree in enumerate(degrees):
+    for point in range(len(degrees)):
+        degree = int(degrees[point])
         # Two unit vectors sum to one of squared length 2 + 2 cos.
         cosine = (pulls[point, 0] ** 2 + pulls[point, 1] ** 2) / 2 - 1
         straight[point] = degree == 2 and cosine < _STRAIGHT_COSINE
