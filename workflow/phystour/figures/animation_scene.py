@@ -60,6 +60,6 @@ def tour_reach(table: Floats, weights: Floats, space: Floats, planes: Floats) ->
 
 def opacity(weights: Floats) -> Floats:
     """A row of weight 3 is as dark as three typical rows on top of each other."""
-    typical = np.clip(40 / np.sqrt(kish_size(weights)), 0.3, 0.85)
+    typical = np.clip(40 / np.sqrt(kish_size(weights)), 0.15, 0.85)
     relative = weights / (moments.shares(weights) @ weights)
     return np.maximum(1 - (1 - typical) ** relative, 0.06 * (relative > 1e-3))

@@ -13,9 +13,10 @@ class ReportSettings(Settings):
     the figures show. With 0 the page holds no table and has no player."""
     values: int = Field(1_500_000, ge=1_000)
     """The most values (rows × columns) of one dataset that the page embeds. A wide table keeps
-    fewer rows. A value takes about 6 bytes."""
-    animation_megabytes: float = Field(7.0, ge=0)
-    """The room in the page for the small GIFs of all tours. Those that do not fit are linked."""
+    fewer rows. A value takes about 5 bytes."""
+    megabytes: float = Field(24.0, ge=0)
+    """The page embeds small GIFs of the tours while it stays below this size, and links the rest.
+    Figures and tables are embedded in any case."""
 
 
 class AnimateSettings(Settings):

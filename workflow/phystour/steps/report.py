@@ -1,14 +1,13 @@
 """Every dataset's results → one HTML file that opens offline."""
 
-from base64 import b64encode
-from html import escape
 from typing import Any
 
-from phystour.figures.plate import Entry
+from phystour.report.chapter import read_chapter
+from phystour.report.page import render
 from phystour.report.part import Part
 from phystour.settings.report import ReportSettings
 from phystour.steps.job import Job
-from phystour.storage import read_result, replacing
+from phystour.storage import replacing
 
 
 def run(
@@ -19,14 +18,8 @@ def run(
     config: dict[str, Any],
     versions: dict[str, str],
 ) -> None:
-    page = [f"<!doctype html><meta charset=utf-8><h1>{escape(title)}</h1>"]
-    for part in datasets:
-        page.append(f"<h2>{escape(part.heading)}</h2>")
-        figures = job.folder / part.folder / "figures"
-        for topic in part.topics:
-            for entry in read_result(figures / f"{topic}.json", list[Entry]):
-                image = b64encode((figures / f"{entry.name}.png").read_bytes()).decode()
-                page.append(f"<h3>{escape(entry.title)}</h3>")
-                page.append(f'<img src="data:image/png;base64,{image}"><p>{escape(entry.caption)}')
+    """`config` comes cleared of local paths and of URLs' secrets."""
+    chapters = [read_chapter(job, number, part, report) for number, part in enumerate(datasets, 1)]
+    page = render(title, chapters, config, versions, report.megabytes)
     with replacing(job.folder / "report.html") as scratch:
-        scratch.write_text("\n".join(page), encoding="utf-8")
+        scratch.write_text(page, encoding="utf-8")

@@ -1,0 +1,81 @@
+"""Chapters → HTML, with the styles and the player's modules inside it."""
+
+import math
+from operator import getitem
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from phystour.findings.relations.relation import figure_name
+from phystour.findings.sentences.numbers import number_text
+from phystour.findings.sentences.relations import quality
+from phystour.report import mathml
+from phystour.report.chapter import Chapter
+from phystour.report.pictures import data_url, embed_animations
+from phystour.storage import file_stem
+
+_HERE = Path(__file__).parent
+
+
+def render(
+    title: str,
+    chapters: list[Chapter],
+    config: dict[str, Any],
+    versions: dict[str, str],
+    megabytes: float,
+) -> str:
+    page = _environment().get_template("page.html.jinja")
+    context = {
+        "title": title,
+        "chapters": chapters,
+        "seed": config["seed"],
+        "config": yaml.safe_dump(config, sort_keys=False, allow_unicode=True),
+        "versions": versions,
+        "styles": Markup("\n".join(path.read_text("utf-8") for path in _files("styles"))),
+        # An import map lets the modules import each other by name, with no bundler and no server.
+        "modules": {
+            f"player/{path.name}": data_url("text/javascript", path.read_bytes())
+            for path in _files("player")
+        },
+    }
+    previews = [chapter.previews for chapter in chapters]
+    placeholders = {path: "data:," for paths in previews for path in paths}
+    room = 1e6 * megabytes - len(page.render(context, previews=placeholders).encode())
+    return page.render(context, previews=embed_animations(previews, room))
+
+
+def _files(folder: str) -> list[Path]:
+    return sorted(path for path in (_HERE / folder).iterdir() if path.suffix in (".css", ".js"))
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "count": lambda value: f"{value:,.0f}",
+        "percent": lambda share: f"{100 * share:.3g}%",
+        "number": _number,
+        "resolved": number_text,
+        "counted": lambda count, noun: f"{count:,.0f} {noun}{'s' * (count != 1)}",
+        "file_stem": file_stem,
+        "item": getitem,
+        "quality": quality,
+        "formula": mathml.formula,
+        "label": mathml.label,
+    }
+    environment.globals["relation_figure"] = figure_name
+    return environment
+
+
+def _number(value: float, digits: int = 3) -> str:
+    if not math.isfinite(value):
+        return "–"
+    return f"{float(f'{value:.{digits}g}'):.{max(digits, 6)}g}".replace("-", "−")
