@@ -76,7 +76,7 @@ def test_weights_that_cannot_be_used(load, frame, weight, cause):
 
 def test_several_columns_that_could_be_the_weights(load, frame):
     frame = frame.assign(gen_weight=frame["m1"].abs(), event_weight=frame["m2"].abs())
-    with pytest.raises(InputError, match="gen_weight and event_weight.*'weight'"):
+    with pytest.raises(InputError, match=r"gen_weight and event_weight.*'weight'"):
         load(frame)
     assert np.array_equal(load(frame, weight="gen_weight").weights, frame["gen_weight"])
 

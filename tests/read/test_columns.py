@@ -60,6 +60,7 @@ def test_the_gappiest_columns_go_so_that_nine_tenths_of_the_rows_stay(load, rng)
     assert data.columns == list("abc")
     assert data.account.rows_used == len(table[list("abc")].dropna()) > 900
     assert len(data.margin("d")[0]) == table["d"].count()
+    assert data.margins.values.loc[data.values.index, data.columns].equals(data.values)
     assert load(table, columns={"use": list("ae")}).account.rows_used == table["e"].count()
 
 
@@ -158,3 +159,14 @@ def test_groups_from_a_condition_or_named_codes(load, frame, save):
 def test_small_and_wide_tables(load, rng, shape):
     values = rng.normal(size=shape)
     assert np.array_equal(load(pd.DataFrame(values).add_prefix("p")).values, values)
+
+
+def test_names_looked_up_as_a_label(load, frame, save):
+    frame["ID"] = pd.array([101] * 120 + [504] * 78 + [7, None])
+    names = save("Name,ID\nBCDMS,101\nCDF,504\n", "names.csv")
+    data = load(frame, lookup={"experiment": names}, group=False)
+    assert data.labels["experiment"].value_counts().to_dict() == {"BCDMS": 120, "CDF": 78, "7": 1}
+    table = {"path": str(names), "key": "ID"}
+    assert len(load(frame, lookup={"by": table}, where="by == 'CDF'").values) == 78
+    with pytest.raises(InputError, match="Did you mean 'ID'"):
+        load(frame, lookup={"by": table | {"key": "id"}})

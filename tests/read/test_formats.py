@@ -117,7 +117,7 @@ def test_numbers_that_json_holds_as_text(save, frame):
 def test_priors_beside_posteriors_need_a_choice(tmp_path, frame):
     path, records = tmp_path / "t.h5", frame.to_records(index=False)
     write_hdf5(path, prior=records[:50], posterior=records)
-    with pytest.raises(InputError, match="posterior and prior.*'table'"):
+    with pytest.raises(InputError, match=r"posterior and prior.*'table'"):
         load(path)
     with pytest.raises(InputError, match="Did you mean 'posterior'"):
         load(path, table="postrior")

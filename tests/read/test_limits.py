@@ -22,14 +22,14 @@ def test_an_array_that_announces_too_many_rows(tmp_path):
     with (tmp_path / "t.npy").open("wb") as file:
         header = {"descr": "<f8", "fortran_order": False, "shape": (10**10, 3)}
         np.lib.format.write_array_header_1_0(file, header)
-    with pytest.raises(InputError, match="too large.*10,000,000,000 rows"):
+    with pytest.raises(InputError, match=r"too large.*10,000,000,000 rows"):
         load(tmp_path / "t.npy")
 
 
 def test_an_unwritten_hdf5_dataset(tmp_path):
     with h5py.File(tmp_path / "t.h5", "w") as file:
         file.create_dataset("samples", (10**7, 10**4), "f8", chunks=(100, 100))
-    with pytest.raises(InputError, match="too large.*cells"):
+    with pytest.raises(InputError, match=r"too large.*cells"):
         load(tmp_path / "t.h5")
 
 
@@ -42,7 +42,7 @@ def test_a_fits_header_that_announces_too_many_rows(tmp_path, frame):
 
 
 def test_too_many_columns_of_text(save):
-    with pytest.raises(InputError, match="too large.*20,001 columns"):
+    with pytest.raises(InputError, match=r"too large.*20,001 columns"):
         load(save(("1.5," * 20_000 + "1.5\n") * 3))
 
 

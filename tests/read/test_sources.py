@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from phystour import InputError, load
+from phystour.read.files import input_files
 from phystour.read.preflight import check_columns
 from phystour.settings.reading import ReadSettings
 
@@ -61,7 +62,7 @@ def test_runs_that_differ_are_not_chains_that_disagree(save, walk):
     ],
 )
 def test_a_misspelt_column_gets_the_nearest_name(save, frame, options, also):
-    with pytest.raises(InputError, match="Unknown column 'spn'. Did you mean 'spin'"):
+    with pytest.raises(InputError, match=r"Unknown column 'spn'. Did you mean 'spin'"):
         check_columns(ReadSettings(source=save(frame), **options), also)
 
 
@@ -84,3 +85,17 @@ def test_listing_the_inputs_imports_nothing_heavy(save, frame):
     words = subprocess.check_output([sys.executable, "-c", code, path], text=True).split()
     assert str(path) in words
     assert not {"numpy", "pandas", "pyarrow", "pooch", "requests"} & set(words)
+
+
+def test_side_tables_are_inputs_and_settings_survive_the_way_to_a_job(save, frame, tmp_path):
+    files = [save(frame, name) for name in ("t.csv", "meta.tsv", "groups.csv", "names.csv")]
+    settings = ReadSettings(
+        source="t.csv",
+        metadata="meta.tsv",
+        group={"column": "ID", "names_from": "groups.csv", "names": {1: "DIS"}},
+        lookup={"experiment": {"path": "names.csv", "key": "ID"}},
+        columns={"periodic": ["ra"], "bounds": {"m1": [0, "inf"]}},
+        **{"header": False, "weight": False, "chain": True, "separator": "tab"},
+    ).resolved(tmp_path)
+    assert input_files(settings) == files
+    assert ReadSettings.model_validate(settings.model_dump(mode="json")) == settings

@@ -76,7 +76,7 @@ def test_pandas_names_for_a_bare_array_are_no_row(load, frame):
     bare = pd.DataFrame(frame.to_numpy())
     assert np.array_equal(load(bare).values, frame)
     assert np.array_equal(load(bare.assign(label="a")).values, frame)
-    with pytest.raises(InputError, match="could be a row.*'header'"):
+    with pytest.raises(InputError, match=r"could be a row.*'header'"):
         load(bare[[0, 1]])
     assert len(load(bare[[0, 1]], header=False).values) == 201
 
@@ -115,7 +115,7 @@ def test_two_readings_need_a_setting(load, text, setting, first_row):
 
 
 def test_a_mistyped_comma_does_not_rescale_other_columns(load):
-    with pytest.raises(InputError, match="'12.345' could mark decimals or thousands"):
+    with pytest.raises(InputError, match=r"'12.345' could mark decimals or thousands"):
         load("g\tr\n12.345\t11.002\n13.001\t1,5\n14.250\t12.125\n")
 
 
@@ -129,10 +129,10 @@ def test_decimal_commas_or_fractions_that_start_late(load):
 def test_fewer_names_than_fields(load, frame, separator):
     text = csv(frame, sep=separator).replace(f"{separator}spin", "")
     for header in (text, f"# {text}"):
-        with pytest.raises(InputError, match="Line 1 .* 2 names, but line 2 has 3 fields"):
+        with pytest.raises(InputError, match=r"Line 1 .* 2 names, but line 2 has 3 fields"):
             load(header)
     assert np.array_equal(load(text, columns={"names": list("abc")}).values, frame)
-    with pytest.raises(InputError, match="2 names, but line 2 .* 3 fields"):
+    with pytest.raises(InputError, match=r"2 names, but line 2 .* 3 fields"):
         load(text, columns={"names": list("ab")})
 
 
@@ -242,5 +242,5 @@ def test_files_that_hold_no_table(load, content, cause):
 
 
 def test_a_missing_file_gets_the_nearest_name(save, frame):
-    with pytest.raises(InputError, match="There is no file .*Did you mean 'samples.csv'"):
+    with pytest.raises(InputError, match=r"There is no file .*Did you mean 'samples.csv'"):
         phystour.load(save(frame, "samples.csv").with_name("sample.csv"))

@@ -16,6 +16,7 @@ from phystour.read.facts import column_facts, convention_notes, is_gravitational
 from phystour.read.gaps import Ledger
 from phystour.read.groups import find_groups
 from phystour.read.guesses import LIKELIHOOD
+from phystour.read.lookup import looked_up
 from phystour.read.origins import Sources
 from phystour.read.pooling import Points, Pool
 from phystour.read.roles import Roles, assign_roles
@@ -31,6 +32,8 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     """Empties `sources`, so that a large table is held once."""
     sources = _as_released_posterior(sources)
     table = sources.table
+    for name, names in settings.lookup.items():
+        table.columns[name], table.roles[name] = looked_up(names, table.columns), "label"
     for name, formula in settings.derive.items():
         table.columns[name] = formulas.evaluate(formula, table.columns)
     roles = assign_roles(table, settings)
@@ -158,7 +161,8 @@ def _is_every_row(rows: Ints, count: int) -> bool:
 
 def _margins(columns: Columns, points: Points) -> Margins:
     floats = {name: numbers(_take(one, points)) for name, one in columns.items() if is_numeric(one)}
-    return Margins(pd.DataFrame(floats, copy=False), points.weights, points.chains)
+    frame = pd.DataFrame(floats, pd.Index(points.rows + 1), copy=False)
+    return Margins(frame, points.weights, points.chains)
 
 
 def _gather(columns: Columns, names: list[str], points: Points) -> Floats:

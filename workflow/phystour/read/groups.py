@@ -5,14 +5,15 @@ import pandas as pd
 
 from phystour.arrays import Ints
 from phystour.dataset import Groups
-from phystour.errors import InputError, unknown_name
+from phystour.errors import InputError
 from phystour.read import formulas
 from phystour.read.guesses import CHAIN, GROUP, plain_name
-from phystour.read.origins import Sources, read_side_table
+from phystour.read.lookup import as_code, group_names
+from phystour.read.origins import Sources
 from phystour.read.roles import Roles
 from phystour.read.syntax import parse
-from phystour.read.table import Columns, is_numeric, listed
-from phystour.settings.reading import GroupSettings, NameTable, ReadSettings
+from phystour.read.table import Columns, listed
+from phystour.settings.reading import GroupSettings, ReadSettings
 
 _MOST_GROUPS = 200
 _MOST_DEFAULT_GROUPS = 10
@@ -39,7 +40,7 @@ def find_groups(
     used = [name for name in named if name in sources.table.columns]
     columns = {name: sources.table.columns[name].take(rows) for name in used}
     columns = {name: column.reset_index(drop=True) for name, column in columns.items()}
-    names = (_look_up(rule.names_from, title) if rule.names_from else {}) | rule.names
+    names = (group_names(rule.names_from, title) if rule.names_from else {}) | rule.names
     if rule.column:
         codes, levels = _levels(columns[title], in_order_met=title == sources.origin_column)
     else:
@@ -67,7 +68,7 @@ def find_groups(
 
 
 def _default_column(labels: Columns, roles: Roles) -> str | None:
-    named, texts = [], []
+    named, texts = list[str](), list[str]()
     for name, column in labels.items():
         is_class = GROUP.fullmatch(plain_name(name)) and roles.found[name].role == "label"
         is_text = column.dtype.kind not in "biuf" and not CHAIN.fullmatch(plain_name(name))
@@ -80,35 +81,8 @@ def _default_column(labels: Columns, roles: Roles) -> str | None:
 
 def _levels(column: pd.Series, in_order_met: bool) -> tuple[Ints, list[str]]:
     codes, values = pd.factorize(column, sort=not in_order_met)
-    levels = [_as_code(value) for value in values] + [_MISSING] * bool((codes < 0).any())
+    levels = [as_code(value) for value in values] + [_MISSING] * bool((codes < 0).any())
     return np.where(codes < 0, len(values), codes), levels
-
-
-def _as_code(value: object) -> str:
-    if isinstance(value, bool | np.bool_):
-        return str(value).lower()
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-
-
-def _look_up(table: NameTable, group_column: str) -> dict[str, str]:
-    columns = read_side_table(table.source).columns
-    key = table.key or (group_column if group_column in columns else next(iter(columns)))
-    texts = (name for name, column in columns.items() if name != key and not is_numeric(column))
-    name = table.name or next(texts, None)
-    if name is None:
-        raise InputError("The table in 'group.names_from' has no column of names.")
-    for wanted in {key, name} - columns.keys():
-        raise unknown_name("column in 'group.names_from'", wanted, columns)
-    pairs = pd.DataFrame({"code": columns[key], "name": columns[name]}).dropna().drop_duplicates()
-    if (twice := pairs["code"].duplicated()).any():
-        code = _as_code(pairs["code"][twice].iloc[0])
-        raise InputError(f"The table in 'group.names_from' gives {key} {code} several names.")
-    # A placeholder such as "None" must not join different codes into one group.
-    shared = pairs["name"].duplicated(keep=False)
-    return {
-        _as_code(code): f"{text} ({_as_code(code)})" if is_shared else str(text)
-        for code, text, is_shared in zip(pairs["code"], pairs["name"], shared, strict=True)
-    }
 
 
 def _is_derived(name: str, roles: Roles, settings: ReadSettings) -> bool:

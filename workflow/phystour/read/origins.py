@@ -1,6 +1,7 @@
 """A dataset's sources as one table, with the rows that came from each."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -46,10 +47,11 @@ class Sources:
 
 
 def read_sources(settings: ReadSettings, head: bool = False) -> Sources:
+    asked: Sequence[str | None] = settings.table
     parts = [
         (source, table)
         for source in settings.source
-        for table in ([source.table] if source.table else settings.table or [None])
+        for table in ([source.table] if source.table else asked or [None])
     ]
     runs = [_fetched_run(source) for source, _ in parts]
     # Chains of one run that are listed one by one must not each bring in the others.

@@ -48,11 +48,18 @@ def check_names(settings: ReadSettings, columns: Iterable[str], also: Iterable[s
             if isinstance(name, str) and name not in names:
                 raise InputError(f"In '{setting}': {unknown_name('column', name, names)}")
 
-    for name, formula in settings.derive.items():
-        require(parse(formula).columns, "derive")
+    def add(name: str, inputs: Iterable[object], setting: str) -> None:
+        require(inputs, setting)
         if name in names:
-            raise InputError(f"In 'derive': there already is a column {name}. Choose a new name.")
+            raise InputError(
+                f"In '{setting}': there already is a column {name}. Choose a new name."
+            )
         names.append(name)
+
+    for name, table in settings.lookup.items():
+        add(name, [table.key], "lookup")
+    for name, formula in settings.derive.items():
+        add(name, parse(formula).columns, "derive")
     group = settings.group
     require(parse(settings.where).columns if settings.where else (), "where")
     require([settings.weight], "weight")
@@ -64,5 +71,6 @@ def check_names(settings: ReadSettings, columns: Iterable[str], also: Iterable[s
     for name in also:
         if name not in names:
             raise unknown_name("column", name, names)
-    for name in filter(dropped.__contains__, (*also, group.column if group else None)):
-        raise InputError(f"The column {name} is needed, but it is in 'columns.drop'.")
+    for needed in (*also, group and group.column):
+        if needed in dropped:
+            raise InputError(f"The column {needed} is needed, but it is in 'columns.drop'.")

@@ -9,7 +9,7 @@ from phystour.names import WeightKind
 from phystour.read.syntax import is_condition, parse
 from phystour.settings.base import Settings
 from phystour.settings.columns import ColumnSettings, Names
-from phystour.settings.sources import OneSource, Source, Sources
+from phystour.settings.sources import OneSource, Sources
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " "}
 _SEPARATOR_NAMES |= {"comma": ",", "semicolon": ";"}
@@ -18,14 +18,30 @@ _Formula = Annotated[str, AfterValidator(lambda text: parse(text).text)]
 
 
 class NameTable(Settings):
-    """A second table that gives a name for each code."""
+    """A second table that gives a name for each code. A source alone is enough."""
 
     source: OneSource
     """The table's path, or `{url, sha256}`."""
     key: str | None = None
-    """Its column of codes. Default: the one named like the group's column, or else the first."""
+    """Its column of codes. Default: the one that the dataset has too, or else the first."""
     name: str | None = None
     """Its column of names. Default: the first other column of text."""
+
+    def resolved(self, base: Path) -> Self:
+        return self.model_copy(update={"source": self.source.resolved(base)})
+
+
+def _as_name_table(given: Any) -> Any:
+    if isinstance(given, dict) and "source" not in given:
+        columns = {key: given[key] for key in ("key", "name") if key in given}
+        return columns | {"source": {k: v for k, v in given.items() if k not in columns}}
+    return {"source": given} if isinstance(given, str | Path) else given
+
+
+_NameTable = Annotated[
+    NameTable,
+    BeforeValidator(_as_name_table, json_schema_input_type=str | dict[str, Any] | NameTable),
+]
 
 
 class GroupSettings(Settings):
@@ -37,7 +53,7 @@ class GroupSettings(Settings):
     """A condition that splits the rows in two, such as `chi2 < min(chi2) + 7.04`."""
     names: dict[str, str] = Field(default_factory=dict)
     """Code → name, such as `{1: DIS, 5: jets}`; for a condition, the codes are true and false."""
-    names_from: NameTable | None = None
+    names_from: _NameTable | None = None
     """A table in which to look the names up."""
     title: str | None = None
     """The legend's title. Default: the column or the condition."""
@@ -48,14 +64,6 @@ class GroupSettings(Settings):
         if not isinstance(given, dict):
             return given
         return {str(k).lower() if isinstance(k, bool) else k: name for k, name in given.items()}
-
-    @field_validator("names_from", mode="before", json_schema_input_type=str | Source | NameTable)
-    @classmethod
-    def _accept_a_bare_source(cls, given: Any) -> Any:
-        if isinstance(given, dict) and "source" not in given:
-            columns = {key: given[key] for key in ("key", "name") if key in given}
-            return columns | {"source": {k: v for k, v in given.items() if k not in columns}}
-        return {"source": given} if isinstance(given, str | Path) else given
 
     @model_validator(mode="after")
     def _has_at_most_one_rule(self) -> Self:
@@ -88,6 +96,9 @@ class ReadSettings(Settings):
     """The line of a text file that has the names, from 1; `false` for none. Default: detected."""
     columns: ColumnSettings = Field(default_factory=ColumnSettings)
     """Which columns to use, and what is known about them."""
+    lookup: dict[str, _NameTable] = Field(default_factory=dict)
+    """New label → a table of names, such as `experiment: {path: names.dat, key: ID}`. `key` is a
+    column of both tables."""
     derive: dict[str, _Formula] = Field(default_factory=dict)
     """New column → formula, such as `q: m2 / m1`. A formula can use the ones before it."""
     where: _Formula | None = None
@@ -140,6 +151,7 @@ class ReadSettings(Settings):
         named = [
             *self.columns.mentioned_columns(),
             *(self.weight, self.chain, group.column),
+            *(table.key for table in self.lookup.values()),
             *(column for formula in formulas if formula for column in parse(formula).columns),
         ]
         return list(dict.fromkeys(name for name in named if isinstance(name, str)))
@@ -150,6 +162,6 @@ class ReadSettings(Settings):
         if self.metadata:
             changes["metadata"] = self.metadata.resolved(base)
         if self.group and (table := self.group.names_from):
-            table = table.model_copy(update={"source": table.source.resolved(base)})
-            changes["group"] = self.group.model_copy(update={"names_from": table})
+            changes["group"] = self.group.model_copy(update={"names_from": table.resolved(base)})
+        changes["lookup"] = {name: table.resolved(base) for name, table in self.lookup.items()}
         return self.model_copy(update=changes)

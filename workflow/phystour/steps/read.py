@@ -17,7 +17,7 @@ def run(job: Job, read: ReadSettings, files: dict[str, str]) -> None:
     pa.set_cpu_count(job.threads)
     source = read.source[0]
     if source.is_bundled:
-        made = Source(path=str(job.folder / "source.parquet"))
+        made = Source.model_validate({"path": str(job.folder / "source.parquet")})
         read = read.model_copy(update={"source": [made]})
     dataset = load_dataset(read)
     account = replace(dataset.account, files=files)

@@ -63,7 +63,7 @@ def read_votable(request: Request) -> Table:
 
 def _from_astropy(format_name: str, request: Request, source: Any) -> Table:
     # Times and sky coordinates are objects of their own, with no dtype.
-    columns = {
+    columns: dict[str, Any] = {
         name: column if hasattr(column, "dtype") else [{}] * len(source)
         for name, column in source.columns.items()
     }

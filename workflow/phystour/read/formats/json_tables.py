@@ -48,7 +48,7 @@ def read_json(request: Request) -> Table:
 def _find_tables(node: Any, path: list[str]) -> dict[str, dict[str, list[Any]]]:
     if columns := _columns(node):
         return {"/".join(path) or _WHOLE_FILE: columns}
-    found = {}
+    found: dict[str, dict[str, list[Any]]] = {}
     for name, child in node.items() if isinstance(node, dict) and len(path) < _DEEPEST else ():
         found |= _find_tables(child, [*path, name])
     return found
