@@ -45,16 +45,17 @@ def find_views(
         search_weights, test_rows = held_out.search_weights, held_out.test_rows
     whole = Sample(table @ space.matrix, weights, groups)
     part = Sample(whole.table, search_weights, groups).take(np.flatnonzero(search_weights))
-    optima = search(
-        part.table, index, part.weights, part.groups, views, seed, threads, effort, space.hints
-    )
+    to_standard = space.spread[:, None] * space.matrix
+    how = views, seed, threads, effort, space.hints
+    optima = search(part.table, index, part.weights, part.groups, *how, to_columns=to_standard)
     del part
     few = whole.at_most(index.search_rows, rng)
-    to_standard = space.spread[:, None] * space.matrix
     found: list[Found] = []
     for optimum in optima:
         earlier = [one.optimum.plane for one in found]
-        polished = polish(whole.table, index, weights, groups, optimum.plane, earlier, seed)
+        polished = polish(
+            whole.table, index, weights, groups, optimum.plane, earlier, seed, to_standard
+        )
         plane = prune(whole.table, index, weights, groups, polished.plane, to_standard, seed)
         value = index.at(whole.table, plane, weights, groups)
         path = np.concatenate([optimum.trace.planes, polished.trace.planes, plane[None]])

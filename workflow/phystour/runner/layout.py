@@ -31,7 +31,7 @@ def dataset_folders(names: Iterable[str]) -> dict[str, str]:
         for other in folders:
             if other.lower() == folder.lower():
                 raise InputError(
-                    f"The datasets '{folders[other]}' and '{name}' would share a folder; rename one."
+                    f"The datasets '{folders[other]}' and '{name}' would share a folder."
                 )
         folders[folder] = name
     return folders

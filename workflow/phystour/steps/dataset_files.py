@@ -29,8 +29,7 @@ class Description:
 
 def write_dataset(folder: Path, dataset: Dataset) -> None:
     sampling, groups, margins = dataset.sampling, dataset.groups, dataset.margins
-    rows = _row_table(sampling.weights, sampling.chains)
-    rows.insert(0, "row", dataset.values.index)
+    rows = _row_table(dataset.values.index, sampling.weights, sampling.chains)
     if groups is not None:
         rows["group"] = pd.Categorical.from_codes(groups.codes, groups.names)
     write_table(folder / "table.parquet", dataset.values.reset_index(drop=True))
@@ -38,7 +37,8 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
     write_table(folder / "rows.parquet", rows)
     if margins is not None:
         write_table(folder / "margins/table.parquet", margins.values.reset_index(drop=True))
-        write_table(folder / "margins/rows.parquet", _row_table(margins.weights, margins.chains))
+        margin_rows = _row_table(margins.values.index, margins.weights, margins.chains)
+        write_table(folder / "margins/rows.parquet", margin_rows)
     description = Description(
         dataset.account,
         dataset.facts,
@@ -61,7 +61,8 @@ def read_dataset(folder: Path) -> Dataset:
         groups = replace(groups, codes=codes.astype(np.int64))
     if description.has_margins:
         margin_rows = pd.read_parquet(folder / "margins/rows.parquet")
-        margins = Margins(_read_numbers(folder / "margins/table.parquet"), *_unpack(margin_rows))
+        numbers = _read_numbers(folder / "margins/table.parquet")
+        margins = Margins(numbers.set_axis(margin_rows["row"].to_numpy()), *_unpack(margin_rows))
     weights, chains = _unpack(rows)
     return Dataset(
         _read_numbers(folder / "table.parquet").set_axis(index),
@@ -74,8 +75,9 @@ def read_dataset(folder: Path) -> Dataset:
     )
 
 
-def _row_table(weights: Floats, chains: Ints | None) -> pd.DataFrame:
-    return pd.DataFrame({"weight": weights} | ({} if chains is None else {"chain": chains}))
+def _row_table(index: pd.Index, weights: Floats, chains: Ints | None) -> pd.DataFrame:
+    table = pd.DataFrame({"row": index.to_numpy(), "weight": weights})
+    return table if chains is None else table.assign(chain=chains)
 
 
 def _unpack(rows: pd.DataFrame) -> tuple[Floats, Ints | None]:

@@ -15,7 +15,8 @@ def run(job: Job, embed: EmbedSettings) -> None:
     own_weights, rows = results.dataset.weights[sample.rows], results.dataset.values.index
     columns = {"row": rows[sample.rows].to_numpy()}
     del results
-    progress(f"Embedding {len(table):,} rows.")
+    if table.shape[1] > 2:
+        progress(f"Embedding {len(table):,} rows.")
     # A subsample was drawn by weight already.
     weights = own_weights if (own_weights == sample.weights).all() else None
     pictures, embeddings = embed_table(table, weights, embed, job.seed, job.threads)

@@ -36,11 +36,11 @@ def run(job: Job, items: list[str]) -> None:
     set_aside = {name: why for one in searches.values() for name, why in one.set_aside.items()}
     searches = {item: search for item, search in searches.items() if search.found}
     views = list(_Reporter(Results(job), searches).views()) if searches else []
+    for note in notes:
+        progress(note)
     if (tested := sum(view.p_value is not None for view in views)) > 1:
         notes.append(f"Each p-value is multiplied by {tested}, the number of views tested.")
     write_result(job.folder / "views.json", Views(views, set_aside, notes))
-    for note in notes:
-        progress(note)
 
 
 class _Reporter:

@@ -1,4 +1,4 @@
-"""Null tables with the same values in each column and the same rank correlations, and no more.
+"""Null tables with the same margins and the same rank correlations, and nothing more.
 
 The rows' normal scores are turned by a random rotation, which keeps their correlations exactly
 (Langsrud, 2005), and each column's values are then dealt out by rank (Iman and Conover, 1982).
@@ -9,9 +9,11 @@ from statistics import NormalDist
 import numpy as np
 
 from phystour.arrays import Floats, Ints
+from phystour.findings.significance.latent import closely_predicted, sharpened
 
-_TIED_BELOW = 0.9
+_SHARE_OF_AN_ATOM = 0.02
 _CALIBRATION_ROUNDS, _TABLES_PER_ROUND = 8, 4
+_ROWS_SETTING_A_TAIL = 5
 
 
 class GaussianCopula:
@@ -23,40 +25,60 @@ class GaussianCopula:
         quantiles = np.array([NormalDist().inv_cdf((rank + 0.5) / rows) for rank in range(rows)])
         runs = np.cumsum(np.diff(self._sorted, axis=1, prepend=self._sorted[:, :1]) > 0, axis=1)
         scores = np.array([(np.bincount(run, quantiles) / np.bincount(run))[run] for run in runs])
-        self._scores = scores / np.linalg.norm(scores, axis=1, keepdims=True).clip(min=1e-9)
-        observed = self._correlations(order)
-        self._factor = self._root(observed)
-        if (runs[:, -1] + 1 < _TIED_BELOW * rows).any():
-            self._calibrate(observed)
+        self._scores = _normalised(scores)
+        tied = np.array([np.bincount(run).max() > max(2, _SHARE_OF_AN_ATOM * rows) for run in runs])
+
+        latent = _dealt(self._scores, order)
+        observed = latent @ latent.T
+        # Ranks are too coarse for a column that the others nearly fix: they would blur the null.
+        fine = np.flatnonzero(closely_predicted(latent) & ~tied)
+        latent = _normalised(sharpened(latent, order, fine))
+        self._curves = {at: _extended(np.sort(latent[at]), self._sorted[at]) for at in fine}
+        hidden = latent @ latent.T
+        self._factor = self._root(hidden)
+        # Ties weaken correlations, so the hidden ones are raised until the visible ones match.
+        for _ in range(_CALIBRATION_ROUNDS if tied.any() else 0):
+            drawn = [self._rank_correlations() for _ in range(_TABLES_PER_ROUND)]
+            hidden += (observed - np.mean(drawn, axis=0)) * (tied | tied[:, None])
+            self._factor = self._root(hidden)
 
     def draw(self) -> Floats:
-        return _dealt(self._sorted, self._order()).T
+        latent = self._latent()
+        columns = _dealt(self._sorted, np.argsort(latent, axis=1))
+        for at, curve in self._curves.items():
+            columns[at] = np.interp(latent[at], *curve)
+        return columns.T
 
-    def _order(self) -> Ints:
+    def _latent(self) -> Floats:
         noise = self._rng.standard_normal((self._factor.shape[1], self._sorted.shape[1]))
         noise -= noise.mean(axis=1, keepdims=True)
-        mixing = np.linalg.solve(np.linalg.cholesky(noise @ noise.T).T, self._factor.T)
-        return np.argsort(mixing.T @ noise, axis=1)
+        return np.linalg.solve(np.linalg.cholesky(noise @ noise.T).T, self._factor.T).T @ noise
 
-    def _correlations(self, order: Ints) -> Floats:
-        scores = _dealt(self._scores, order)
+    def _rank_correlations(self) -> Floats:
+        scores = _dealt(self._scores, np.argsort(self._latent(), axis=1))
         return scores @ scores.T
 
     def _root(self, correlations: Floats) -> Floats:
         variances, directions = np.linalg.eigh(correlations)
         rank = min(len(variances), self._sorted.shape[1] - 1)
-        return directions[:, -rank:] * np.sqrt(variances[-rank:].clip(min=1e-12))
-
-    def _calibrate(self, observed: Floats) -> None:
-        """Ties weaken correlations, so the hidden ones are raised until the visible ones match."""
-        hidden = observed.copy()
-        for _ in range(_CALIBRATION_ROUNDS):
-            drawn = [self._correlations(self._order()) for _ in range(_TABLES_PER_ROUND)]
-            hidden += observed - np.mean(drawn, axis=0)
-            self._factor = self._root(hidden)
+        return directions[:, -rank:] * np.sqrt(variances[-rank:].clip(min=1e-16))
 
 
 def _dealt(ascending: Floats, order: Ints) -> Floats:
     columns = np.empty_like(ascending)
     np.put_along_axis(columns, order, ascending, axis=1)
     return columns
+
+
+def _normalised(columns: Floats) -> Floats:
+    centred = columns - columns.mean(axis=1, keepdims=True)
+    return centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(min=1e-9)
+
+
+def _extended(scores: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """The curve from score to value, continued straight beyond both ends."""
+    ends, inner = [0, -1], [_ROWS_SETTING_A_TAIL, -1 - _ROWS_SETTING_A_TAIL]
+    far_scores, far_values = (
+        one[ends] + 100 * (one[ends] - one[inner]) for one in (scores, values)
+    )
+    return np.insert(far_scores, 1, scores), np.insert(far_values, 1, values)
