@@ -25,5 +25,5 @@ def score(
         raise InputError(f"The view must have two columns; its shape is {view.shape}.")
     checked = as_weights(weights, rows)
     codes = None if groups is None else as_codes(groups, rows, "groups")
-    used = slice(None) if checked.all() else checked > 0
+    used = slice(None) if weights is None or checked.all() else checked > 0
     return chosen.score(view[used], checked[used], None if codes is None else codes[used])

@@ -1,7 +1,7 @@
 """Every index by name. Each is imported when asked for, so a job loads only its own kernels."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -21,8 +21,11 @@ def get_index(index: IndexLike) -> Index:
     if callable(index):
         return custom_index(index, getattr(index, "__name__", type(index).__name__))
     name = str(index)
-    if ":" in name:
-        return import_index(name)
+    return import_index(name) if ":" in name else _built_in(name)
+
+
+@cache
+def _built_in(name: str) -> Index:
     if name not in _BUILDERS:
         raise unknown_name("index", name, (*INDEXES, SECTION))
     return _BUILDERS[name](name)

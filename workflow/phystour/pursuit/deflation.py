@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from phystour import moments
-from phystour.arrays import Floats
+from phystour.arrays import Floats, Ints
 from phystour.pursuit.sample import Sample
 from phystour.sampling import kish_size
 
 # Shares of a direction's variance that a view explains.
-_NEGLIGIBLE, _IN_COMMON, _ACCOUNTED_FOR = 0.02, 0.5, 0.8
-_ROWS_PER_CELL = 30
-_MOST_CELLS_PER_AXIS = 12
+_NEGLIGIBLE, _IN_COMMON, _ACCOUNTED_FOR = 0.02, 1 / 2, 2 / 3
+_ROWS_PER_CELL = 8
+_MOST_CELLS_PER_AXIS = 64
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,9 @@ class Earlier:
         return [uncorrelated, unused] if differs else [uncorrelated]
 
     def repeated_by(self, sample: Sample, plane: Floats) -> bool:
-        return self._most_shared(sample.core, plane) > _IN_COMMON
+        core = sample.core
+        follows = any(_follower(core, plane, other) is not None for other in self.planes)
+        return follows or self._most_shared(core, plane) > _IN_COMMON
 
     def _orthogonal_in(self, metric: Floats, sample: Sample, directions: Floats) -> Floats:
         left = _orthogonal(directions, metric @ np.hstack(self.planes))
@@ -73,11 +75,7 @@ def _follower(sample: Sample, directions: Floats, plane: Floats) -> Floats | Non
     """
     weights, shares = sample.weights, moments.shares(sample.weights)
     view, whitening = sample.table @ plane, sample.whitening(directions)
-    count = int(np.clip(np.sqrt(kish_size(weights) / _ROWS_PER_CELL), 1, _MOST_CELLS_PER_AXIS))
-    cells = np.zeros(len(weights), np.int64)
-    for axis in view.T:
-        edges = moments.quantiles(axis, weights, np.arange(1, count + 1) / count)
-        cells = cells * count + np.searchsorted(edges[:-1], axis)
+    cells = _cells(view, weights)
     both = np.hstack([view, sample.table @ whitening])
     sums = np.column_stack([np.bincount(cells, shares * column) for column in both.T])
     within = both - sums[cells] / np.bincount(cells, shares)[cells, None]
@@ -85,3 +83,16 @@ def _follower(sample: Sample, directions: Floats, plane: Floats) -> Floats | Non
     errors = within[:, 2:] - within[:, :2] @ np.linalg.lstsq(within[:, :2], within[:, 2:])[0]
     unexplained, axes = np.linalg.eigh(errors.T @ errors)
     return whitening @ axes[:, :1] if (unexplained < 1 - _ACCOUNTED_FOR).any() else None
+
+
+def _cells(view: Floats, weights: Floats) -> Ints:
+    """Each row's cell, in the finest grid whose occupied cells are full enough on average.
+
+    A thin curve occupies few cells, so it is followed closely.
+    """
+    levels = np.arange(1, _MOST_CELLS_PER_AXIS) / _MOST_CELLS_PER_AXIS
+    x, y = (np.searchsorted(moments.quantiles(axis, weights, levels), axis) for axis in view.T)
+    most = max(1, kish_size(weights) / _ROWS_PER_CELL)
+    while len(np.unique(cells := x * _MOST_CELLS_PER_AXIS + y)) > most:
+        x, y = x // 2, y // 2
+    return cells

@@ -1,0 +1,91 @@
+"""The cost of a whole `entropy` search beside mgcv, with two threads, and on large tables.
+
+    python benchmarks/search_speed.py [cost] [threads] [rows]
+
+`cost` needs what index_speed.py needs. `threads` is in wall time, so it needs two idle cores. The
+exit status is 1 if a target is missed.
+"""
+
+import sys
+import time
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+import phystour
+from phystour import moments
+from phystour.arrays import Floats
+from phystour.indexes.registry import get_index
+from phystour.pursuit.search import search
+from phystour.simulate.planted import planted
+from phystour.tour.geodesic import principal_angles
+from timing import best_seconds
+
+_MOST_EVALUATIONS, _LEAST_SPEED_UP = 100, 1.7
+Line = tuple[str, str, bool]
+"""What was measured, the result, and whether that misses its target."""
+
+
+def simulated(shape: str, rows: int, columns: int) -> tuple[Floats, Floats]:
+    return planted(shape, rows, columns, np.random.default_rng(0))
+
+
+def cost() -> Iterator[Line]:
+    from index_speed import in_r
+
+    problems = [simulated(shape, 1_000, 12) for shape in ("pipe", "sine", "spiral")]
+    mgcv = in_r("splines", [table @ plane for table, plane in problems]).seconds
+    seconds = max(
+        best_seconds(partial(phystour.pursue, table), clock=time.process_time)
+        for table, _ in problems
+    )
+    result = f"{seconds:.2f} CPU s, or {seconds / mgcv:.0f} mgcv evaluations of {1e3 * mgcv:.0f} ms"
+    what = "`pursue`, 1,000 × 12, the slowest of three shapes"
+    yield what, result, seconds > _MOST_EVALUATIONS * mgcv
+
+
+def threads() -> Iterator[Line]:
+    table, weights = simulated("spiral", 1_000, 12)[0], np.ones(1_000)
+    white = table @ moments.whitening(table, weights)
+
+    def searched(threads: int) -> Floats:
+        return search(white, get_index("entropy"), weights, None, threads=threads)[0].plane
+
+    def pursued(threads: int) -> Floats:
+        return phystour.pursue(table, threads=threads)[0].basis
+
+    for name, work, least in (("The search", searched, _LEAST_SPEED_UP), ("`pursue`", pursued, 0)):
+        same = np.array_equal(work(1), work(2))
+        one, two = (best_seconds(partial(work, count), repeats=7) for count in (1, 2))
+        result = f"{one / two:.2f} times as fast, {'identical' if same else 'different'} result"
+        yield f"{name}, 1,000 × 12, two threads beside one", result, one / two < least or not same
+
+
+def rows() -> Iterator[Line]:
+    for count in (10_000, 100_000, 1_000_000):
+        table, truth = simulated("pipe", count, 30)
+        start = time.process_time()
+        [view] = phystour.pursue(table)
+        seconds = time.process_time() - start
+        error = np.degrees(principal_angles(view.basis, truth).max())
+        result = f"{seconds:.1f} CPU s, found within {error:.1f}°"
+        yield f"`pursue`, a pipe in {count:,} × 30", result, error > 15
+
+
+def main(names: list[str]) -> int:
+    parts = {part.__name__: part for part in (cost, threads, rows)}
+    phystour.pursue(simulated("pipe", 100, 3)[0])  # Loads the kernels.
+    print("| Measured | Result |\n|---|---|")
+    any_missed = False
+    for name in names or parts:
+        for what, result, missed in parts[name]():
+            print(f"| {what} | {result}{' (missed)' * missed} |", flush=True)
+            any_missed |= missed
+    return int(any_missed)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        sys.exit(main(sys.argv[1:]))
