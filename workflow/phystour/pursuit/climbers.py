@@ -18,8 +18,8 @@ Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
 # How many directions two planes have in common. The first amounts to an angle of 15°.
 _SAME_HILL, _UNRELATED = 1.93, 0.7
-# A batch's views should stay in the processor's cache.
-_ROWS_PER_BATCH = 40_000
+# Large batches need the interpreter less often; small ones stay in the cache.
+_ROWS_PER_BATCH = 64_000
 
 
 @contextmanager
