@@ -36,8 +36,8 @@ def row(task, peer, ours, theirs, agreement):
 
 def compare_kde(values):
     weights, grid = np.ones(len(values)), np.linspace(values.min(), values.max(), GRID_POINTS)
-    choosing, smoothed = timed(lambda: smooth(tally(values, weights), len(values), Support()), 3)
-    bandwidth = smoothed.curve.bandwidth
+    choosing, curve = timed(lambda: smooth(tally(values, weights), len(values), Support()).curve, 3)
+    bandwidth = curve.bandwidth
     ours, found = timed(lambda: kde(values, weights, bandwidth, Support()).at(grid), 5)
     theirs, exact = timed(lambda: gaussian_kde(values, bandwidth / values.std(ddof=1))(grid))
     agreement = f"largest difference {np.abs(found - exact).max() / exact.max():.1e} of the peak"

@@ -66,6 +66,12 @@ def test_a_pile_against_a_bound_keeps_its_height_and_spills_nothing(rng):
     assert kde(x, np.ones(len(x)), curve.bandwidth, Support()).at(0.0) < 0.55
 
 
+def test_rows_clipped_to_a_bound_take_no_more_than_their_share(rng):
+    curve = estimate(rng.normal(size=20_000).clip(min=0), support=Support(0)).curve
+    x = np.array([0.8, 1.2, 1.6])
+    assert curve.at(x) == pytest.approx(stats.norm.pdf(x), rel=0.1)
+
+
 def test_a_cut_is_a_bound(rng):
     found = estimate(rng.lognormal(size=20_000), measure="ln x", cut=1.0)
     assert found.curve.grid[0] == 0

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from phystour.density.domain import observe
 from phystour.density.support import Support
@@ -71,4 +72,7 @@ def test_an_angle_has_one_mode_across_the_seam(rng):
 def test_the_p_value_allows_for_the_number_of_columns(rng):
     x = rng.normal(rng.choice([0, 6], 1000))
     assert modes(x, columns=100).p_value == pytest.approx(100 * modes(x).p_value)
-    assert modes(x, columns=10_000) is None
+    assert modes(x, columns=10_000) is not None
+    slight = stats.norm.ppf(np.linspace(0.005, 0.995, 100)) + np.array([[0], [4.2]])
+    assert modes(slight.ravel()) is not None
+    assert modes(slight.ravel(), columns=10_000) is None

@@ -67,14 +67,14 @@ def _spectrum(mass: Floats, periodic: bool) -> tuple[Floats, Floats]:
     coefficients = np.fft.rfft(ring)[1:]
     # Keeping the cosines alone reflects the density at both ends.
     amplitudes = np.abs(coefficients) if periodic else coefficients.real
-    return lowest * np.arange(1, len(amplitudes) + 1), 2 * amplitudes**2
+    return lowest * np.arange(1, len(amplitudes) + 1, dtype=np.float64), 2 * amplitudes**2
 
 
 def _plug_in(width: float, frequencies: Floats, power: Floats, rows: float) -> float:
     def roughness(derivative: int, variance: float) -> float:
         count = frequencies.searchsorted(math.sqrt(60 / variance)) + 1
         squared = frequencies[:count] ** 2
-        return max(power[:count] @ (squared**derivative * np.exp(-squared * variance)), 1e-100)
+        return float(power[:count] @ (squared**derivative * np.exp(-squared * variance))) + 1e-100
 
     norm = roughness(_STAGES + 1, width**2)
     for order in range(_STAGES, 1, -1):

@@ -38,7 +38,7 @@ def estimate_column(
         histogram=bins,
         linear_histogram=linear_bins,
         rug=_rug(column),
-        check=fitted and _check(fitted, observations, bins),
+        check=_check(fitted, observations, bins) if fitted else None,
     )
 
 

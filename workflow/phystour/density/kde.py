@@ -3,7 +3,7 @@
 import numpy as np
 
 from phystour.arrays import Floats
-from phystour.density.results import Curve
+from phystour.density.results import Curve, normalised
 from phystour.density.support import Support
 
 _REACH_IN_BANDWIDTHS = 5
@@ -33,7 +33,7 @@ def kde(values: Floats, weights: Floats, bandwidth: float, support: Support) -> 
     # Of an empty stretch, the two ends are enough.
     needed = np.convolve(density > 0, np.ones(3), "same") > 0
     needed[[0, -1]] = True
-    return Curve(grid[needed], density[needed] / np.trapezoid(density, grid), float(bandwidth))
+    return normalised(grid[needed], density[needed], bandwidth)
 
 
 def linear_bins(values: Floats, weights: Floats, start: float, stop: float, cells: int) -> Floats:

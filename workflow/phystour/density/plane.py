@@ -46,8 +46,9 @@ def highest_density_regions(
     at_rows, density = np.zeros(len(xy)), np.zeros((CELLS, CELLS))
     if share[inside].any():
         cells, parts = _corners(xy[inside], periodic)
-        mass = np.bincount(cells.ravel(), (parts * share[inside]).ravel(), CELLS**2)
-        grid = _Grid(mass.reshape(CELLS, CELLS), periodic, np.asarray(narrowest) * CELLS)
+        binned = np.bincount(cells.ravel(), (parts * share[inside]).ravel(), CELLS**2)
+        mass = binned.astype(np.float64).reshape(CELLS, CELLS)
+        grid = _Grid(mass, periodic, np.asarray(narrowest) * CELLS)
         covariance = moments.covariance(xy[inside] * CELLS, share[inside])
         density = grid.estimate(covariance, effective_rows) * CELLS**2
         at_rows[inside] = (density.ravel()[cells] * parts).sum(axis=0)

@@ -29,7 +29,7 @@ def compress(column: Tally, size: int) -> Points:
     by_weight = column.positions(np.linspace(0, 1, size * 3 // 10, endpoint=False))
     ends = column.quantiles([1e-9, 1 - 1e-9])
     core = column.quantiles([0.002, 0.998])
-    edges = np.concatenate([np.linspace(*span, size // 10) for span in (ends, core)])
+    edges = np.concatenate([np.linspace(low, high, size // 10) for low, high in (ends, core)])
     starts = np.union1d(by_weight, values.searchsorted(edges))
 
     def total(terms: Floats) -> Floats:

@@ -72,10 +72,15 @@ class Curve:
 
     def thinned(self) -> "Curve":
         """With just enough points to draw."""
-        stride = int(np.clip(self.bandwidth / np.diff(self.grid).min() / 4, 1, 5))
-        grid = np.append(self.grid[:-1:stride], self.grid[-1])
-        density = self.at(grid)
-        return Curve(grid, density / np.trapezoid(density, grid), self.bandwidth)
+        # One point in each quarter of a bandwidth, or in each 300th of the range.
+        spacing = min(self.bandwidth / 4, (self.grid[-1] - self.grid[0]) / 300)
+        first = np.unique((self.grid - self.grid[0]) // spacing, return_index=True)[1]
+        kept = np.union1d(first, len(self.grid) - 1)
+        return normalised(self.grid[kept], self.density[kept], self.bandwidth)
+
+
+def normalised(grid: Floats, density: Floats, bandwidth: float) -> Curve:
+    return Curve(grid, density / np.trapezoid(density, grid), float(bandwidth))
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """A column's kernel density estimate, with everything chosen from the data."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from phystour.arrays import Floats
 from phystour.density.bandwidth import choose_bandwidth
 from phystour.density.kde import kde
-from phystour.density.results import Curve
+from phystour.density.results import Curve, normalised
 from phystour.density.support import Support, with_sharp_edges
 from phystour.density.tally import Tally
 
@@ -17,19 +19,37 @@ class Smoothed:
     """Without strays."""
     support: Support
     """With the sharp edges that the rows show."""
-    curve: Curve
+    bandwidth: float
+    unspiked: Floats
+    """The column's shares without its spikes."""
+
+    @cached_property
+    def curve(self) -> Curve:
+        return self.with_bandwidth(1)
 
     def with_bandwidth(self, factor: float) -> Curve:
-        bandwidth = factor * self.curve.bandwidth
-        return kde(self.column.values, self.column.shares, bandwidth, self.support)
+        return self._with_spikes(self._kde(self.unspiked, factor), factor)
 
     def without_ripples(self) -> Curve:
         """Twice the bandwidth, with the peaks restored by smoothing the rows' ratio to that
         estimate (Jones, Linton and Nielsen, 1995)."""
-        plain, values = self.with_bandwidth(2), self.column.values
-        weights = self.column.shares / plain.at(values).clip(min=1e-9 * plain.density.max())
-        density = plain.density * kde(values, weights, plain.bandwidth, self.support).at(plain.grid)
-        return Curve(plain.grid, density / np.trapezoid(density, plain.grid), plain.bandwidth)
+        plain = self._kde(self.unspiked, 2)
+        heights = plain.at(self.column.values).clip(min=1e-9 * plain.density.max())
+        density = plain.density * self._kde(self.unspiked / heights, 2).at(plain.grid)
+        return self._with_spikes(normalised(plain.grid, density, plain.bandwidth), 1)
+
+    def _kde(self, weights: Floats, factor: float) -> Curve:
+        return kde(self.column.values, weights, factor * self.bandwidth, self.support)
+
+    def _with_spikes(self, rest: Curve, factor: float) -> Curve:
+        """Smoothed along with the rest, a spike on a bound would take more than its share."""
+        spikes = self.column.shares - self.unspiked
+        if not (share := spikes.sum()):
+            return rest
+        peaks = self._kde(spikes, factor)
+        grid = np.union1d(rest.grid, peaks.grid)
+        density = (1 - share) * rest.at(grid) + share * peaks.at(grid)
+        return normalised(grid, density, rest.bandwidth)
 
 
 def smooth(
@@ -39,4 +59,4 @@ def smooth(
     column = column.without_strays()
     support = with_sharp_edges(support, column, effective_rows)
     bandwidth = bandwidth or choose_bandwidth(column, effective_rows, support)
-    return Smoothed(column, support, kde(column.values, column.shares, bandwidth, support))
+    return Smoothed(column, support, bandwidth, column.without_spikes(effective_rows))

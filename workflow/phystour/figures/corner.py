@@ -46,7 +46,7 @@ def draw(results: Results) -> Iterator[Plate]:
     compared = given is not None and 1 < len(given.names) <= _MOST_GROUPS_WITH_CONTOURS
     filled = compared or results.groups is None
     layers, sheet = list(_layers(results, axes, compared)), Sheet(axes)
-    tables = []
+    tables: list[pd.DataFrame] = []
     for layer in layers:
         _draw_dots(sheet, results, layer, _MOST_DOTS // len(layers), outside_only=filled)
         tables += _draw_contours(sheet, layer, (0.3 if compared else 1.0) * filled)
@@ -75,7 +75,7 @@ def _layers(results: Results, axes: list[ColumnAxis], compared: bool) -> Iterato
     for name, colour, members in parts:
         if dataset.weights[members].any():
             whole, rng = dataset.sampling.take(members), np.random.default_rng(results.job.seed)
-            drawn = subsample(members, whole.weights, _MOST_ROWS, rng)
+            drawn = subsample(whole.weights, whole.weights, _MOST_ROWS, rng)
             values = values_on(axes, results, members[drawn.rows])
             corner = corner_densities(values, drawn.sampling(whole), supports, windows)
             yield _Layer(name, colour, members[drawn.rows], drawn.weights, values, corner)
@@ -114,14 +114,15 @@ def _outlines(regions: Regions) -> Iterator[tuple[float, list[Floats]]]:
     heights = np.pad(np.pad(regions.density.T, 1, "edge"), 1)
     contours = contour_generator(places, places, heights, line_type="Separate")
     for probability, level in zip(PROBABILITIES[::-1], regions.levels[::-1], strict=True):
-        yield probability, [np.vstack([line[:-1:2], line[-1]]) for line in contours.lines(level)]
+        lines = map(np.asarray, contours.lines(level))
+        yield probability, [np.vstack([line[:-1:2], line[-1]]) for line in lines]
 
 
 def _write_intervals(sheet: Sheet, corner: Corner) -> Iterator[pd.DataFrame]:
     for number, axis in enumerate(sheet.axes):
         if not axis.window.periodic:
             quantiles = corner.columns[number].quantiles(_INTERVAL)
-            sheet.heading(number, interval_latex(*quantiles))
+            sheet.heading(number, "ln: " * axis.logged + interval_latex(*quantiles))
             values = np.exp(quantiles) if axis.logged else quantiles
             yield pd.DataFrame({"x column": axis.name, "probability": _INTERVAL, "x": values})
 

@@ -99,7 +99,7 @@ class Sheet:
         ticks = [axis.ticks(4 if self._inches < 1.1 else 5) for axis in self.axes]
         for y in range(len(self.axes)):
             for x in range(y + 1):
-                strokes = [[(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]]
+                strokes = [[(0.0, 0.0), (1, 0), (1, 1), (0, 1), (0, 0)]]
                 strokes += [[(place, 0), (place, _TICK)] for place in ticks[x][0]]
                 strokes += [[(0, place), (_TICK, place)] for place in ticks[y][0] if x < y]
                 origin = self._origin(x, y)

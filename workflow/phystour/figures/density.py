@@ -84,7 +84,7 @@ def _caption(estimate: ColumnEstimate) -> str:
     bins = estimate.histogram
     tails = (bins.edges[:-1] < bins.bulk[0]) | (bins.edges[1:] > bins.bulk[1])
     if (unseen := estimate.stray_share + bins.density[tails] @ np.diff(bins.edges)[tails]) > 1e-8:
-        caption += f" Values with {percent(unseen)} of the weight lie too far out to draw."
+        caption += f" Values with {percent(float(unseen))} of the weight lie too far out to draw."
     return caption
 
 

@@ -70,7 +70,7 @@ def _draw_axes(canvas: Axes, axes: list[ColumnAxis], letters: int) -> None:
     canvas.set_xticks(range(len(axes)), [axis.title(letters) for axis in axes])
     canvas.tick_params(length=0)
     backing = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.6}
-    strokes = []
+    strokes: list[list[tuple[float, float]]] = []
     for number, axis in enumerate(axes):
         strokes.append([(number, 0.0), (number, 1.0)])
         for place, text in zip(*axis.ticks(6), strict=True):

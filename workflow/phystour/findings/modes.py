@@ -19,6 +19,7 @@ LEVEL = 0.05
 FEWEST_EFFECTIVE_ROWS = 10
 # The ends of diptest's table of critical values. Past its last size, dip × √n no longer changes.
 _SMALLEST_P, _LARGEST_SIZE = 1e-5, 72_000
+_NEGLIGIBLE_P = 1e-12
 _MOST_QUANTILES = 20_000
 _CUTS_TRIED = 12
 _MOST_PEAKS = 5
@@ -43,7 +44,7 @@ def find_modes(name: str, observations: Observations, columns_tested: int) -> Mo
         measure=observations.measure,
         dip=dip,
         p_value=p_value * columns_tested,
-        p_is_bound=p_value == _SMALLEST_P,
+        p_is_bound=p_value <= _SMALLEST_P,
         peaks=(np.exp(peaks) if observations.measure == "ln x" else peaks).tolist(),
         shares=shares.tolist(),
         histogram=histogram(column, rows, smoothed.support, reach=0.25),
@@ -69,7 +70,10 @@ def dip_p_value(dip: float, rows: float) -> float:
     if rows < FEWEST_EFFECTIVE_ROWS:
         return 1.0
     size = min(int(rows), _LARGEST_SIZE)
-    return max(Consts.compute_pval_interpolation(size, dip * math.sqrt(rows / size)), _SMALLEST_P)
+    tabulated = Consts.compute_pval_interpolation(size, dip * math.sqrt(rows / size))
+    # The dip is at most the distance to the true distribution, which Massart (1990) bounds.
+    bound = 2 * math.exp(-2 * rows * dip**2)
+    return max(min(max(tabulated, _SMALLEST_P), bound), _NEGLIGIBLE_P)
 
 
 def _even_quantiles(column: Tally, count: int) -> Floats:
