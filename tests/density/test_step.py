@@ -38,7 +38,7 @@ def test_gaia_with_unit_noise(seed, shared_data):
 
 
 def test_memberships_belong_to_their_input_rows_despite_gaps(stored, rng):
-    bright = rng.random(600) < 0.4
+    bright = 1.0 * (rng.random(600) < 0.4)
     frame = pd.DataFrame({"flux": rng.lognormal(8 * bright, 0.5), "other": rng.normal(size=600)})
     frame.loc[:29, "other"], frame.loc[40, "flux"], frame.loc[50, "flux"] = np.nan, 0, np.nan
     results = stored(frame)
