@@ -14,8 +14,8 @@ from phystour.arrays import Floats
 # A tail this thick leaves room for outliers beyond it.
 _TAIL, _EDGE = 0.025, 0.005
 _FEWEST_LEVELS = 20
-_SKEWED = 2.0
-"""The long side's reach over the short side's."""
+_SKEWED, _SKEWED_BULK = 2.0, 1.25
+"""The long side's reach over the short side's: in the tails, and between the quartiles."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,13 @@ def fit_logarithms(values: Floats, weights: Floats) -> list[Logarithm]:
 def _fit(axis: int, column: Floats, weights: Floats) -> Logarithm | None:
     if len(np.unique(column)) < _FEWEST_LEVELS:
         return None
-    marks = moments.quantiles(column, weights, [_EDGE, _TAIL, 0.5, 1 - _TAIL, 1 - _EDGE])
-    rises = marks[3] - marks[2] >= marks[2] - marks[1]
-    edge, start, middle, end, _ = marks if rises else marks[::-1]
+    levels = [_EDGE, _TAIL, 0.25, 0.5, 0.75, 1 - _TAIL, 1 - _EDGE]
+    marks = moments.quantiles(column, weights, levels)
+    rises = marks[5] - marks[3] >= marks[3] - marks[1]
+    edge, start, near, middle, far, end, _ = marks if rises else marks[::-1]
+    # Far rows beside a symmetric bulk are no skew: they are what is sought.
+    if abs(far - middle) < _SKEWED_BULK * abs(middle - near):
+        return None
     if middle == start != end:
         # Most rows sit at one value, such as zero; the others set the scale.
         others = (column - start) / (end - start) > 0

@@ -26,7 +26,14 @@ _LEAST_ARCH_R2, _FORMULA_SHARE_OF_ARCH = 0.2, 0.25
 
 
 def better_form(table: Table, options: list[Candidate]) -> Candidate:
-    """Linear, unless a power law is clearly more likely."""
+    """Linear, unless a power law is clearly more likely or is an exact proportionality."""
+    if len(options) > 1 and all(option.exact for option in options):
+        linear, power = options
+        spreads = table.spaces["power"].spread[[power.target, *power.columns]]
+        proportional = (
+            len(spreads) == 2 and abs(power.coefficients[0] * spreads[0] / spreads[1] - 1) < 1e-6
+        )
+        return power if proportional or power.unexplained < linear.unexplained / 2 else linear
     margin = max(0.005, 2 / table.size)
     return min(
         options,

@@ -161,14 +161,19 @@ class Search:
 
     def _natural_target(self, candidate: Candidate) -> int:
         members = [candidate.target, *candidate.columns]
-        if candidate.form != "curve" and (candidate.exact or len(members) == 2):
-            # The data favour no direction, and derived columns come last in a table.
-            return max(members)
-        if candidate.form == "power" and candidate.sets_aside:
+        if candidate.form == "curve":
+            return candidate.target
+        if candidate.form == "power" and len(members) > 2 and not candidate.exact:
             # Left in the table, a column that is a high power of others is a curved tail.
             spreads = self._table.spaces["power"].spread[members]
             if spreads.max() > max(_WIDE, _MUCH_WIDER * spreads[0]):
                 return members[np.argmax(spreads)]
+        # Where the data favour no direction, the last column wins: derived ones come last.
+        *terms, last = sorted(members)
+        turned = subsets.assess(self._table, last, candidate.form, terms)
+        tie = candidate.unexplained * math.exp(0.5 / math.sqrt(self._table.size))
+        if candidate.exact or len(terms) == 1 or (turned and turned.unexplained < tie):
+            return last
         return candidate.target
 
     def _remove(self, candidate: Candidate) -> Discovery:

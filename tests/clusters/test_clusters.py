@@ -1,0 +1,99 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from phystour.findings.clusters.result import Clusters
+from phystour.findings.sentences.clusters import describe
+from phystour.settings.clusters import ClustersSettings
+from phystour.simulate.nulls import metropolis
+from phystour.simulate.tables import classic_table
+from staged import drawn_plates, run_stage, table
+
+
+def run(folder, frame, settings=None, **options):
+    results = run_stage(folder, "clusters", ClustersSettings(**settings or {}), frame, **options)
+    return results, results.optional("clusters", Clusters)
+
+
+def banana(rng):
+    x, y, z = rng.standard_normal((3, 2000))
+    return np.column_stack([x, x**2 + 0.3 * y, z])
+
+
+def ring(rng):
+    angle = rng.uniform(0, 2 * np.pi, 2000)
+    return np.column_stack([np.cos(angle), np.sin(angle)]) + rng.normal(0, 0.03, (2000, 2))
+
+
+def blobs(rng, rows=600):
+    truth = rng.choice(3, rows, p=[0.5, 0.3, 0.2])
+    return rng.standard_normal((rows, 5)) + 6 * np.eye(5)[truth], truth
+
+
+CLOUDS = {
+    "Gaussian": lambda rng: rng.standard_normal((2000, 4)),
+    "uniform": lambda rng: rng.random((2000, 3)),
+    "log-normal": lambda rng: rng.lognormal(0, 1, (2000, 4)),
+    "banana": banana,
+    "ring": ring,
+    "counts": lambda rng: rng.poisson([0.5, 1, 3], (2000, 3)).astype(float),
+    "a chain's repeats": lambda rng: metropolis(2000, 3, rng).repeat(rng.geometric(0.2, 2000), 0),
+    "resampled": lambda rng: rng.choice(rng.standard_normal((60, 3)), 2000),
+}
+
+
+@pytest.mark.parametrize("kind", CLOUDS)
+def test_one_cloud_has_no_clusters(tmp_path, kind):
+    results, found = run(tmp_path, table(CLOUDS[kind](np.random.default_rng(1))))
+    assert len(found.clusters) == 1
+    assert describe(found) == drawn_plates(results, "clusters") == []
+    assert set(pd.read_parquet(tmp_path / "clusters.parquet")["cluster"]) == {1}
+
+
+@pytest.mark.parametrize("method", ["mixture", "kmeans"])
+def test_three_blobs_are_three_clusters_by_falling_size(tmp_path, method):
+    values, truth = blobs(np.random.default_rng(0))
+    frame = table(values * [1e-27, 1, 0.01, 1, 1] + [0, 0, 1.1e9, 0, 0])
+    results, found = run(tmp_path, frame, {"method": method})
+    assert np.mean(results.clusters.codes == truth) > 0.98
+    assert set(found.columns) == {"v0", "v1", "v2"}
+    (finding,) = describe(found)
+    assert finding.sentence.startswith("The rows form 3 clusters")
+    assert [plate.entry.name for plate in drawn_plates(results, "clusters")] == [finding.figure]
+
+
+def test_weights_decide_the_shares_and_can_remove_a_cluster(tmp_path):
+    values, truth = blobs(np.random.default_rng(0))
+    weights = np.array([1, 4, 1e-66])[truth]
+    found = run(tmp_path, table(values).assign(weight=weights))[1]
+    heavy = weights[truth == 1].sum() / weights.sum()
+    assert [one.share for one in found.clusters] == pytest.approx([heavy, 1 - heavy], abs=0.01)
+
+
+def test_every_row_of_a_large_table_is_assigned(tmp_path):
+    values, truth = blobs(np.random.default_rng(0), 25_000)
+    results, found = run(tmp_path, table(values))
+    assert np.mean(results.clusters.codes == truth) > 0.99
+    assert "5,000 of the 25,000 rows" in found.notes[0]
+
+
+def test_iris_gives_the_textbook_values(tmp_path):
+    iris, unscaled = classic_table("iris"), {"scale": "none"}
+    settings = {"method": "kmeans", "k": 3, "components": 2}
+    results, found = run(tmp_path, iris, settings, preparation=unscaled)
+    assert sorted(one.rows for one in found.clusters) == [39, 50, 61]
+    explained = results.preparation.pca.explained
+    assert explained == pytest.approx([0.9246, 0.0531, 0.0171, 0.0052], abs=5e-5)
+    assert "no test of a gap" in describe(found)[0].sentence
+    two = run(tmp_path, iris[["sepal_length", "petal_width"]], preparation=unscaled)[0]
+    assert two.preparation.pca.standard_deviations == pytest.approx([1.0734371, 0.3382787])
+
+
+@pytest.mark.parametrize("method", ["mixture", "kmeans"])
+@pytest.mark.parametrize("shape", [(25, 1), (10, 40), (4, 2)])
+def test_a_given_number_is_met_on_small_tables_where_it_can_be(tmp_path, shape, method):
+    frame = table(np.random.default_rng(0).random(shape))
+    results, found = run(tmp_path, frame, {"k": 5, "method": method})
+    assert len(found.clusters) == min(5, shape[0])
+    assert any("asked for" in note for note in found.notes) == (shape[0] < 5)
+    assert len(drawn_plates(results, "clusters")) == 1

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from phystour.findings.outliers.ranking import measure
+from phystour.sampling import describe_sampling
+from phystour.simulate.nulls import NULLS
+
+
+def measured(values, weights=None, weight_kind=None):
+    return measure(values, describe_sampling(values, weights, weight_kind))
+
+
+def hidden_outliers(rng, rows=5000):
+    """The first ten rows lie 9 standard deviations out, along the cloud's thin directions."""
+    scores = rng.standard_normal((rows, 12))
+    scores[:10, :9] /= 2
+    scores[:10, 9:] *= 9 / np.linalg.norm(scores[:10, 9:], axis=1, keepdims=True)
+    return scores * np.repeat([1, 0.1], [9, 3]) @ np.linalg.qr(rng.standard_normal((12, 12)))[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_ten_rows_that_no_pair_of_columns_reveals_stand_out(seed):
+    values = hidden_outliers(np.random.default_rng(seed))
+    for pair in zip(*np.triu_indices(12, 1), strict=True):
+        xy = values[:, pair]
+        distances = np.einsum("ni,ij,nj->n", xy, np.linalg.inv(np.cov(xy.T)), xy)
+        assert np.argsort(-distances)[:20].min() >= 10
+    found = measured(values)
+    assert sorted(found.farthest(10)) == list(range(10))
+    assert np.flatnonzero(found.stands_out).tolist() == list(range(10))
+    across = (values @ found.metric.plane(values[0]))[:, 0]
+    assert across[0] > 2 * across[10:].max()
+
+
+def test_they_rank_first_among_log_normal_columns_too():
+    values = np.exp(hidden_outliers(np.random.default_rng(0)))
+    assert set(range(10)) <= set(measured(values).farthest(20))
+    centred = values - values.mean(axis=0)
+    plain = np.einsum("ni,ij,nj->n", centred, np.linalg.inv(np.cov(values.T)), centred)
+    assert np.argsort(-plain)[:20].min() >= 10
+
+
+def test_a_clump_of_outliers_does_not_hide_itself():
+    values = np.random.default_rng(0).standard_normal((1000, 5))
+    values[:100] = 6 + 0.1 * values[:100]
+    assert np.flatnonzero(measured(values).stands_out).tolist() == list(range(100))
+
+
+def test_units_and_offsets_change_nothing():
+    values = np.exp(hidden_outliers(np.random.default_rng(0), 1000)[:, :4])
+    odd = values * [1e-27, -1e12, 0.01, 1] + [0, 0, 1.1e9, 0]
+    np.testing.assert_allclose(measured(odd).distances, measured(values).distances, rtol=1e-3)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in NULLS if "groups" not in kind])
+def test_a_tail_holds_no_outliers(kind):
+    table = NULLS[kind](np.random.default_rng(0))
+    assert not measured(table["X"], table.get("weights"), table.get("weight_kind")).stands_out.any()
+
+
+def test_small_counts_are_no_outliers_but_a_large_one_is():
+    values = np.random.default_rng(0).poisson(np.geomspace(0.2, 8, 8), (3000, 8)).astype(float)
+    values[7, 1] = 30
+    assert np.flatnonzero(measured(values).stands_out).tolist() == [7]
+
+
+def test_weightless_nested_samples_are_not_ranked():
+    values = np.random.default_rng(0).standard_normal((1000, 3))
+    values[:5] = 50 + values[:5]
+    weights = np.where(np.arange(1000) < 5, 1e-66, 1.0)
+    assert measured(values, weights).farthest(20).min() >= 5
+    assert measured(values).stands_out[:5].all()

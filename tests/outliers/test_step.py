@@ -1,0 +1,84 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from phystour import InputError
+from phystour.findings.outliers.result import Outliers
+from phystour.findings.sentences.outliers import describe
+from phystour.settings.outliers import OutliersSettings
+from staged import drawn_plates, run_stage, table
+
+
+def run(folder, source, name_by=(), **options):
+    results = run_stage(folder, "outliers", OutliersSettings(name_by=name_by), source, **options)
+    return results, results.optional("outliers", Outliers)
+
+
+def test_an_outlier_is_named_blamed_and_drawn(tmp_path):
+    values = np.random.default_rng(0).standard_normal((400, 5))
+    values[:, 3] = values[:, 1] + 0.1 * values[:, 3]
+    values[41, [1, 3]] = 1, -1
+    frame = table(values).rename(columns={"v3": "$v_"}).assign(source_id=2**62 + np.arange(400))
+    results, found = run(tmp_path, frame)
+    (finding,) = describe(found)
+    assert (
+        f"One row stands out from the other rows: row 42 (source_id {2**62 + 41})"
+        in finding.sentence
+    )
+    assert set(found.rankings[0].farthest[0].columns) == {"v1", "$v_"}
+    assert pd.read_parquet(tmp_path / "outliers.parquet").query("stands_out")["row"].tolist() == [
+        42
+    ]
+    assert [plate.entry.name for plate in drawn_plates(results, "outliers")] == [finding.figure]
+
+
+def test_a_row_can_stand_out_in_its_group_only(tmp_path):
+    values = np.random.default_rng(0).standard_normal((601, 3))
+    values[1:300] /= 20
+    values[0] = 1
+    kinds = ["narrow"] * 300 + ["wide"] * 300 + ["alone"]
+    found = run(tmp_path, table(values).assign(kind=kinds), group="kind")[1]
+    assert {one.group: one.standing_out for one in found.rankings} == {
+        None: 0,
+        "narrow": 1,
+        "wide": 0,
+    }
+    assert "rest of group narrow: row 1 (narrow)" in describe(found)[0].sentence
+    assert "1 of the 3 groups" in found.notes[-1]
+
+
+def test_a_long_tail_is_told_for_a_catalogue_but_not_for_a_posterior(tmp_path):
+    frame = table(np.random.default_rng(0).standard_t(3, (2000, 4)))
+    assert describe(run(tmp_path, frame)[1]) == []
+    (finding,) = describe(run(tmp_path, frame.assign(name=[f"star {n}" for n in range(2000)]))[1])
+    assert "long tail" in finding.sentence
+
+
+@pytest.mark.parametrize(("rows", "columns", "ranked"), [(25, 1, 1), (25, 60, 1), (6, 2, 0)])
+def test_small_tables_run(tmp_path, rows, columns, ranked):
+    results, found = run(tmp_path, table(np.random.default_rng(0).random((rows, columns))))
+    assert len(found.rankings) == len(drawn_plates(results, "outliers")) == ranked
+    assert describe(found) == []
+
+
+def test_a_misspelt_label_is_refused(tmp_path):
+    frame = table(np.random.default_rng(0).random((30, 2))).assign(name="a")
+    with pytest.raises(InputError, match="Did you mean 'name'"):
+        run(tmp_path, frame, name_by=["nmae"])
+
+
+def test_pdfsense_rows_are_named_by_experiment_and_point(shared_data, tmp_path):
+    names = shared_data / "published/metadata_samept_data_CT14HERA2NNLO.dat"
+    results, found = run(
+        tmp_path,
+        shared_data / "published/pdfsense.rda",
+        preparation={"scale": "none", "components": 6},
+        columns={"use": ["X1:X56"]},
+        group={"column": "ID", "title": "experiment", "names_from": str(names)},
+    )
+    groups, points = results.dataset.groups, results.dataset.labels["pt"]
+    for row in found.rankings[0].farthest:
+        experiment = groups.names[groups.codes[row.position]]
+        assert not experiment.isdigit()
+        assert row.name == f"row {row.row} ({experiment}, pt {points.iloc[row.position]:.0f})"
+    assert found.rankings[0].farthest[0].name in " ".join(one.sentence for one in describe(found))

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from phystour import find_relations
+from staged import table
+
+
+def with_placeholders(rng):
+    values = rng.standard_normal((500, 5))
+    values[rng.random(500) < 0.1, :3] = -9999
+    return values
+
+
+TABLES = {
+    "Gaussian": lambda rng: rng.standard_normal((500, 6)),
+    "log-normal": lambda rng: rng.lognormal(0, 2, (500, 6)),
+    "Cauchy": lambda rng: rng.standard_cauchy((500, 6)),
+    "counts": lambda rng: rng.poisson(0.3, (60, 6)),
+    "more columns than rows": lambda rng: rng.random((20, 30)),
+    "two rows": lambda rng: rng.random((2, 3)),
+    "one column": lambda rng: rng.random((50, 1)),
+    "placeholders": with_placeholders,
+    "two clumps": lambda rng: rng.standard_normal((500, 4)) + 20 * rng.integers(2, size=(500, 1)),
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_no_relation_is_invented(kind):
+    for seed in range(2):
+        assert find_relations(table(TABLES[kind](np.random.default_rng(seed)))) == []
+
+
+def test_a_law_that_holds_within_the_clumps_is_kept():
+    rng = np.random.default_rng(0)
+    values = TABLES["two clumps"](rng)
+    values[:, 3] = values[:, 0] + 0.1 * rng.standard_normal(500)
+    assert [(law.target, *law.terms) for law in find_relations(table(values))] == [("v3", "v0")]
+
+
+def test_independent_random_walks_are_unrelated_once_known_to_be_a_chain():
+    walks = table(np.random.default_rng(0).standard_normal((1000, 8)).cumsum(axis=0))
+    assert find_relations(walks, weight_kind="chain") == []
+    assert find_relations(walks) != []
+
+
+def test_a_few_heavy_weights_make_no_relation():
+    rng = np.random.default_rng(0)
+    frame = table(rng.random((400, 12)))
+    assert find_relations(frame, np.where(np.arange(400) < 6, 1, 1e-66)) == []
+    assert find_relations(frame, rng.lognormal(0, 4, 400)) == []

@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+import pytest
+from pydantic import ValidationError
+
+from phystour.findings.relations.relation import Relations
+from phystour.findings.sentences.relations import describe
+from phystour.settings.relations import RelationsSettings
+from staged import drawn_plates, run_stage, table
+
+
+def run(folder, frame, settings=None, **options):
+    results = run_stage(folder, "relations", settings or RelationsSettings(), frame, **options)
+    return results, results.optional("relations", Relations)
+
+
+def test_only_tight_relations_set_a_column_aside(tmp_path):
+    a, b, c, d = np.random.default_rng(0).standard_normal((4, 500))
+    frame = pd.DataFrame({"a": a, "b": b, "tight": a + 0.1 * c, "loose": b + 0.25 * d})
+    found = run(tmp_path, frame)[1]
+    assert [relation.target for relation in found.relations] == ["tight", "loose"]
+    assert list(found.set_aside) == ["tight"]
+    assert "linear law in a with held-out R² = 0.99" in found.set_aside["tight"]
+
+
+def test_every_form_is_stored_told_and_drawn_under_awkward_names(tmp_path):
+    a, b, c, noise = np.random.default_rng(0).standard_normal((4, 300))
+    columns = {"a $x_": a, "</script>{": b, "é/%": a - b / 3, "c": c, "e^c": np.exp(c)}
+    frame = pd.DataFrame(columns | {"arch": 0.1 * noise - (c - 0.2) ** 2})
+    results, found = run(tmp_path, frame)
+    assert {relation.target for relation in found.relations} == {"é/%", "e^c", "arch"}
+    for relation in found.relations:
+        assert np.std(relation.predict(frame) - frame[relation.target]) < 0.11
+    findings = describe(found)
+    assert findings[-1].sentence.startswith("arch follows an arch in c")
+    names = [plate.entry.name for plate in drawn_plates(results, "relations")]
+    assert names == [finding.figure for finding in findings]
+
+
+def test_a_periodic_column_is_unwrapped_first(tmp_path):
+    x, noise = np.random.default_rng(0).standard_normal((2, 400))
+    frame = pd.DataFrame({"x": x, "angle": (20 * x + noise) % 360})
+    (law,) = run(tmp_path, frame, columns={"periodic": {"angle": 360}})[1].relations
+    assert (law.form, law.terms["x"]) == ("linear", pytest.approx(20, abs=0.2))
+
+
+def test_many_near_copies_make_one_finding(tmp_path):
+    values = np.random.default_rng(0).standard_normal((300, 16))
+    values[:, 1::2] = 0.1 * values[:, 1::2] - values[:, ::2]
+    found = run(tmp_path, table(values))[1]
+    assert len(found.set_aside) == 8
+    (finding,) = describe(found)
+    assert "near copies" in finding.sentence
+    assert "Of 8 relations" in found.notes[0]
+
+
+def test_one_column_is_skipped_with_a_note(tmp_path):
+    found = run(tmp_path, table(np.random.default_rng(0).random((25, 1))))[1]
+    assert (found.relations, len(found.notes)) == ([], 1)
+
+
+def test_a_question_names_its_columns_once():
+    settings = RelationsSettings(ask=[{"target": "y", "from": ["a", "b"]}])
+    assert settings.columns_named() == ["y", "a", "b"]
+    with pytest.raises(ValidationError, match="twice"):
+        RelationsSettings(ask=[{"target": "y", "from": ["y"]}])
