@@ -12,7 +12,12 @@ datasets:
     source:
       url: https://raw.githubusercontent.com/sa-lee/liminal/9160642604732158a866d775c3a8441cf2882698/data/pdfsense.rda
       sha256: 54c2221f6d20f63c2e58b7ad13e09ed5c1f0adda76a3963faac8ddb87d9c5c2e
-    columns: {use: ["X1:X56"]}
+    columns: {use: ["X1:X56"], labels: [ID, pt, x, mu]}
+    lookup:
+      experiment:
+        url: https://raw.githubusercontent.com/botingw/PDFsense/ee85100afd3b851ed8b870b6652ef085e3161ee8/quick_data/metadata_samept_data_CT14HERA2NNLO.dat
+        sha256: fa51f95591d56efa25123bd402332ccbfec591790426c26d0c40f7d2fb99102d
+        key: ID
     group:
       column: Type
       names: {1: deep inelastic, 2: vector boson, 5: jets and top}
@@ -36,12 +41,7 @@ datasets:
     title: PDFSense residuals of jet and top data, by experiment
     description: The 913 points of one type, with principal components of their own.
     where: Type == 5
-    group:
-      column: ID
-      title: experiment
-      names_from:
-        url: https://raw.githubusercontent.com/botingw/PDFsense/ee85100afd3b851ed8b870b6652ef085e3161ee8/quick_data/metadata_samept_data_CT14HERA2NNLO.dat
-        sha256: fa51f95591d56efa25123bd402332ccbfec591790426c26d0c40f7d2fb99102d
+    group: experiment
     pursue: {indexes: [overlap]}
 
   gw170817:
@@ -92,9 +92,11 @@ datasets:
     columns:
       names: [C7, C9, C10, C7P, C9P, C10P, chi2, CL]
       use: ["C7:C10P"]
+      roles: {chi2: statistic, CL: label}
       labels: {C7: $C_7$, C9: $C_9$, C10: "$C_{10}$", C7P: $C_7'$, C9P: $C_9'$, C10P: "$C_{10}'$"}
     group:
       where: chi2 < min(chi2) + 7.04
+      title: fit quality
       names: {true: within 1σ, false: beyond 1σ}
     pursue: {indexes: [overlap, lda]}
     embed: false

@@ -28,4 +28,5 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'phystour' has no attribute {name!r}")
-    return getattr(import_module(f"phystour.{_HOMES[name]}.api"), name)
+    globals()[name] = getattr(import_module(f"phystour.{_HOMES[name]}.api"), name)
+    return globals()[name]

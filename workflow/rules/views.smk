@@ -71,6 +71,7 @@ rule rate_indexes:
     """Rate indexes on simulated problems."""
     output:
         DATASET + "rating.json",
+        DATASET + "speed.json",
         receipt=DATASET + "receipts/rating",
     log:
         DATASET + "logs/rating.log",

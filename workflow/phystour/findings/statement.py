@@ -8,7 +8,7 @@ from phystour.arrays import Floats
 from phystour.prepare.preparation import Transforms
 
 _MOST_TERMS = 8
-_MOST_DRIVERS, _SHARE_DRIVEN = 6, 0.95
+_MOST_DRIVERS, _SHARE_DRIVEN = 6, 0.995
 
 
 def term_names(transforms: Transforms) -> list[str]:

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from phystour import moments
 from phystour.arrays import Floats, as_codes, as_table
 from phystour.errors import InputError
-from phystour.findings.significance.held_out import ties_are_by_chance
 from phystour.findings.significance.p_values import most_test_rows, significance
 from phystour.indexes.registry import IndexLike, get_index
 from phystour.names import WeightKind
@@ -90,7 +89,8 @@ def pursue(
 
 def _repeats_like_a_chain(table: Floats) -> bool:
     """A Metropolis sampler writes its row again whenever it rejects a step."""
-    repeats = (table[1:] == table[:-1]).all(axis=1).sum()
-    if table.shape[1] < 2 or repeats <= _REPEATS_OF_A_CHAIN * len(table):
+    if (table[1:] == table[:-1]).all(axis=1).sum() <= _REPEATS_OF_A_CHAIN * len(table):
         return False
-    return not ties_are_by_chance(table, np.ones(len(table)))
+    from phystour.read.repeats import sampler_repeats
+
+    return bool(sampler_repeats(table).any())

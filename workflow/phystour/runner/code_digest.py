@@ -10,6 +10,7 @@ from pathlib import Path
 from phystour.runner.layout import PACKAGE
 
 _IMPORT = re.compile(r"^\s*(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
+_OPTIONAL_IMPORT = re.compile(r'optional_library\("([\w.]+)"')
 _DISTRIBUTIONS = {"sklearn": "scikit-learn", "PIL": "pillow", "yaml": "pyyaml"}
 _ASSET_SUFFIXES = (".html", ".jinja", ".j2", ".css", ".js")
 
@@ -56,8 +57,9 @@ def _assets(folder: Path) -> list[Path]:
 @cache
 def _imports(path: Path) -> frozenset[str]:
     """A pattern finds them in a hundredth of the time that parsing takes."""
-    found = set()
-    for package, names, module in _IMPORT.findall(path.read_text(encoding="utf-8")):
+    source = path.read_text(encoding="utf-8")
+    found = set(_OPTIONAL_IMPORT.findall(source))
+    for package, names, module in _IMPORT.findall(source):
         found |= {module or package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))}
     return frozenset(found)
 

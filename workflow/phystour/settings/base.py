@@ -2,7 +2,15 @@
 
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, WrapSerializer, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    GetJsonSchemaHandler,
+    TypeAdapter,
+    WrapSerializer,
+    model_validator,
+)
 
 from phystour.errors import suggest
 
@@ -36,6 +44,16 @@ class Settings(BaseModel):
         return given
 
 
+class AlsoAccepts:
+    """Tells the schema of a short form that a validator spells out."""
+
+    def __init__(self, short_form: Any) -> None:
+        self._short_form = short_form
+
+    def __get_pydantic_json_schema__(self, core: Any, handler: GetJsonSchemaHandler) -> Any:
+        return {"anyOf": [handler(core), TypeAdapter(self._short_form).json_schema()]}
+
+
 def _read_switch(given: Any) -> Any:
     # A key with nothing after it is None in YAML, and asks for the stage.
     return None if given is False else {} if given is True or given is None else given
@@ -46,5 +64,6 @@ Switchable = Annotated[
     Stage | None,
     BeforeValidator(_read_switch),
     WrapSerializer(lambda stage, write: False if stage is None else write(stage)),
+    AlsoAccepts(bool),
 ]
 """Settings that `false` switches off. Off is None in Python."""

@@ -1,10 +1,11 @@
 """A whole config: datasets, each with its stages, and what applies to them all."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WrapSerializer, model_validator
 
-from phystour.settings.base import Settings, Switchable
+from phystour.names import TourKind
+from phystour.settings.base import AlsoAccepts, Settings, Switchable
 from phystour.settings.clusters import ClustersSettings
 from phystour.settings.density import ColumnDensity
 from phystour.settings.embed import EmbedSettings
@@ -60,7 +61,9 @@ class DatasetSettings(ReadSettings):
     """Clusters of the principal components."""
     density: _Densities = Field({})
     """Column → its density and mixture, or a list of columns. Default: those that span decades."""
-    tours: Switchable[TourSettings] = TourSettings()
+    tours: Annotated[Switchable[TourSettings], AlsoAccepts(TourKind | list[TourKind])] = (
+        TourSettings()
+    )
     """Which tours to make."""
     planes: dict[str, Plane] = Field({})
     """Name → `{column: [a, b]}`: views to draw as vector figures. The player writes these."""
@@ -88,9 +91,15 @@ class Config(Settings):
     """The source of all randomness."""
     out: str = "results"
     """Where `snakemake` writes, from its working directory. `phystour run --out` overrides it."""
-    datasets: dict[str, DatasetSettings] = Field(min_length=1)
+    datasets: dict[str, Annotated[DatasetSettings, AlsoAccepts(str)]] = Field({})
     """Name → dataset. The name is also that of its folder."""
     rating: Switchable[RatingSettings] = None
     """Rate indexes on smoothness, squintability, flexibility, rotation invariance and speed."""
     report: ReportSettings = ReportSettings()
     """How much the report embeds."""
+
+    @model_validator(mode="after")
+    def _has_work(self) -> Self:
+        if not (self.datasets or self.rating):
+            raise ValueError("Name at least one table under 'datasets'.")
+        return self

@@ -10,7 +10,7 @@ Perplexity = Annotated[float, Field(ge=1, le=500)]
 
 
 class TsneSettings(Settings):
-    perplexity: Perplexity | list[Perplexity] = 30
+    perplexity: Perplexity | list[Perplexity] = 30.0
     """About how many neighbours each row keeps close. A list gives one picture for each."""
     iterations: int = Field(500, ge=100)
     """Gradient steps; the first 30% exaggerate attraction so that clusters can form."""

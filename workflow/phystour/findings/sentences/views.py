@@ -6,7 +6,7 @@ from phystour.findings.views import SIGNIFICANCE_LEVEL, ReportedView, Views
 
 _BEYOND = "beyond the single columns and their correlations"
 _FEW_TEST_ROWS = 60
-_SHARE_NAMED = 0.9
+_SHARE_NAMED = 0.98
 
 
 def figure_name(view: ReportedView) -> str:
@@ -73,7 +73,7 @@ def _of_groups(view: ReportedView) -> str:
 
 def _columns(view: ReportedView) -> str:
     names = list(view.drivers)
-    if sum(view.drivers.values()) >= _SHARE_NAMED:
-        return listed(names)
+    if view.is_pair or sum(view.drivers.values()) >= _SHARE_NAMED:
+        return listed(names[:2] if view.is_pair else names)
     used = sum(any(loading) for loading in view.basis.values())
-    return f"{used} columns, led by {listed(names[:3])},"
+    return f"{', '.join(names[:3])} and {used - 3} more columns"

@@ -47,7 +47,7 @@ def hold_out(
     return HeldOut(search_weights, np.concatenate(test_rows))
 
 
-def ties_are_by_chance(table: Floats, weights: Floats) -> bool:
+def _ties_are_by_chance(table: Floats, weights: Floats) -> bool:
     """Whether equal rows are separate observations of counted or rounded values, and no copies.
 
     Chance ties come with many near misses, which differ in one column only; copies have none.
@@ -81,7 +81,7 @@ def _divide(
         passed = np.floor(np.cumsum(weights[rows]) / step + rng.random())
         return _checked(weights, weights * ~held, rows[np.diff(passed, prepend=0) > 0])
     whole = sampling.kind == "counts" and (weights == np.rint(weights)).all()
-    if whole and ties_are_by_chance(table, weights):
+    if whole and _ties_are_by_chance(table, weights):
         # Keeping equal rows together would leave holes in the lattice that the test would find.
         counts = rng.binomial(weights.astype(np.int64), HELD_OUT_SHARE)
         drawn = rng.choice(counts.sum(), min(counts.sum(), most), replace=False)

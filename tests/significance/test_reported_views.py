@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import phystour
+from phystour.findings.sentences.views import describe
+from phystour.findings.statement import formula
+from phystour.findings.views import Views
+from phystour.settings.pursue import SearchSettings
+from phystour.settings.relations import RelationsSettings
+from phystour.settings.tours import TourSettings
+from phystour.simulate.planted import planted
+from phystour.steps import search, tours, views
+from phystour.steps.job import Job
+from phystour.steps.results import Results
+from phystour.storage import read_result
+from phystour.tour.geodesic import principal_angles
+from phystour.tour.tour import Tours
+from staged import drawn_plates, run_stage
+
+
+def reported(folder, frame, indexes=("entropy",), count=1, preparation=None, **options):
+    run_stage(folder, "relations", RelationsSettings(), frame, preparation, **options)
+    job = Job(folder, stages=frozenset(["relations", "views", "tours"]))
+    for index in indexes:
+        search.run(job, index, index, SearchSettings(views=count, effort=0.5), optional=False)
+    views.run(job, list(indexes))
+    return read_result(folder / "views.json", Views), Results(job)
+
+
+def ring_table():
+    table, plane = planted("pipe", 800, 5, np.random.default_rng(0))
+    return pd.DataFrame(table, columns=list("abcde")), table @ plane
+
+
+def test_a_view_is_stated_in_the_inputs_own_units(tmp_path):
+    frame, ring = ring_table()
+    frame = frame.assign(a=1e-27 * frame.a, b=1.1e9 + 0.01 * frame.b, c=np.exp(frame.c))
+    frame["sum"] = frame.d + frame.e
+    stored, results = reported(tmp_path, frame, ("entropy", "holes"), columns={"log": ["c"]})
+    view, twin = stored.views
+    columns = frame.assign(c=np.log(frame.c))[list(view.basis)]
+    xy = (columns - columns.mean()).to_numpy() @ np.array(list(view.basis.values()))
+    assert np.degrees(principal_angles(xy, ring)).max() < 3
+    assert phystour.score(xy, "entropy") == pytest.approx(view.value, abs=1e-3)
+    assert view.transforms == ["c is its natural logarithm"]
+    assert len(stored.set_aside) == 1
+    assert view.significant
+    assert not view.is_pair
+    assert view.best_pair.value < view.value / 2
+    assert twin.same_as == view.name
+    assert view.scores["holes"] == pytest.approx(twin.value, abs=0.01)
+    [finding] = describe(stored)
+    assert "same plane is found by holes" in finding.sentence
+    assert finding.figure in [plate.entry.name for plate in drawn_plates(results, "views")]
+
+
+def test_a_view_that_is_only_a_pair_of_axes_says_so(tmp_path):
+    frame, ring = ring_table()
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(800, 5)), columns=frame.columns)
+    frame[["b", "d"]] = ring
+    stored, _ = reported(tmp_path, frame)
+    assert stored.views[0].best_pair.axes == ["b", "d"]
+    assert "only a pair of plain axes" in describe(stored)[0].sentence
+
+
+def test_a_view_that_fails_is_no_finding(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).random((600, 5)), columns=list("abcde"))
+    stored, _ = reported(tmp_path, frame, count=2)
+    assert describe(stored) == []
+    assert "nothing beyond the single columns and their correlations" in stored.views[0].verdict
+
+
+@pytest.mark.parametrize(("group", "tested"), [("side", True), ("a > 0", False)])
+def test_groups_cut_from_the_columns_get_no_p_value(tmp_path, group, tested):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 4)), columns=list("abcd"))
+    frame["side"] = np.where(frame.a > 0, "right", "left")
+    [view] = reported(tmp_path, frame, ("overlap",), group=group)[0].views
+    assert (view.p_value is not None) == tested
+    assert "a" in list(view.drivers)[:2]
+
+
+def test_every_kind_of_tour_is_made_and_the_guided_one_ends_on_the_view(tmp_path):
+    stored, results = reported(tmp_path, ring_table()[0])
+    kinds = ["grand", "guided", "little", "local", "radial", "planned"]
+    planes = {"mine": {"a": (1, 0), "b": (0, 2)}, "other": {"c": (1, 1), "d": (0, 1)}}
+    tours.run(results.job, TourSettings(kinds=kinds, slice=0.1, edges=[(1, 3)]), planes)
+    made = read_result(tmp_path / "tours.json", Tours).tours
+    assert [tour.kind for tour in made] == [*kinds, "grand"]
+    assert made[1].space @ made[1].planes[-1] == pytest.approx(stored.views[0].prepared_basis)
+    assert made[1].index_values[-1] == pytest.approx(stored.views[0].value)
+    assert pd.read_parquet(tmp_path / "edges.parquet").to_numpy().tolist() == [[0, 2]]
+    mine = drawn_plates(results, "planes")[0].numbers
+    assert mine.v.to_numpy() == pytest.approx(
+        2 * (results.dataset.values.b - results.dataset.values.b.mean()).to_numpy()
+    )
+
+
+def test_terms_that_cancel_keep_the_digits_they_need():
+    independent, locked = np.eye(2), np.array([[1, 0.999999], [0.999999, 1]])
+    direction = np.array([-1234.5678, 1234.1111])
+    assert formula(["a", "b"], direction / 1e3, independent) == "−1.23 a + 1.23 b"
+    assert formula(["a", "b"], direction, locked) == "−1234.57 a + 1234.11 b"

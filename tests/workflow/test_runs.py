@@ -1,0 +1,106 @@
+"""One analysis, followed through its life in a folder whose name has a space."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import time
+
+import pytest
+
+CONFIG = """\
+datasets:
+  my ring:
+    source: my ring.csv
+    pursue: {views: 1}
+    tours: [guided]
+    animate: {frames: 4, size: 200}
+"""
+SPARE = "{source: spare.csv, overview: false, embed: false, pursue: false, relations: false, outliers: false, clusters: false, density: false, tours: false}"  # noqa: E501
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory, command, write_ring):
+    folder = tmp_path_factory.mktemp("an analysis")
+    write_ring(folder / "my ring.csv")
+    (folder / "config.yaml").write_text(CONFIG)
+    outcome = command("run", "config.yaml", "--cores", 1, cwd=folder)
+    assert outcome.returncode == 0, outcome.stdout
+    return folder, outcome.stdout
+
+
+@pytest.fixture
+def folder(finished, tmp_path):
+    return shutil.copytree(finished[0], tmp_path / "moved here")
+
+
+def planned_jobs(command, folder):
+    text = command("run", "config.yaml", "--", "--dry-run", cwd=folder).stdout
+    return set(re.findall(r"output: .*?([^/,]*)/receipts/([\w-]+)", text))
+
+
+def numbers(folder):
+    files = (path for path in (folder / "results" / "my ring").rglob("*") if path.is_file())
+    kept = (path for path in files if path.suffix in (".json", ".parquet", ".csv"))
+    return {str(path.relative_to(folder)): path.read_bytes() for path in kept}
+
+
+def test_a_run_tells_its_findings_and_keeps_to_the_users_dataset(finished):
+    folder, told = finished
+    assert "holds structure beyond" in told
+    assert str(folder / "results" / "report.html") in told
+    [summary] = (folder / "results").glob("*/summary.json")
+    content = json.loads(summary.read_text())
+    assert (content["rows_read"], content["columns"]) == (300, ["m 1", "m_2", "χ", "$x"])
+    assert content["views"][0]["p_value"] <= 0.05
+    assert (summary.parent / "animations" / "guided-entropy-1.mp4").stat().st_size > 1_000
+
+
+def test_a_second_run_does_nothing_even_after_a_move_or_a_touch(command, folder):
+    before = (folder / "results" / "report.html").stat().st_mtime_ns
+    (folder / "my ring.csv").touch()
+    assert "Nothing to be done" in command("run", "config.yaml", cwd=folder).stdout
+    assert (folder / "results" / "report.html").stat().st_mtime_ns == before
+
+
+def test_a_changed_setting_reruns_only_what_depends_on_it(command, folder):
+    (folder / "config.yaml").write_text(CONFIG + "    embed: {tsne: {perplexity: 10}}\n")
+    assert {job for _, job in planned_jobs(command, folder)} == {"embed", "draw-overview"}
+
+
+def test_an_input_replaced_by_an_older_file_is_read_again(command, folder, write_ring):
+    write_ring(folder / "my ring.csv", seed=1)
+    os.utime(folder / "my ring.csv", (1e9, 1e9))
+    assert {"read", "search-entropy", "summarise"} <= {
+        job for _, job in planned_jobs(command, folder)
+    }
+
+
+def test_a_bad_file_leaves_earlier_results_and_other_datasets_alone(command, folder, write_ring):
+    before, report = numbers(folder), (folder / "results" / "report.html").read_bytes()
+    write_ring(folder / "spare.csv")
+    (folder / "my ring.csv").write_text("a,b\n1,2\n3\n")
+    (folder / "config.yaml").write_text(f"{CONFIG}  spare: {SPARE}\n")
+    outcome = command("run", "config.yaml", cwd=folder)
+    assert outcome.returncode == 1
+    assert outcome.stdout.count("error:") == 1
+    assert "read.log" in outcome.stdout
+    assert numbers(folder) == before
+    assert (folder / "results" / "report.html").read_bytes() == report
+    assert (folder / "results" / "spare" / "summary.json").exists()
+
+
+def test_a_killed_run_on_two_cores_resumes_to_the_same_numbers(command, finished, folder):
+    shutil.rmtree(folder / "results")
+    process = command("run", "config.yaml", "--cores", 2, cwd=folder, wait=False)
+    while not (folder / "results/my ring/logs/views.log").exists() and process.poll() is None:
+        time.sleep(0.05)
+    assert "Another run is writing" in command("run", "config.yaml", cwd=folder).stdout
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    assert not (folder / "results" / "report.html").exists()
+    outcome = command("run", "config.yaml", "--cores", 2, cwd=folder)
+    assert outcome.returncode == 0, outcome.stdout
+    assert "Read 300 rows" not in outcome.stdout
+    assert numbers(folder) == numbers(finished[0])
