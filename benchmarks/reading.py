@@ -46,7 +46,7 @@ def write_table(path: Path, rows: int) -> None:
 
 def bare_pyarrow(path: Path) -> np.ndarray:
     if path.suffix == ".parquet":
-        table = pq.read_table(path)
+        table = pq.ParquetFile(path).read()
     else:
         table = csv.read_csv(
             path, parse_options=csv.ParseOptions(delimiter=DELIMITERS[path.suffix])

@@ -145,6 +145,8 @@ def _with_walkers(state: list[pd.Series], chains: Chains | None, notes: list[str
     notes.append(
         f"Rows recur {counts[0]} rows apart, so they are read as the steps of "
         f"{len(names):,} interleaved walkers; 'chain: false' treats them as independent."
+        + " No burn-in is removed unless 'chain' or 'burn_in' is set."
+        * (chains is None)
     )
     return Chains(codes, names, bool(chains and chains.certain), bool(chains and chains.raw))
 
