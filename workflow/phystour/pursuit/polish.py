@@ -36,19 +36,17 @@ def polish(
     """The top of the hill that `plane` is on; never worse than `plane`.
 
     It stays distinct from the `earlier` planes; `to_columns` is as for `search`. A large table is
-    climbed on a subsample, but the value is that of all rows.
+    climbed and scored on a subsample.
     """
     rng = np.random.default_rng(seed)
-    whole = Sample(table, weights, groups)
-    sample = whole.at_most(_polish_rows(index, table), rng)
+    sample = Sample(table, weights, groups).at_most(_polish_rows(index, table), rng)
     plane, others = orthonormalise(plane), Earlier(earlier, to_columns)
     climbs = [_climb(index, sample, left, plane, rng) for left in others.remainders(sample)]
     path = max([*climbs, plane[None]], key=lambda one: sample.merit(index, one[-1]))
     if earlier:
         path = np.concatenate([path, freed(index, sample, path[-1], others, rng)])
-    first, last = (whole.merit(index, end) for end in path[[0, -1]])
-    path = path if last > first else path[:1]
-    return traced(index, sample, path, index.sign * max(first, last), starts=1, agreeing=1)
+    value = index.sign * sample.merit(index, path[-1])
+    return traced(index, sample, path, value, starts=1, agreeing=1)
 
 
 def freed(

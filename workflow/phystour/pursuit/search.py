@@ -42,14 +42,16 @@ def search(
     as many as the table has independent columns, and at least one. `effort` multiplies the number
     of starts, and `hints` are planes to start from. If the table is a mixture of the user's
     columns, `to_columns @ plane` holds a plane's loadings on those, standardised.
+
+    A large table is searched and scored on a subsample.
     """
     index.check_groups(groups)
     columns = table.shape[1]
     if columns < 2:
         raise InputError("A view needs at least two columns.")
     rng = np.random.default_rng(seed)
-    whole = Sample(table, weights, groups)
-    sample = whole.at_most(index.polish_rows if index.solve else _MOST_ROWS, rng)
+    most_rows = index.polish_rows if index.solve else _MOST_ROWS
+    sample = Sample(table, weights, groups).at_most(most_rows, rng)
     few = sample.at_most(index.search_rows, rng)
     hinted = np.reshape(hints, (len(hints), columns, 2))
     # A guided tour sets out from the first two axes, if the view is better than they are.
@@ -71,12 +73,12 @@ def search(
                 path = np.concatenate([path, freed(index, few, path[-1], earlier, rng)])
             if index.rotation_invariant and index.solve is None:
                 path[-1] = _upright(path[-1])
-            value = index.at(table, path[-1], weights, groups)
+            value = index.sign * few.merit(index, path[-1])
             path = np.concatenate([axes[None], path])
             found.append(traced(index, few, path, value, len(ends), max(1, int(near.sum()))))
     if not found:
         plane = orthonormalise(np.hstack([sample.directions(), axes]))[:, :2]
-        return [traced(index, few, plane[None], index.at(table, plane, weights, groups), 1, 1)]
+        return [traced(index, few, plane[None], index.sign * few.merit(index, plane), 1, 1)]
     return sorted(found, key=lambda optimum: -index.sign * optimum.value)
 
 
