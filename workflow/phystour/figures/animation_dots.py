@@ -34,29 +34,30 @@ class Dots:
         cover = np.clip(diameter / 2 + 0.4 - np.hypot(down - middle, across - middle), 0, 1)
         cover = np.where(diameter > 2, cover, 1.0)
         self._offsets = (down * size + across)[cover > 0.2]
-        # Optical depths add where opacities would have to be multiplied.
-        depths = -np.log1p(-np.outer(opacity.clip(max=0.99), cover[cover > 0.2]))
-        self._depths = depths.astype(np.float32)
-        self._inks = first_shade(codes)
-        self._summed = np.zeros(size * size, np.float32)
         # Steps of the golden ratio interleave the rows of a table that is sorted by group.
         visible = np.flatnonzero(opacity > 0.004)
         self._order = visible[np.argsort(visible * 0.6180339887 % 1)]
+        # Optical depths add where opacities would have to be multiplied.
+        depths = -np.log1p(-np.outer(opacity[self._order].clip(max=0.99), cover[cover > 0.2]))
+        self._depths = depths.astype(np.float32).ravel()
+        self._inks = np.repeat(first_shade(codes[self._order]), len(self._offsets))
+        self._summed = np.zeros(size * (size + diameter), np.float32)
 
     def draw(self, xy: Floats, in_slice: Bools | None = None) -> Pixels:
         """The square from −1 to 1. Rows outside the slice are faint specks."""
-        size, rows = self._size, self._order
-        corner = (xy[rows] * (size / 2, -size / 2) + (size - self._diameter + 1) / 2).T
-        inside = (corner.min(axis=0) >= 0) & (corner.max(axis=0) < size - self._diameter + 1)
-        across, down = corner[:, inside].astype(np.int64)
-        rows, starts = rows[inside], down * size + across
-        image = np.zeros(size * size, np.uint8)
+        size, room = self._size, self._size - self._diameter + 1
+        across = xy[:, 0].take(self._order) * (size / 2) + room / 2
+        down = xy[:, 1].take(self._order) * (-size / 2) + room / 2
+        inside = (np.minimum(across, down) >= 0) & (np.maximum(across, down) < room)
+        # Rows that are not drawn land in a margin below the picture.
+        starts = np.where(inside, down.astype(np.intp) * size + across.astype(np.intp), size * size)
+        image = np.zeros(len(self._summed), np.uint8)
         if in_slice is not None:
             image[starts] = _OUTSIDE_SLICE
-            rows, starts = rows[in_slice[rows]], starts[in_slice[rows]]
-        touched = (starts[:, None] + self._offsets).ravel()
-        np.add.at(self._summed, touched, self._depths[rows].ravel())
-        shades = (SHADES - 0.5 - (SHADES - 1) * np.exp(-self._summed[touched])).astype(np.uint8)
-        image[touched] = np.repeat(self._inks[rows], len(self._offsets)) + shades
+            starts[~in_slice[self._order]] = size * size
+        touched = np.column_stack([starts + offset for offset in self._offsets]).ravel()
+        np.add.at(self._summed, touched, self._depths)
+        shades = SHADES - 0.5 - (SHADES - 1) * np.exp(-self._summed.take(touched))
+        image[touched] = self._inks + shades.astype(np.uint8)
         self._summed[touched] = 0
-        return image.reshape(size, size)
+        return image[: size * size].reshape(size, size)

@@ -11,6 +11,10 @@ from phystour.figures.animation_dots import PALETTE, Pixels
 from phystour.storage import replacing
 
 _SECONDS_ON_LAST_FRAME = 1.5
+H264_OPTIONS = (
+    *("-preset", "ultrafast", "-crf", "24", "-threads", "1"),
+    *("-filter_threads", "1", "-movflags", "+faststart"),
+)
 
 
 @dataclass(frozen=True)
@@ -59,10 +63,7 @@ def write_mp4(path: Path, frames: list[Pixels], frames_per_second: int) -> None:
             quality=None,
             macro_block_size=2,
             ffmpeg_log_level="error",
-            output_params=[
-                *("-preset", "ultrafast", "-crf", "24", "-threads", "1"),
-                *("-filter_threads", "1", "-movflags", "+faststart"),
-            ],
+            output_params=[*H264_OPTIONS],
         )
         encoder.send(None)
         for frame in frames:

@@ -61,18 +61,25 @@ class Dial:
             shade = _FULL if lengths[axis] >= _SHORTEST_AXIS_NAMED else _FULL // 2
             pen.line([self._side, self._side, *(2 * tips[axis]).tolist()], fill=shade, width=2)
         image = np.array(large.reduce(2))
+        outwards = axes / np.abs(axes).max(axis=1, keepdims=True).clip(min=_SHORTEST_AXIS_NAMED / 2)
         taken = np.zeros(image.shape, bool)
         for axis in longest[:_MOST_AXES_NAMED]:
             if lengths[axis] < _SHORTEST_AXIS_NAMED:
                 break
             name = _lettering(self._names[axis], self._text_height, int(0.6 * self._side))
-            shape = np.array(name.shape[::-1])
-            centre = tips[axis] + (shape / 2 + 2) * axes[axis] / np.abs(axes[axis]).max()
-            left, top = np.clip(centre - shape / 2, 0, self._side - shape).astype(int)
-            place = np.s_[top : top + shape[1], left : left + shape[0]]
+            height, width = name.shape
+            left, top = map(
+                self._start, name.shape[::-1], axes[axis].tolist(), outwards[axis].tolist()
+            )
+            place = np.s_[top : top + height, left : left + width]
             if not taken[place].any():
                 image[place], taken[place] = name, True
         return image
+
+    def _start(self, extent: int, tip: float, outwards: float) -> int:
+        """Of a name along one side: just beyond its tip, and within the dial."""
+        centre = self._side / 2 + self._radius * tip + (extent / 2 + 2) * outwards
+        return int(min(max(centre - extent / 2, 0), self._side - extent))
 
 
 class Panel:

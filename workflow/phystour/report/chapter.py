@@ -1,53 +1,19 @@
-"""One dataset's stored results, gathered for the page."""
+"""A part of the report: its figures and results, and where they stand in the page."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 from urllib.parse import quote, urlencode
 
-from phystour.density.results import Densities
-from phystour.embed.results import Embeddings
-from phystour.figures.animation_files import Animations
 from phystour.figures.plate import Entry, Section
-from phystour.findings.clusters.result import Clusters
 from phystour.findings.finding import Finding
-from phystour.findings.outliers.result import Outliers
-from phystour.findings.relations.relation import Relations
-from phystour.findings.views import Views
-from phystour.prepare.preparation import Preparation
+from phystour.report.analysis import Analysis, read_analysis
 from phystour.report.part import Part
 from phystour.report.pictures import Picture, embed_figure
-from phystour.report.player_data import PlayerData, player_data
 from phystour.settings.report import ReportSettings
-from phystour.steps.dataset_files import Description
 from phystour.steps.job import Job
 from phystour.steps.results import Results
 from phystour.storage import file_stem, read_result
-from phystour.tour.tour import Tours
-
-
-@dataclass(frozen=True)
-class _Notes:
-    notes: list[str]
-
-
-@dataclass(frozen=True)
-class Analysis:
-    """A stage that is switched off is None."""
-
-    description: Description
-    preparation: Preparation
-    sample_notes: list[str]
-    findings: list[Finding]
-    embeddings: Embeddings | None
-    clusters: Clusters | None
-    views: Views | None
-    tours: Tours | None
-    animations: Animations | None
-    relations: Relations | None
-    outliers: Outliers | None
-    densities: Densities | None
-    player: PlayerData | None
 
 
 @dataclass(frozen=True)
@@ -88,19 +54,19 @@ class Chapter:
     @property
     def sections(self) -> list[str]:
         """Those that have something to show, in the order of the page."""
-        if (analysis := self.analysis) is None:
-            return []
-        present = {
-            "data": True,
-            "pca": len(analysis.preparation.transforms.columns) > 1 or analysis.clusters,
-            "embeddings": analysis.embeddings,
-            "tours": analysis.player or analysis.tours,
-            "views": analysis.views,
-            "relations": analysis.relations,
-            "outliers": analysis.outliers,
-            "densities": analysis.densities and any(vars(analysis.densities).values()),
-        }
-        return [name for name, results in present.items() if results or self.pictures_in(name)]
+        outcomes = self.analysis.outcomes if self.analysis else {}
+        return [name for name, (ran, _) in outcomes.items() if ran or self.pictures_in(name)]
+
+    @property
+    def skipped(self) -> list[str]:
+        """The notes of the sections that have nothing else to show."""
+        outcomes = self.analysis.outcomes if self.analysis else {}
+        return [
+            note
+            for name, (_, notes) in outcomes.items()
+            if name not in self.sections
+            for note in notes
+        ]
 
     def plain_formula(self, finding: Finding) -> str | None:
         """The part of its sentence that its LaTeX can stand for."""
@@ -134,24 +100,5 @@ def read_chapter(job: Job, number: int, part: Part, settings: ReportSettings) ->
     entries.sort(key=lambda entry: get_args(Section).index(entry.section))
     pictures = {entry.name: embed_figure(folder / "figures", entry) for entry in entries}
     results = Results(Job(folder, job.seed, stages=frozenset(part.stages)))
-    analysis = _read_analysis(results, settings) if part.has_table else None
+    analysis = read_analysis(results, settings) if part.has_table else None
     return Chapter(number, part, folder, pictures, analysis)
-
-
-def _read_analysis(results: Results, settings: ReportSettings) -> Analysis:
-    folder = results.job.folder
-    return Analysis(
-        read_result(folder / "dataset.json", Description),
-        results.preparation,
-        read_result(folder / "sample.json", _Notes).notes,
-        read_result(folder / "findings.json", list[Finding]),
-        results.optional("embed", Embeddings),
-        results.optional("clusters", Clusters),
-        results.optional("views", Views),
-        results.optional("tours", Tours),
-        results.optional("animate", Animations),
-        results.optional("relations", Relations),
-        results.optional("outliers", Outliers),
-        results.optional("density", Densities),
-        player_data(results, settings),
-    )

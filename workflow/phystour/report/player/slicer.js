@@ -42,10 +42,11 @@ export class Slicer {
     return { squaredLengths, metric, limit: (thickness * radius) ** 2 };
   }
 
-  /** A thickness to start with. @param {Slice} unit Of thickness 1. @param {Matrix} frame */
+  /** A thickness to start with, in the slider's steps. @param {Slice} unit Of thickness 1. @param {Matrix} frame */
   suggest(unit, frame) {
     const xy = project(this.table, frame);
     const squares = Float32Array.from(this.table.measured, (row) => squaredDistance(unit, row, xy[2 * row], xy[2 * row + 1]));
-    return Math.sqrt(Math.max(squares.sort()[Math.floor(FIRST_SHARE * squares.length)] / unit.limit, 1e-4));
+    const thickness = Math.sqrt(Math.max(squares.sort()[Math.floor(FIRST_SHARE * squares.length)], 0) / unit.limit);
+    return Math.floor(100 * thickness + 1) / 100;
   }
 }

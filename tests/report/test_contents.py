@@ -1,0 +1,110 @@
+"""What the file holds, and what it must not."""
+
+import json
+import re
+import zlib
+from base64 import b64decode
+from html import unescape
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from phystour.figures.plate import Section
+from phystour.report import mathml
+from phystour.report.analysis import read_analysis
+from phystour.report.player_columns import compact, label
+from phystour.settings.report import ReportSettings
+from report.planted import COLUMNS, NAME, ROWS, SECRET
+
+
+def payloads(page):
+    """Each player's JSON, without its arrays."""
+    for packed in re.findall(r'octet-stream">([^<]*)<', page):
+        content = zlib.decompress(b64decode(packed))
+        yield json.loads(content[4 : 4 + int.from_bytes(content[:4], "little")])
+
+
+def test_the_page_holds_what_it_says_and_no_more(planted):
+    page = planted.page()
+    full, reduced = payloads(page)
+    held = [column["name"] for column in full["coordinates"] + full["labels"]]
+    assert held == [*COLUMNS, "source_id", "weight"]
+    assert f"{ROWS} of {ROWS}</td>\n    <td>{', '.join(held)}, kind</td>" in unescape(page)
+    assert reduced["rowNumbers"]["shape"] == [1000]
+    assert page.count("shows a subsample") == page.count("subsample: 1,000 of 1,500 rows") == 1
+    everything = page + json.dumps(full)
+    assert "planted.parquet" in everything
+    assert SECRET not in everything
+    assert planted.out.parent.name not in everything
+    assert str(planted.out.parents[1]) not in everything
+
+
+def test_every_note_is_shown(rerun):
+    run = rerun()
+    folder = run.out / run.folder()
+    stages = "preparation sample embed clusters views tours animate relations outliers density"
+    for stage in stages.split():
+        stored = json.loads((folder / f"{stage}.json").read_text()) | {"notes": [f"On {stage}."]}
+        (folder / f"{stage}.json").write_text(json.dumps(stored))
+    run.job(".", "report")
+    assert [run.page().count(f"<li>On {stage}.</li>") for stage in stages.split()] == [1] * 10
+
+
+def test_every_kind_of_figure_has_its_section(planted):
+    analysis = read_analysis(planted.results(), ReportSettings(rows=0))
+    assert [name for name in analysis.outcomes if name != "tours"] == list(get_args(Section))
+
+
+@pytest.mark.parametrize(
+    ("settings", "rows", "has_gifs"),
+    [({"rows": 0}, [], True), ({"values": 1800, "megabytes": 0}, [180, 66], False)],
+)
+def test_settings_bound_the_size(rerun, settings, rows, has_gifs):
+    run = rerun(report=settings)
+    run.job(".", "report")
+    assert [payload["rowNumbers"]["shape"][0] for payload in payloads(run.page())] == rows
+    assert ("data:image/gif" in run.page()) == has_gifs
+    assert "animations/grand.gif" in run.page()
+
+
+def test_the_same_results_give_the_same_page(planted, rerun):
+    run = rerun()
+    run.job(".", "report")
+    assert run.page() == planted.page()
+    assert NAME in unescape(run.page())
+
+
+@pytest.mark.parametrize(
+    ("values", "kind"),
+    [
+        ([0.1, 0.7, np.nan], np.float32),
+        ([1e-27, 3e-20], np.float32),
+        ([1.187e9 + 0.01, 1.187e9 + 0.02], np.float64),
+        ([1e-66, 1.0], np.float64),
+        ([1e60, 1.5], np.float64),
+        ([0.0, 2.0**24 + 1], np.float64),
+    ],
+)
+def test_single_precision_only_where_it_loses_nothing_of_note(values, kind):
+    assert compact(np.array(values)).dtype == kind
+
+
+def test_labels_keep_their_gaps_and_digits():
+    text = label(pd.Series(["b", None, "a", "a"]), None)
+    assert (text["names"], text["codes"].tolist()) == (["a", "b"], [1, -1, 0, 0])
+    identifiers = label(pd.Series([2**62 + 1, None], dtype="Int64"), None)
+    assert identifiers["names"] == [str(2**62 + 1)]
+
+
+def test_latex_is_typeset_but_cannot_bring_markup():
+    assert "<msub><mi>Λ</mi><mn>1</mn></msub>" in mathml.label(r"$\Lambda_1$ in km")
+    for hostile in (
+        r"$\text{<script>}$",
+        r"$\href{javascript:x}{y}$",
+        r"$\style{color:red}{y}$ <b>",
+    ):
+        assert not re.search(r"<script|<b>|<[^>]* (href|style)=", mathml.label(hostile))
+    assert mathml.label(r"$\nosuchcommand x$") == r"\nosuchcommand x"
+    assert mathml.label("costs $5 < 6") == "costs $5 &lt; 6"

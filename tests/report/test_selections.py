@@ -1,0 +1,153 @@
+"""Colours, linked selections and what a reader takes away, on both renderers."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from PIL import Image
+from scipy.spatial import ConvexHull
+
+from phystour import palette
+from report.planted import CLUSTER, COLUMNS, KINDS, NAME, PLANTED, ROWS, planted_table
+from report.reader import Reader, count_near
+
+PLOTS = [".tour", '[data-embedding="0"]', '[data-embedding="1"]', ".parallel"]
+THE_CLUSTER = set(range(CLUSTER))
+
+
+def loop_around(places, rows):
+    points = np.array([places[row] for row in rows])
+    corners = points[ConvexHull(points).vertices]
+    # The pointer must go down inside the plot, but may leave it.
+    corners = np.roll(corners, -np.abs(corners - 0.5).max(axis=1).argmin(), axis=0)
+    return corners + 0.1 * (corners - points.mean(axis=0))
+
+
+def test_colours_and_hiding(open_player, planted):
+    reader, groups = open_player(), planted.results().dataset.groups
+    assert reader.root.locator(".category span").all_inner_texts() == groups.names == KINDS
+    assert all(count_near(reader.pixels(), colour) > 200 for colour in palette.GROUP_COLOURS[:2])
+    reader.root.locator(".category input").first.uncheck()
+    assert count_near(reader.pixels(), palette.GROUP_COLOURS[0]) == 0
+    assert sorted(reader.places()) == np.flatnonzero(groups.codes == 1).tolist()
+    reader["colour"].select_option(label="cluster")
+    assert len(reader.places()) == (groups.codes == 1).sum()
+    reader["unhide"].click()
+    reader.root.get_by_label("Select cluster 2").click()
+    assert reader.selection() == THE_CLUSTER
+    reader["clear"].click()
+
+    reader["colour"].select_option(label="time")
+    green = np.array(reader.ask("player => [...player.marking.style.colours]"))[1::4]
+    assert (np.diff(green[np.argsort(planted_table()["time"])]) >= 0).all()
+    assert count_near(reader.pixels(), palette.GROUP_COLOURS[1]) == 0
+    assert len(set(reader.root.locator(".scale span").all_inner_texts())) == 3
+
+
+def test_a_lasso_in_any_plot_marks_the_rows_in_all(open_player):
+    reader = open_player()
+    reader["colour"].select_option("none")
+    reader["view"].select_option("entropy-1")
+    assert count_near(reader.pixels(".stage"), palette.ACCENT) == 0
+    for selector, plot in zip(PLOTS, ["plot", "embeddings[0]", "embeddings[1]"], strict=False):
+        reader.drag(selector, loop_around(reader.places(plot), THE_CLUSTER))
+        assert reader.selection() == THE_CLUSTER
+        assert reader.text(".selected") == f"{CLUSTER} rows selected"
+        reader["clear"].click()
+    left, right = 2.3 / len(COLUMNS), 2.7 / len(COLUMNS)
+    reader.drag(".parallel", [(left, 0.01), (right, 0.01), (right, 0.48), (left, 0.48)])
+    assert reader.selection() == THE_CLUSTER
+    assert all(count_near(reader.pixels(plot), palette.ACCENT) > 30 for plot in PLOTS)
+
+
+def test_a_cluster_in_tsne_is_explained_by_the_planted_columns(open_player):
+    reader = open_player(reduced_motion="no-preference")
+    reader["play"].click()
+    reader.drag(PLOTS[1], loop_around(reader.places("embeddings[0]"), THE_CLUSTER))
+    reader["explain"].click()
+    assert sorted(reader.root.locator(".explanation b").all_inner_texts()) == sorted(PLANTED)
+    reader.until("player => !player.motion.moving")
+    across = reader.projection()[:, 0]
+    assert across[:CLUSTER].min() > across[CLUSTER:].max()
+
+    reader.root.get_by_label(f"Select {KINDS[0]}").click()
+    reader["explain"].click()
+    assert reader.text(".explanation").startswith("No column")
+
+
+def test_hovering_shows_the_row_as_typed(open_player):
+    reader, table = open_player(), planted_table()
+    row = int(table["amplitude"].argmin())
+    reader["zoom"].fill("-0.5")
+    reader.point(".tour", reader.places()[row])
+    tooltip = reader.root.get_by_role("tooltip")
+    names, cells = (tooltip.locator(tag).all_inner_texts() for tag in ("dt", "dd"))
+    shown = dict(zip(names, cells, strict=True))
+    assert (shown["input_row"], shown["kind"]) == (str(row + 1), table["kind"][row])
+    assert shown["source_id"] == str(2**62 + row)
+    assert float(shown["time"]) == table["time"][row]
+    assert float(shown[PLANTED[0]]) == pytest.approx(table[PLANTED[0]][row])
+    reader.point(".tour", (0.01, 0.01))
+    assert tooltip.is_hidden()
+
+
+def test_the_selection_and_the_frame_download(open_player):
+    reader = open_player()
+    reader.root.get_by_label(f"Select {KINDS[1]}").click()
+    saved = pd.read_csv(reader.download("csv"), float_precision="round_trip")
+    expected = planted_table().query("kind == @KINDS[1]")
+    assert saved["input_row"].tolist() == (expected.index + 1).tolist()
+    assert set(saved["kind"]) == {"'" + KINDS[1]}
+    assert saved["source_id"].tolist() == expected["source_id"].tolist()
+    assert not {"password", "unlisted"} & set(saved)
+    numbers = saved.rename(columns={"'" + PLANTED[1]: PLANTED[1]})[COLUMNS].to_numpy()
+    np.testing.assert_allclose(numbers, expected[COLUMNS], rtol=2e-7)
+    assert saved["time"].tolist() == expected["time"].tolist()
+
+    picture = np.asarray(Image.open(reader.download("png")).convert("RGB"), dtype=int)
+    plot, panel = picture[:, : len(picture)], picture[:, len(picture) :]
+    assert count_near(plot, palette.GROUP_COLOURS[1]) > 1000
+    assert count_near(plot, palette.GROUP_COLOURS[0]) == 0
+    assert count_near(panel, palette.GROUP_COLOURS[0]) > 100
+
+
+@pytest.mark.parametrize(("number", "name"), [(0, NAME), (1, "reduced")])
+def test_the_copied_plane_is_redrawn_by_the_workflow(open_player, rerun, planted, number, name):
+    reader = open_player(number, permissions=["clipboard-read", "clipboard-write"])
+    reader["at"].fill("0.6")
+    reader.root.locator(".handle").nth(2).press("ArrowLeft")
+    reader["config"].click()
+    snippet = yaml.safe_load(reader.page.evaluate("navigator.clipboard.readText()"))
+    datasets = planted.config["datasets"]
+    changes = {"pursue": False, "relations": False, "outliers": False} | snippet
+    run = rerun(datasets=datasets | {name: datasets[name] | changes})
+    for job in ("tours", "draw-findings"):
+        run.job(run.folder(name), job)
+    drawn = pd.read_csv(run.out / run.folder(name) / "figures/plane-my-view.csv")
+    rows = np.array(reader.ask("player => [...player.payload.rowNumbers]")) - 1
+    assert reader.projection() == pytest.approx(drawn[["u", "v"]].to_numpy()[rows], abs=1e-4)
+
+
+def test_the_address_keeps_the_view(open_player, open_page):
+    reader = open_player()
+    reader.root.locator(".columns input").first.uncheck()
+    reader["at"].fill("0.3")
+    reader.root.get_by_label("Steer noise").press("ArrowDown")
+    reader.root.locator(".category input").last.uncheck()
+    reader["colour"].select_option(label=PLANTED[1])
+    reader["slice"].check()
+    reader["zoom"].fill("0.5")
+    reader.page.wait_for_url("**zoom=*")
+    places = reader.places()
+    other = Reader(open_page("#" + reader.page.url.partition("#")[2]))
+    assert other.places().keys() == places.keys()
+    assert len(places) < ROWS / 4
+    assert other.projection() == pytest.approx(reader.projection(), abs=1e-5)
+    state = "p => [p.chosen, p.marking.colourKey, p.zoom.toFixed(5), p.motion.playing]"
+    assert other.ask(state) == reader.ask(state)
+
+
+def test_a_stale_link_shows_a_plain_view(open_page):
+    reader = Reader(open_page("#dataset=reduced&tour=gone&at=x&frame=1_0_0&columns=99&colour=z"), 1)
+    assert np.isfinite(reader.projection()).all()
+    assert len(reader.places()) == 1000

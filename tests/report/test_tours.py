@@ -1,0 +1,171 @@
+"""Moving through the data, on both renderers."""
+
+import numpy as np
+import pytest
+
+from phystour.findings.views import Views
+from phystour.tour.geodesic import interpolate
+from phystour.tour.tour import Tours
+from report.planted import COLUMNS, NAME, ROWS
+from report.reader import Reader
+
+
+def tours_of(results):
+    return {tour.name: tour for tour in results.optional("tours", Tours).tours}
+
+
+@pytest.mark.parametrize(("number", "name"), [(0, NAME), (1, "reduced")])
+def test_the_projection_is_that_of_python(open_player, planted, number, name):
+    reader, results = open_player(number), planted.results(name)
+    rows = results.dataset.values.index.get_indexer(reader.ask("p => [...p.payload.rowNumbers]"))
+    for tour in tours_of(results).values():
+        reader["tour"].select_option(tour.name)
+        expected = results.prepared[rows] @ tour.space @ interpolate(tour.planes, 101)
+        for percent in (37, 100):
+            reader["at"].fill(f"{percent / 100:g}")
+            assert np.abs(reader.projection() - expected[percent]).max() < 1e-4 * expected.std()
+        assert np.abs(reader.projection() - expected[37]).max() > 0.01
+
+
+def test_rows_are_drawn_where_they_project_and_weight_shows(open_player, planted):
+    reader = open_player()
+    reader["edges"].uncheck()
+    reader["colour"].select_option("none")
+    xy = reader.projection() / reader.ask("player => player.shot.reach")
+    darkness = 255 - reader.pixels()[..., 0]
+    inside = np.abs(xy).max(axis=1) < 0.95
+    across, down = ((1 + xy[inside] * (1, -1)) / 2 * len(darkness)).astype(int).T
+    light = planted.results().dataset.weights[inside] < 1
+    assert darkness[down, across].min() > 20
+    assert darkness[across, down].min() == 0
+    assert np.median(darkness[down, across][light]) < 0.8 * np.median(
+        darkness[down, across][~light]
+    )
+    reader["zoom"].fill("-1")
+    assert np.ptp(np.nonzero(reader.pixels()[3:-3, 3:-3, 0] < 200)[0]) < 0.55 * len(darkness)
+
+
+def test_the_tour_plays_pauses_and_rests_off_the_screen(open_player):
+    count_frames = """const request = requestAnimationFrame;
+        window.requested = 0;
+        window.requestAnimationFrame = (draw) => (requested++, request(draw));"""
+    reader = open_player(reduced_motion="no-preference", script=count_frames)
+    page, first = reader.page, reader.pixels()
+    reader.until("player => player.motion.at > 0.02")
+    assert (reader.pixels() != first).any()
+
+    page.evaluate("scrollTo(0, 0)")
+    page.wait_for_timeout(1000)
+    requested = page.evaluate("requested")
+    page.wait_for_timeout(500)
+    assert page.evaluate("requested") == requested
+    assert page.locator(".player").nth(1).locator("canvas").count() == 0
+
+    reader.root.evaluate("root => root.scrollIntoView()")
+    page.wait_for_function("before => requested > before + 3", arg=requested)
+    reader["play"].click()
+    assert (reader.frame() == reader.frame()).all()
+    assert reader["play"].inner_text() == "Play"
+
+
+def test_speed_and_keys(open_player):
+    reader = open_player()
+    step = """({motion}) => { motion.seek(0); motion.play(); motion.advance(0.1); motion.pause();
+        return motion.at }"""
+    usual = reader.ask(step)
+    reader["speed"].fill("1")
+    assert reader.ask(step) == pytest.approx(2 * usual)
+    for key in ("End", "ArrowLeft", "[", "[", "+", "+", "s"):
+        reader.root.locator(".tour").press(key)
+    state = "p => [p.motion.at, p.motion.speed, p.zoom, p.thickness > 0, p.motion.playing]"
+    assert reader.ask(state) == [0.99, 1, 2, True, False]
+    reader.root.locator(".tour").press("Home")
+    reader.root.locator(".tour").press("Space")
+    reader.until("player => player.motion.at > 0")
+
+
+def test_a_finding_leads_to_its_view_and_the_timeline_follows_the_index(open_player, planted):
+    reader, results = open_player(reduced_motion="no-preference"), planted.results()
+    [view] = results.optional("views", Views).views
+    reader.page.locator(".view").get_by_text("Open in the player").click()
+    reader.until("player => !player.motion.moving")
+    assert reader.projection() == pytest.approx(results.prepared @ view.prepared_basis, abs=1e-4)
+    values = tours_of(results)["guided-entropy-1"].index_values
+    assert reader.text(".readout") == f"entropy {values[-1]:.3g}"
+    reader["at"].fill("0")
+    assert reader.text(".readout") == f"entropy {values[0]:.3g}"
+    assert len(reader.root.locator("polyline").get_attribute("points").split()) == len(values)
+    reader["view"].select_option(view.name)
+    reader.until("player => !player.motion.moving && player.motion.at === 1")
+
+
+def test_an_axis_follows_the_pointer_and_the_keys(open_player):
+    reader = open_player()
+    # The first frame shows this axis alone across the picture, which is the awkward case.
+    handle = reader.root.get_by_label("Steer time")
+    reader.drag(".dial", [(0.5 + 1 / 2.6, 0.5), (0.5 - 0.3 / 2.6, 0.5 - 0.4 / 2.6)])
+    frame = reader.frame()
+    assert frame[0] / np.linalg.norm(frame, 2) == pytest.approx([-0.3, 0.4], abs=0.02)
+    assert np.linalg.cond(frame) == pytest.approx(1)
+    handle.press("ArrowUp")
+    moved = reader.frame()
+    change = moved[0] / np.linalg.norm(moved, 2) - frame[0] / np.linalg.norm(frame, 2)
+    assert change == pytest.approx([0, 0.05], abs=1e-6)
+    assert reader.text(".readout") == "off the tour"
+
+
+def test_only_the_chosen_columns_are_toured(open_player):
+    reader = open_player()
+    boxes = reader.root.locator(".columns input")
+    for axis in (0, 4):
+        boxes.nth(axis).uncheck()
+    reader["at"].fill("0.4")
+    assert reader.frame().any(axis=1).tolist() == [False, True, True, True, False, True, True]
+    assert reader.root.locator(".axis-names span").count() == len(COLUMNS) - 2
+    for axis in (1, 2, 3, 5):
+        boxes.nth(axis).click()
+        reader.frame()
+    assert reader.ask("player => player.chosen") == [5, 6]
+    reader["tour"].select_option("grand")
+    assert len(reader.ask("player => player.chosen")) == len(COLUMNS)
+
+
+def test_slices_and_edges(open_player, planted):
+    reader, results = open_player(), planted.results()
+    whole = reader.pixels()
+    reader["edges"].uncheck()
+    changed = np.argwhere((reader.pixels() != whole).any(axis=2))[:, ::-1] / len(whole)
+    places = reader.places()
+    middle = np.mean([places[0], places[399]], axis=0)
+    assert np.linalg.norm(changed - middle, axis=1).min() < 0.005
+
+    tour = tours_of(results)["slice"]
+    reader["tour"].select_option("slice")
+    squares = np.square(results.prepared).sum(1) - np.square(results.prepared @ tour.planes[0]).sum(
+        1
+    )
+    near = np.flatnonzero(squares <= tour.slice_thickness**2)
+    assert sorted(reader.places()) == near.tolist()
+    assert f"{len(near)} in the slice" in reader.text(".status")
+    assert (reader.pixels().min(axis=2) < 150).sum() < 0.6 * (whole.min(axis=2) < 150).sum()
+    reader["thickness"].fill("1.2")
+    assert len(near) < len(reader.places()) < ROWS
+    reader["slice"].uncheck()
+    assert len(reader.places()) == ROWS
+
+
+def test_the_canvas_takes_over_from_a_missing_or_lost_webgl(open_page):
+    no_webgl = """const original = HTMLCanvasElement.prototype.getContext;
+        HTMLCanvasElement.prototype.getContext = function (kind, options) {
+            return kind === "webgl2" && !window.allowed ? null : original.call(this, kind, options);
+        };"""
+    reader = Reader(open_page(script=no_webgl))
+    reader.unfold()
+    kind = "player => player.plot.renderer.kind"
+    reader["renderer"].select_option("webgl")
+    assert reader.ask(kind) == "canvas"
+    reader.page.evaluate("window.allowed = true")
+    reader["renderer"].select_option("webgl")
+    reader.ask("p => p.plot.renderer.gl.getExtension('WEBGL_lose_context').loseContext()")
+    reader.until(f"{kind} === 'canvas'")
+    assert (reader.pixels() < 128).any()
