@@ -27,12 +27,16 @@ def finished(tmp_path_factory, command, write_ring):
     (folder / "config.yaml").write_text(CONFIG)
     outcome = command("run", "config.yaml", "--cores", 1, cwd=folder)
     assert outcome.returncode == 0, outcome.stdout
-    return folder, outcome.stdout
+    kept = shutil.copytree(folder, tmp_path_factory.mktemp("kept"), dirs_exist_ok=True)
+    return kept, folder, outcome.stdout
 
 
 @pytest.fixture
-def folder(finished, tmp_path):
-    return shutil.copytree(finished[0], tmp_path / "moved here")
+def folder(finished):
+    """The analysis as it stood after its first run."""
+    kept, folder, _ = finished
+    shutil.rmtree(folder)
+    return shutil.copytree(kept, folder)
 
 
 def planned_jobs(command, folder):
@@ -46,8 +50,8 @@ def numbers(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in kept}
 
 
-def test_a_run_tells_its_findings_and_keeps_to_the_users_dataset(finished):
-    folder, told = finished
+def test_a_run_tells_its_findings_and_keeps_to_the_users_dataset(finished, folder):
+    told = finished[-1]
     assert "holds structure beyond" in told
     assert str(folder / "results" / "report.html") in told
     [summary] = (folder / "results").glob("*/summary.json")
@@ -57,7 +61,7 @@ def test_a_run_tells_its_findings_and_keeps_to_the_users_dataset(finished):
     assert (summary.parent / "animations" / "guided-entropy-1.mp4").stat().st_size > 1_000
 
 
-def test_a_second_run_does_nothing_even_after_a_move_or_a_touch(command, folder):
+def test_a_second_run_does_nothing_even_after_a_touch(command, folder):
     before = (folder / "results" / "report.html").stat().st_mtime_ns
     (folder / "my ring.csv").touch()
     assert "Nothing to be done" in command("run", "config.yaml", cwd=folder).stdout

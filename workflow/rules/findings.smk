@@ -31,7 +31,7 @@ rule find_outliers:
         DATASET + "logs/outliers.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: threads_for("outliers")
     resources:
         mem_mb=memory(2.5),
         runtime=minutes(10),

@@ -73,7 +73,7 @@ rule sample:
         DATASET + "logs/sample.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: threads_for("sample")
     resources:
         mem_mb=memory(2.5),
         runtime=minutes(5),

@@ -1,5 +1,6 @@
 """The stored map from a user's columns to the prepared table."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -80,17 +81,21 @@ class Preparation:
     pca: Pca
     notes: list[str]
 
-    def apply(self, values: Floats) -> Floats:
-        return self.project(values, self.matrix)
+    def apply(self, values: Floats, threads: int = 1) -> Floats:
+        return self.project(values, self.matrix, threads)
 
     def scores(self, values: Floats, components: int) -> Floats:
         return self.project(values, self.pca.matrix[:, :components])
 
-    def project(self, values: Floats, basis: Floats) -> Floats:
+    def project(self, values: Floats, basis: Floats, threads: int = 1) -> Floats:
         """Centred coordinates along a basis that is stated in the user's columns."""
         projected = np.empty((len(values), basis.shape[1]))
-        for rows in row_chunks(values):
+
+        def fill(rows: slice) -> None:
             projected[rows] = (self.transforms.apply(values[rows]) - self.centre) @ basis
+
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(fill, row_chunks(values)))
         return projected
 
     def in_columns(self, basis: Floats) -> Floats:

@@ -7,7 +7,7 @@ from phystour.runner.plan import Plan
 _BASE_MEGABYTES = 1_000
 _BASE_MINUTES = 15
 # Below these sizes, a job is mostly start-up, and a second thread would keep another job waiting.
-_BYTES_PER_THREAD = 20_000_000
+_BYTES_PER_THREAD = {"read": 2e7, "search": 2e7, "sample": 5e8, "outliers": 5e8}
 _EMBEDDED_ROWS_PER_THREAD = 10_000
 _MOST_THREADS = 8
 
@@ -17,7 +17,7 @@ def threads(step: str, plan: Plan, folder: str) -> int:
     if step == "embed":
         wanted = dataset.sample.rows / _EMBEDDED_ROWS_PER_THREAD
     else:
-        wanted = plan.inputs[folder].size() / _BYTES_PER_THREAD
+        wanted = plan.inputs[folder].size() / _BYTES_PER_THREAD[step]
     if step == "search" and dataset.pursue:
         wanted = max(wanted, dataset.pursue.effort)
     return min(max(math.ceil(wanted), 1), _MOST_THREADS)

@@ -46,12 +46,17 @@ def run_workflow(
             *("--configfile", str(source.absolute()), "--cores", str(cores or "all")),
             # The lock here ends with the process, so a killed run needs no unlocking.
             *("--nolock", "--rerun-incomplete", "--keep-going", "--scheduler", "greedy"),
-            *extra,
+            # Jobs take turns when memory is short. A cluster's, of course, is not this machine's.
+            *(extra or ["--resources", f"mem_mb={_megabytes_installed()}"]),
         ]
         status = _relay(command, out / STATE / "snakemake.log", bool(extra), show)
     datasets = config.get("datasets")
     names = list(map(str, datasets)) if isinstance(datasets, dict) else []
     return Outcome(out, names, status, finished=status == 0 and not extra)
+
+
+def _megabytes_installed() -> int:
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 10**6
 
 
 def _is_config(source: Path) -> bool:

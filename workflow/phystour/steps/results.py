@@ -42,7 +42,7 @@ class Results:
     @cached_property
     def prepared(self) -> Floats:
         """All rows × `preparation.axes`, centred."""
-        return self.preparation.apply(self.dataset.values.to_numpy())
+        return self.preparation.apply(self.dataset.values.to_numpy(), self.job.threads)
 
     @cached_property
     def sample(self) -> Subsample:
