@@ -42,7 +42,7 @@ def blobs(rng: np.random.Generator) -> Table:
 
 
 def planted(distance: float) -> Callable[[np.random.Generator], Table]:
-    """The first rows lie along the cloud's three thin directions, so no pair of columns shows them."""
+    """The first rows lie along three thin directions, where no pair of columns shows them."""
 
     def make(rng: np.random.Generator) -> Table:
         scores = rng.standard_normal((5000, 12))

@@ -72,13 +72,13 @@ def test_pdfsense_rows_are_named_by_experiment_and_point(shared_data, tmp_path):
     results, found = run(
         tmp_path,
         shared_data / "published/pdfsense.rda",
-        preparation={"scale": "none", "components": 6},
+        preparation={"scale": "none", "components": 6, "rescale": "range"},
         columns={"use": ["X1:X56"]},
-        group={"column": "ID", "title": "experiment", "names_from": str(names)},
+        lookup={"experiment": {"path": str(names), "key": "ID"}},
+        group="Type",
     )
-    groups, points = results.dataset.groups, results.dataset.labels["pt"]
     for row in found.rankings[0].farthest:
-        experiment = groups.names[groups.codes[row.position]]
-        assert not experiment.isdigit()
-        assert row.name == f"row {row.row} ({experiment}, pt {points.iloc[row.position]:.0f})"
+        labels = results.dataset.labels.iloc[row.position]
+        assert labels["experiment"] in names.read_text()
+        assert row.name == f"row {row.row} ({labels['experiment']}, pt {labels['pt']:.0f})"
     assert found.rankings[0].farthest[0].name in " ".join(one.sentence for one in describe(found))

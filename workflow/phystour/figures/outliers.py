@@ -97,10 +97,12 @@ def _draw_plane(axes: Axes, results: Results, ranking: Ranking, row: Outlier) ->
     # The sample of a large table need not hold the listed rows.
     marked = [row, *(other for other in ranking.farthest if other.stands_out)]
     values = dataset.values.to_numpy()[[other.position for other in marked]]
-    xy = straighten(results.preparation.apply(values), ranking.logarithms) @ row.basis
-    axes.scatter(*xy[1:].T, s=9, color=palette.ACCENT, linewidths=0)
-    axes.scatter(*xy[0], s=9, color=palette.ACCENT if row.stands_out else palette.INK, linewidths=0)
-    axes.scatter(*xy[0], s=70, facecolors="none", edgecolors=palette.INK, linewidths=0.8)
+    x, y = (straighten(results.preparation.apply(values), ranking.logarithms) @ row.basis).T
+    axes.scatter(x[1:], y[1:], s=9, color=palette.ACCENT, linewidths=0)
+    axes.scatter(
+        x[0], y[0], s=9, color=palette.ACCENT if row.stands_out else palette.INK, linewidths=0
+    )
+    axes.scatter(x[0], y[0], s=70, facecolors="none", edgecolors=palette.INK, linewidths=0.8)
     names = list(row.columns)
     while len(names) > 1 and len(", ".join(names)) > _LONGEST_COLUMN_LIST:
         names.pop()

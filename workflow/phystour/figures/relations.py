@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import NullLocator
 
 from phystour import palette
 from phystour.arrays import Floats
@@ -22,7 +22,7 @@ from phystour.steps.results import Results
 _LONGEST_TYPESET_FORMULA = 80
 _MOST_TERMS_LISTED = 8
 _FORMS = {"linear": "linear law", "power": "power law", "curve": "curve"}
-_LOGARITHMIC_RATIO = 10
+_LOGARITHMIC_RATIO = 30
 
 
 def draw(results: Results) -> Iterator[Plate]:
@@ -53,6 +53,10 @@ def _plate(results: Results, relation: Relation, name: str) -> Plate:
     )
     main, below = grid[:, 0]
     below.sharex(main)
+    # Ticks cost more time than the points do.
+    for axes in grid.flat:
+        axes.locator_params(nbins=3 if axes is below else 5)
+    main.locator_params(axis="x", nbins=5)
     scatter(main, np.column_stack([x, target]), weights, groups)
     order = np.argsort(x)
     if relation.curve is not None:
@@ -104,7 +108,7 @@ def _heading(relation: Relation) -> str:
 def _use_logarithm(set_scale: Callable[[str], None], axis: Axis, values: Floats) -> None:
     if 0 < _LOGARITHMIC_RATIO * values.min() < values.max():
         set_scale("log")
-        axis.set_minor_formatter(NullFormatter())
+        axis.set_minor_locator(NullLocator())
 
 
 def _draw_ladder(axes: Axes, relation: Relation, dataset: Dataset) -> None:

@@ -31,4 +31,4 @@ def distinct_size(values: Floats, weights: Floats) -> float:
     levels = np.array([len(np.unique(column)) for column in values.T])
     if (levels >= _CONTINUOUS * (codes.max() + 1)).sum() < 2:
         return np.inf
-    return kish_size(np.bincount(codes, weights))
+    return kish_size(np.bincount(codes, weights).astype(np.float64))

@@ -63,7 +63,8 @@ def measure(
     # The lightest ranked rows reach as far as one in 1 / share equal rows would.
     chance = false_alarm * shares[ranked].min()
     gaussian = gaussian_distance(chance, metric.dimensions, size)
-    limit = threshold(distances[drawn.rows], drawn.weights, size, gaussian, chance)
+    skewed = bool(metric.logarithms)
+    limit = threshold(distances[drawn.rows], drawn.weights, size, gaussian, chance, skewed)
     return Distances(metric, distances, ranked, limit, gaussian, len(drawn.rows))
 
 

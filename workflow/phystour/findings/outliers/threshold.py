@@ -14,14 +14,14 @@ _NEARLY_GAUSSIAN, _NOISE = 1.15, 5.0
 
 
 def threshold(
-    distances: Floats, weights: Floats, size: float, gaussian: float, chance: float
+    distances: Floats, weights: Floats, size: float, gaussian: float, chance: float, skewed: bool
 ) -> float:
     """The distance that one ordinary row exceeds with this chance; in a Gaussian cloud, `gaussian`.
 
     Skewed and curved clouds have longer tails than a Gaussian. So the tail of the rows inside
-    the threshold is continued, as a log-normal or, if it is long, as a power law. The threshold
-    moves out until that takes in no more rows: a continuous tail is absorbed, and rows beyond a
-    gap stay outside.
+    the threshold is continued, as a log-normal, or as a power law if it is long or the table is
+    known to be `skewed`. The threshold moves out until that takes in no more rows: a continuous
+    tail is absorbed, and rows beyond a gap stay outside.
     """
     tail = float(np.clip(_ROWS_IN_TAIL / size, _THINNEST_TAIL, _THICKEST_TAIL))
     beyond = np.array([min(0.5, _BULK_OVER_TAIL * tail), tail])
@@ -32,7 +32,7 @@ def threshold(
         bulk, far = moments.quantiles(distances[inside], weights[inside], 1 - beyond)
         if bulk > 0:
             reach = _continued(bulk, far, ndtri(chances))
-            if reach > (_NEARLY_GAUSSIAN + _NOISE / np.sqrt(size)) * gaussian:
+            if skewed or reach > (_NEARLY_GAUSSIAN + _NOISE / np.sqrt(size)) * gaussian:
                 reach = _continued(bulk, far, np.log(chances))
             limit = max(limit, reach)
     return limit

@@ -78,7 +78,7 @@ def _clumps(column: Floats, shares: Floats, size: float) -> tuple[Bools, Ints]:
         return bool(usual) and steps[at] > _GAP * max(usual)
 
     wide = np.flatnonzero(np.diff(edges) > _GAP * min(steps, default=0))
-    gaps = np.array(list(filter(is_gap, wide)), dtype=np.int64)
+    gaps = np.array([at for at in wide.tolist() if is_gap(at)], dtype=np.int64)
     clumps = edges[gaps + 1].searchsorted(column, side="right")
     bulk = (column >= edges[0]) & (column <= np.append(edges[gaps], edges[-1])[clumps])
     return bulk, clumps[bulk]

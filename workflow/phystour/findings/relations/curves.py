@@ -88,7 +88,11 @@ class CurveSearch:
         x, y = self._standard[:, columns], self._standard[:, target]
         weighted = x.T * self._shares
         linear = np.linalg.lstsq(weighted @ x, weighted @ y)[0]
-        starts = [linear, _most_curved(x, y, self._shares), *np.eye(len(columns))]
+        starts: list[Floats] = [
+            linear.astype(np.float64),
+            _most_curved(x, y, self._shares),
+            *np.eye(len(columns)),
+        ]
         fits = [fit_direction(x, y, self._shares, s, self._intervals) for s in starts if s.any()]
         direction = min(fits, key=lambda fit: fit.variance).direction
         return assess(self._table, target, columns, direction)

@@ -120,6 +120,6 @@ def _errors(table: Table, design: Floats, residual: Floats, count: int) -> Float
     ridge = 1e-14 * np.eye(design.shape[1])
     shifts = np.linalg.solve(replicates[..., :-1] + ridge, replicates[..., -1:])[:, :count, 0]
     # With few blocks the spread comes out too small, and is itself uncertain.
-    independent = kish_size(np.bincount(table.blocks, table.shares))
+    independent = kish_size(np.bincount(table.blocks, table.shares).astype(np.float64))
     correction = independent / max(independent - 2 * count - 4, 1)
     return shifts.std(axis=0) * np.sqrt(max(correction, 1)) * table.error_scale

@@ -110,7 +110,9 @@ def _write(
 ) -> str:
     parts = [(terms[name], _shifted(name, relation.pivots[name], notation)) for name in terms]
     argument = _signed_sum(parts, notation)
-    if list(terms.values()) != ["1"] or not any(relation.pivots.values()):
+    first = next(iter(terms))
+    has_brackets = argument == parts[0][1] != notation.name(first)
+    if not has_brackets:
         argument = notation.brackets.format(argument)
     if relation.form == "power":
         right = _signed_sum([(level, _product(terms, relation.pivots, notation))], notation)

@@ -119,7 +119,7 @@ def long_exact_laws(table: Table, form: Form, allowed: Bools) -> Iterator[Candid
     for column in columns.tolist():
         known = inverse_factor[: len(basis), : len(basis)]
         along = known @ space.correlation[basis, column]
-        left, coefficients = 1 - along @ along, along @ known
+        left, coefficients = float(1 - along @ along), along @ known
         if left <= _DEPENDENT:
             terms = _needed(basis, coefficients, np.square(known).sum(axis=0), left)
             if terms and (law := assess(table, column, form, terms)) and law.exact:

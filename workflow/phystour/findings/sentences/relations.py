@@ -109,7 +109,8 @@ def _asked(relation: Relation) -> str:
 
 
 def _shape(curve: Curve) -> str:
-    values = np.interp(np.linspace(*curve.bulk, 100), curve.combination, curve.values)
+    low, high = curve.bulk.tolist()
+    values = np.interp(np.linspace(low, high, 100), curve.combination, curve.values)
     turn = _TURN * np.ptp(values)
 
     def never_falls(part: Floats) -> bool:
