@@ -55,7 +55,7 @@ def bare_pyarrow(path: Path) -> np.ndarray:
 
 
 def read_step(path: Path) -> None:
-    read.run(Job(path.parent / "out"), ReadSettings(source=path), {})
+    read.run(Job(path.parent / "out"), ReadSettings(source=path))
 
 
 READERS = {"pyarrow": bare_pyarrow, "load": load, "step": read_step}

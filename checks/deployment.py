@@ -61,7 +61,8 @@ def slurm():
     Path("ring.csv").write_text("a,b\n1,2\n3\n")
     failed = subprocess.run([*PHYSTOUR, "failed", "--", *options], capture_output=True, text=True)
     told = failed.stdout + failed.stderr
-    assert failed.returncode and "error: [ring]" in told and "read.log" in told, told
+    assert failed.returncode and "error: [ring]" in told, told
+    assert "read.log" in told
     print("A failed job is reported with its cause and its log.")
 
 
@@ -72,7 +73,9 @@ def conda():
 
 def module():
     Path("Snakefile").write_text(SNAKEFILE.format(project=PROJECT, out="deployed"))
-    run(sys.executable, "-m", "snakemake", "--cores", "all")
+    snakemake = sys.executable, "-m", "snakemake", "--cores", "all"
+    run(*snakemake)
+    assert "Nothing to be done" in run(*snakemake)
 
 
 def git():
@@ -84,6 +87,7 @@ def git():
 def run(*command):
     outcome = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     assert outcome.returncode == 0, outcome.stdout
+    return outcome.stdout
 
 
 def main_numbers(out):

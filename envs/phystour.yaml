@@ -23,5 +23,6 @@ dependencies:
   - pip
   - pip:
       - knncolle==0.3.1
+      - latex2mathml==3.81.1
       - rdata==1.1.0
       - scranpy==0.3.1

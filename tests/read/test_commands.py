@@ -2,6 +2,7 @@
 
 import logging
 import re
+from hashlib import sha256
 
 import pandas as pd
 import pytest
@@ -76,16 +77,16 @@ def test_odd_names_cannot_add_settings_to_a_config(tmp_path, frame):
 def test_the_step_stores_the_dataset_and_says_what_it_did(tmp_path, save, mixed, caplog):
     path = save(mixed)
     with caplog.at_level(logging.INFO, "phystour"):
-        read.run(Job(tmp_path / "out"), ReadSettings(source=path), {"table.csv": "00"})
+        read.run(Job(tmp_path / "out"), ReadSettings(source=path))
     stored, loaded = read_dataset(tmp_path / "out"), load(path)
     pd.testing.assert_frame_equal(stored.values, loaded.values)
     pd.testing.assert_frame_equal(stored.labels, loaded.labels)
-    assert stored.account.files == {"table.csv": "00"}
+    assert stored.account.files == {"table.csv": sha256(path.read_bytes()).hexdigest()}
     assert "chi2 (a likelihood" in caplog.text and "Left out: 1 row" in caplog.text
     before = (tmp_path / "out/dataset.json").read_text()
     assert str(tmp_path) not in before
     with pytest.raises(InputError):
-        read.run(Job(tmp_path / "out"), ReadSettings(source=save(b"")), {})
+        read.run(Job(tmp_path / "out"), ReadSettings(source=save(b"")))
     assert (tmp_path / "out/dataset.json").read_text() == before
 
 
@@ -95,6 +96,6 @@ def test_the_step_stores_the_dataset_and_says_what_it_did(tmp_path, save, mixed,
 )
 def test_the_step_reads_the_table_that_the_workflow_made(tmp_path, frame, source, word):
     frame.to_parquet(tmp_path / "source.parquet")
-    read.run(Job(tmp_path), ReadSettings(source=source), {})
+    read.run(Job(tmp_path), ReadSettings(source=source))
     stored = read_dataset(tmp_path)
     assert stored.columns == list(frame) and word in stored.account.format

@@ -48,14 +48,14 @@ def test_a_new_version_of_a_library_changes_the_steps_that_use_it(monkeypatch):
 
 def test_an_unchanged_input_is_not_hashed_again(tmp_path, monkeypatch):
     monkeypatch.setattr(file_digests, "_SETTLED_SECONDS", -1)
-    file, memory = tmp_path / "table.csv", tmp_path / "memory"
+    file, out = tmp_path / "table.csv", tmp_path / "out"
     file.write_text("1,2\n")
-    first = file_digests.file_digest(file, memory)
+    first = file_digests.file_digest(file, out)
     with monkeypatch.context() as patch:
         patch.delattr(file_digests.hashlib, "file_digest")
-        assert file_digests.file_digest(file, memory) == first
+        assert file_digests.file_digest(file, out) == first
     file.write_text("1,22\n")
-    assert file_digests.file_digest(file, memory) != first
+    assert file_digests.file_digest(file, out) != first
 
 
 def test_a_users_index_is_found_beside_the_config_and_watched(tmp_path, write_ring):

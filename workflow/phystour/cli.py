@@ -9,7 +9,7 @@ import typer
 
 from phystour import __version__
 from phystour.errors import InputError, unknown_name
-from phystour.runner.layout import EXAMPLES
+from phystour.runner.layout import EXAMPLES, PROJECT
 from phystour.runner.messages import ERROR
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -82,6 +82,12 @@ def example(name: Annotated[str, typer.Argument(help=", ".join(EXAMPLES))]) -> N
         if name not in EXAMPLES:
             raise unknown_name("example", name, EXAMPLES)
     typer.echo(EXAMPLES[name].read_text(encoding="utf-8"), nl=False)
+
+
+@app.command()
+def profile() -> None:
+    """Print the folder of the bundled Slurm profile, for Snakemake's --profile."""
+    typer.echo(PROJECT / "workflow" / "profiles" / "slurm")
 
 
 @contextmanager

@@ -21,7 +21,7 @@ with exit_on_bad_input():
         read_config_file(file)
     plan = Plan(
         config | ({"out": os.environ["PHYSTOUR_OUT"]} if "PHYSTOUR_OUT" in os.environ else {}),
-        CONFIG_FILES[-1].parent if CONFIG_FILES else Path.cwd(),
+        CONFIG_FILES[-1].parent if CONFIG_FILES else Path(),
         upstream=IS_MODULE,
     )
     if workflow.is_main_process and not workflow.output_settings.dryrun:

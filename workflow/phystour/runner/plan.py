@@ -13,7 +13,7 @@ from phystour.errors import InputError
 from phystour.runner.code_digest import code_digest, library_versions
 from phystour.runner.file_digests import file_digest
 from phystour.runner.inputs import InputFiles
-from phystour.runner.layout import RATING, STATE, dataset_folders
+from phystour.runner.layout import RATING, dataset_folders
 from phystour.runner.shareable import shareable_config
 from phystour.runner.tasks import Task, dataset_tasks, stages_of
 from phystour.settings.config import Config
@@ -27,19 +27,17 @@ class Plan:
     def __init__(self, given: dict[str, Any], base: Path, *, upstream: bool = False) -> None:
         """Paths start from `base`. With `upstream`, other rules may yet make the input files."""
         self.config = validate(Config, _with_text_names(given))
-        self.base, self.out = base, Path(self.config.out)
+        self.base, self.out, self._upstream = base, Path(self.config.out), upstream
         self.names = dataset_folders(self.config.datasets)
         self.datasets = {
             folder: self.config.datasets[name].resolved(base) for folder, name in self.names.items()
         }
-        self._memory = self.out / STATE / "digests"
         self.inputs = {
-            folder: InputFiles.find(self.names[folder], dataset, self._memory, upstream)
+            folder: InputFiles.find(self.names[folder], dataset, self.out, upstream)
             for folder, dataset in self.datasets.items()
         }
         self.tasks = {
-            folder: _by_name(*dataset_tasks(dataset, self.inputs[folder].digests))
-            for folder, dataset in self.datasets.items()
+            folder: _by_name(*dataset_tasks(dataset)) for folder, dataset in self.datasets.items()
         }
         if self.config.rating:
             self.tasks[RATING] = self._rating_tasks()
@@ -69,11 +67,17 @@ class Plan:
             receipt = self._receipt(*key)
             if receipt.is_file() and receipt.read_text() != sha256(job.encode()).hexdigest():
                 receipt.unlink()
+        for folder in self.datasets if self._upstream else ():
+            stored = self.out / folder / "dataset.json"
+            read = json.loads(stored.read_bytes())["account"]["files"] if stored.is_file() else {}
+            if self.inputs[folder].digests not in ({}, read):
+                self._receipt(folder, "read").unlink(missing_ok=True)
 
     def check_columns(self) -> None:
         """Downloads what is missing, and refuses a misspelt column before any job starts."""
         for folder, dataset in self.datasets.items():
-            self.inputs[folder].check(self.names[folder], dataset)
+            # Another rule may be about to give the file other columns.
+            self.inputs[folder].check(self.names[folder], dataset, columns=not self._upstream)
 
     def _receipt(self, folder: str, name: str) -> Path:
         return self.out / folder / "receipts" / name
@@ -87,6 +91,9 @@ class Plan:
             "seed": self.config.seed if task.random else 0,
             "code": code_digest(f"phystour.steps.{task.step}", *task.modules),
         }
+        # A file that another rule makes has no digest yet, so `forget_outdated` watches those.
+        if task.step == "read" and not self._upstream:
+            job["files"] = self.inputs[folder].digests
         if task.step in ("search", "views", "rating") and (own := self._own_code(folder, task)):
             job |= {"import_from": str(self.base), "own_code": own}
         return json.dumps(job)
@@ -107,7 +114,7 @@ class Plan:
                 sys.path.pop(0)
             if spec is None or not spec.has_location:
                 raise InputError(f"The module of the index '{index}' is not in {self.base}.")
-            digests.append(file_digest(Path(str(spec.origin)), self._memory))
+            digests.append(file_digest(Path(str(spec.origin)), self.out))
         return digests
 
     def _rating_tasks(self) -> dict[str, Task]:

@@ -58,7 +58,7 @@ def stages_of(dataset: DatasetSettings) -> list[str]:
     return [stage for stage, settings in switches.items() if settings is not None]
 
 
-def dataset_tasks(dataset: DatasetSettings, files: dict[str, str]) -> Iterator[Task]:
+def dataset_tasks(dataset: DatasetSettings) -> Iterator[Task]:
     stages = stages_of(dataset)
     settings = dataset.model_dump(mode="json")
 
@@ -69,7 +69,7 @@ def dataset_tasks(dataset: DatasetSettings, files: dict[str, str]) -> Iterator[T
     source = dataset.source[0]
     if source.simulate or source.example:
         yield Task("simulate", {"source": reading["source"][0]})
-    yield Task("read", {"read": reading, "files": files}, random=False)
+    yield Task("read", {"read": reading}, random=False)
     yield Task("prepare", {"prepare": settings["prepare"]}, random=False)
     yield Task("sample", {"sample": settings["sample"]})
     for stage in among("embed", "relations", "outliers", "clusters"):

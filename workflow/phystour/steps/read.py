@@ -6,16 +6,16 @@ import pyarrow as pa
 
 from phystour.read.loading import load_dataset
 from phystour.read.table import listed
+from phystour.runner.file_digests import source_digests
 from phystour.settings.reading import ReadSettings
 from phystour.settings.sources import Source
 from phystour.steps.dataset_files import write_dataset
 from phystour.steps.job import Job, progress
 
 
-def run(job: Job, read: ReadSettings, files: dict[str, str]) -> None:
-    """`files` is each input's name → SHA-256, for the account."""
+def run(job: Job, read: ReadSettings) -> None:
     pa.set_cpu_count(job.threads)
-    source = read.source[0]
+    source, files = read.source[0], source_digests(read, job.folder.parent)
     if source.is_bundled:
         made = Source.model_validate({"path": str(job.folder / "source.parquet")})
         read = read.model_copy(update={"source": [made]})
