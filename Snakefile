@@ -1,4 +1,4 @@
-"""phystour: from a table to a report. The settings are described in docs/settings.md."""
+# phystour: from a table to a report. The settings are described in docs/settings.md.
 
 
 include: "workflow/Snakefile"

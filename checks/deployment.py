@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import yaml
 
 from phystour.runner.layout import PROJECT
 from phystour.simulate.planted import planted
@@ -30,7 +31,7 @@ SNAKEFILE = """\
 rule all:
     default_target: True
     input:
-        "{out}/report.html",
+        "deployed/report.html",
 
 
 rule make_table:
@@ -44,7 +45,7 @@ module phystour:
     snakefile:
         "{project}/workflow/Snakefile"
     config:
-        {{"out": "{out}", "datasets": {{"ring": {{"source": "made.csv", "pursue": {{"views": 1}}}}}}}}
+        {config}
 
 
 use rule * from phystour as phystour_*
@@ -72,7 +73,8 @@ def conda():
 
 
 def module():
-    Path("Snakefile").write_text(SNAKEFILE.format(project=PROJECT, out="deployed"))
+    config = yaml.safe_load(CONFIG.replace("ring.csv", "made.csv")) | {"out": "deployed"}
+    Path("Snakefile").write_text(SNAKEFILE.format(project=PROJECT, config=config))
     snakemake = sys.executable, "-m", "snakemake", "--cores", "all"
     run(*snakemake)
     assert "Nothing to be done" in run(*snakemake)

@@ -7,6 +7,8 @@ from phystour.errors import InputError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+CompactInts = NDArray[np.integer]
+"""Of a narrower type, where a kernel is bound by memory."""
 Bools = NDArray[np.bool_]
 
 

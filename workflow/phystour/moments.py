@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phystour.arrays import Floats
+from phystour.arrays import Floats, Ints
 
 _CELLS_PER_CHUNK = 2_000_000
 # Directions with a smaller share of the largest variance are rounding noise.
@@ -22,6 +22,11 @@ def shares(weights: Floats) -> Floats:
     """Weights that sum to 1, without overflow at any scale."""
     scaled = weights / weights.max()
     return scaled / scaled.sum()
+
+
+def totals(codes: Ints, weights: Floats) -> Floats:
+    """The sum of the weights for each code, 0 … k − 1."""
+    return np.asarray(np.bincount(codes, weights), dtype=np.float64)
 
 
 def mean(values: Floats, weights: Floats) -> Floats:

@@ -1,5 +1,4 @@
 import os
-import shlex
 import sys
 from pathlib import Path
 
@@ -14,13 +13,17 @@ from phystour.runner.messages import exit_on_bad_input
 from phystour.runner.plan import REPORT, Plan
 
 IS_MODULE = Path(str(workflow.main_snakefile)).resolve().parent not in (HOME, HOME.parent)
-CONFIG_FILES = [] if IS_MODULE else [Path(file).absolute() for file in workflow.overwrite_configfiles]
+CONFIG_FILES = (
+    [] if IS_MODULE else [Path(file).absolute() for file in workflow.overwrite_configfiles]
+)
+# Set by `phystour run`, whose --out goes before the config's.
+COMMANDS_OUT = os.getenv("PHYSTOUR_OUT")
 
 with exit_on_bad_input():
     for file in CONFIG_FILES:
         read_config_file(file)
     plan = Plan(
-        config | ({"out": os.environ["PHYSTOUR_OUT"]} if "PHYSTOUR_OUT" in os.environ else {}),
+        config | ({"out": COMMANDS_OUT} if COMMANDS_OUT else {}),
         CONFIG_FILES[-1].parent if CONFIG_FILES else Path(),
         upstream=IS_MODULE,
     )
@@ -28,16 +31,28 @@ with exit_on_bad_input():
         plan.forget_outdated()
 
 OUT = "" if plan.out == Path() else f"{plan.out}/"
-DATASET = OUT + "{dataset}/"
-TABLE = [DATASET + name for name in ("dataset.json", "table.parquet", "labels.parquet", "rows.parquet")]
-PREPARED = [*TABLE, DATASET + "preparation.json"]
-SAMPLED = [*PREPARED, DATASET + "sample.parquet"]
+DATASET = f"{OUT}{{dataset}}/"
+TABLE = [
+    f"{DATASET}{name}"
+    for name in ("dataset.json", "table.parquet", "labels.parquet", "rows.parquet")
+]
+PREPARED = [*TABLE, f"{DATASET}preparation.json"]
+SAMPLED = [*PREPARED, f"{DATASET}sample.parquet"]
 
 ENVIRONMENT = str(HOME.parent / "envs" / "phystour.yaml")
-USES_CONDA = any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
-LAUNCH = shlex.join(["python" if USES_CONDA else sys.executable, "-P", str(PACKAGE / "runner" / "launch.py")])
+USES_CONDA = any(
+    method.name == "CONDA" for method in workflow.deployment_settings.deployment_method
+)
+# Written into the command, these paths would rerun everything after a new installation.
+os.environ.update(
+    PHYSTOUR_PYTHON="python" if USES_CONDA else sys.executable,
+    PHYSTOUR_LAUNCHER=str(PACKAGE / "runner" / "launch.py"),
+)
 # The job goes through a pipe, because a config can outgrow the limit on one argument.
-STEP = "printf %s {params.job:q} | {LAUNCH} {output.receipt:q} {log:q} {threads}"
+STEP = (
+    'printf %s {params.job:q} | "$PHYSTOUR_PYTHON" -P "$PHYSTOUR_LAUNCHER"'
+    " {output.receipt:q} {log:q} {threads}"
+)
 
 
 wildcard_constraints:

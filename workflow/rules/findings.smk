@@ -3,10 +3,10 @@ rule find_relations:
     input:
         TABLE,
     output:
-        DATASET + "relations.json",
-        receipt=DATASET + "receipts/relations",
+        f"{DATASET}relations.json",
+        receipt=f"{DATASET}receipts/relations",
     log:
-        DATASET + "logs/relations.log",
+        f"{DATASET}logs/relations.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -24,11 +24,11 @@ rule find_outliers:
     input:
         SAMPLED,
     output:
-        DATASET + "outliers.json",
-        DATASET + "outliers.parquet",
-        receipt=DATASET + "receipts/outliers",
+        f"{DATASET}outliers.json",
+        f"{DATASET}outliers.parquet",
+        receipt=f"{DATASET}receipts/outliers",
     log:
-        DATASET + "logs/outliers.log",
+        f"{DATASET}logs/outliers.log",
     conda:
         ENVIRONMENT
     threads: threads_for("outliers")
@@ -46,11 +46,11 @@ rule find_clusters:
     input:
         PREPARED,
     output:
-        DATASET + "clusters.json",
-        DATASET + "clusters.parquet",
-        receipt=DATASET + "receipts/clusters",
+        f"{DATASET}clusters.json",
+        f"{DATASET}clusters.parquet",
+        receipt=f"{DATASET}receipts/clusters",
     log:
-        DATASET + "logs/clusters.log",
+        f"{DATASET}logs/clusters.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -68,11 +68,11 @@ rule fit_densities:
     input:
         TABLE,
     output:
-        DATASET + "density.json",
-        DATASET + "memberships.parquet",
-        receipt=DATASET + "receipts/density",
+        f"{DATASET}density.json",
+        f"{DATASET}memberships.parquet",
+        receipt=f"{DATASET}receipts/density",
     log:
-        DATASET + "logs/density.log",
+        f"{DATASET}logs/density.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -91,11 +91,11 @@ rule summarise:
         PREPARED,
         stage_results("summarise"),
     output:
-        report(DATASET + "summary.json", category="{dataset}"),
-        DATASET + "findings.json",
-        receipt=DATASET + "receipts/summarise",
+        report(f"{DATASET}summary.json", category="{dataset}"),
+        f"{DATASET}findings.json",
+        receipt=f"{DATASET}receipts/summarise",
     log:
-        DATASET + "logs/summarise.log",
+        f"{DATASET}logs/summarise.log",
     conda:
         ENVIRONMENT
     threads: 1

@@ -3,10 +3,10 @@ rule draw:
     input:
         drawn_from,
     output:
-        DATASET + "figures/{item}.json",
-        receipt=DATASET + "receipts/draw-{item}",
+        f"{DATASET}figures/{{item}}.json",
+        receipt=f"{DATASET}receipts/draw-{{item}}",
     log:
-        DATASET + "logs/draw-{item}.log",
+        f"{DATASET}logs/draw-{{item}}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -25,10 +25,10 @@ rule animate:
         SAMPLED,
         stage_results("animate"),
     output:
-        DATASET + "animate.json",
-        receipt=DATASET + "receipts/animate",
+        f"{DATASET}animate.json",
+        receipt=f"{DATASET}receipts/animate",
     log:
-        DATASET + "logs/animate.log",
+        f"{DATASET}logs/animate.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -46,10 +46,10 @@ rule build_report:
     input:
         report_inputs(),
     output:
-        report(OUT + "report.html"),
-        receipt=OUT + "receipts/report",
+        report(f"{OUT}report.html"),
+        receipt=f"{OUT}receipts/report",
     log:
-        OUT + "logs/report.log",
+        f"{OUT}logs/report.log",
     conda:
         ENVIRONMENT
     threads: 1

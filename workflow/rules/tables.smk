@@ -1,10 +1,10 @@
 rule simulate:
     """Make a table that needs no file."""
     output:
-        DATASET + "source.parquet",
-        receipt=DATASET + "receipts/simulate",
+        f"{DATASET}source.parquet",
+        receipt=f"{DATASET}receipts/simulate",
     log:
-        DATASET + "logs/simulate.log",
+        f"{DATASET}logs/simulate.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -23,9 +23,9 @@ rule read:
         raw_files,
     output:
         update(TABLE),
-        receipt=DATASET + "receipts/read",
+        receipt=f"{DATASET}receipts/read",
     log:
-        DATASET + "logs/read.log",
+        f"{DATASET}logs/read.log",
     conda:
         ENVIRONMENT
     threads: threads_for("read")
@@ -43,12 +43,12 @@ rule prepare:
     input:
         TABLE,
     output:
-        DATASET + "preparation.json",
-        DATASET + "prepared.parquet",
-        DATASET + "components.parquet",
-        receipt=DATASET + "receipts/prepare",
+        f"{DATASET}preparation.json",
+        f"{DATASET}prepared.parquet",
+        f"{DATASET}components.parquet",
+        receipt=f"{DATASET}receipts/prepare",
     log:
-        DATASET + "logs/prepare.log",
+        f"{DATASET}logs/prepare.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -66,11 +66,11 @@ rule sample:
     input:
         PREPARED,
     output:
-        DATASET + "sample.parquet",
-        DATASET + "sample.json",
-        receipt=DATASET + "receipts/sample",
+        f"{DATASET}sample.parquet",
+        f"{DATASET}sample.json",
+        receipt=f"{DATASET}receipts/sample",
     log:
-        DATASET + "logs/sample.log",
+        f"{DATASET}logs/sample.log",
     conda:
         ENVIRONMENT
     threads: threads_for("sample")
@@ -88,11 +88,11 @@ rule embed:
     input:
         SAMPLED,
     output:
-        DATASET + "embed.json",
-        DATASET + "embeddings.parquet",
-        receipt=DATASET + "receipts/embed",
+        f"{DATASET}embed.json",
+        f"{DATASET}embeddings.parquet",
+        receipt=f"{DATASET}receipts/embed",
     log:
-        DATASET + "logs/embed.log",
+        f"{DATASET}logs/embed.log",
     conda:
         ENVIRONMENT
     threads: threads_for("embed")

@@ -4,10 +4,10 @@ rule search:
         PREPARED,
         stage_results("search-{item}"),
     output:
-        DATASET + "searches/{item}.json",
-        receipt=DATASET + "receipts/search-{item}",
+        f"{DATASET}searches/{{item}}.json",
+        receipt=f"{DATASET}receipts/search-{{item}}",
     log:
-        DATASET + "logs/search-{item}.log",
+        f"{DATASET}logs/search-{{item}}.log",
     conda:
         ENVIRONMENT
     threads: threads_for("search")
@@ -27,10 +27,10 @@ rule test_views:
         searches,
         stage_results("views"),
     output:
-        DATASET + "views.json",
-        receipt=DATASET + "receipts/views",
+        f"{DATASET}views.json",
+        receipt=f"{DATASET}receipts/views",
     log:
-        DATASET + "logs/views.log",
+        f"{DATASET}logs/views.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -49,12 +49,12 @@ rule plan_tours:
         SAMPLED,
         stage_results("tours"),
     output:
-        DATASET + "tours.json",
-        DATASET + "planes.json",
-        DATASET + "edges.parquet",
-        receipt=DATASET + "receipts/tours",
+        f"{DATASET}tours.json",
+        f"{DATASET}planes.json",
+        f"{DATASET}edges.parquet",
+        receipt=f"{DATASET}receipts/tours",
     log:
-        DATASET + "logs/tours.log",
+        f"{DATASET}logs/tours.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -70,11 +70,11 @@ rule plan_tours:
 rule rate_indexes:
     """Rate indexes on simulated problems."""
     output:
-        DATASET + "rating.json",
-        DATASET + "speed.json",
-        receipt=DATASET + "receipts/rating",
+        f"{DATASET}rating.json",
+        f"{DATASET}speed.json",
+        receipt=f"{DATASET}receipts/rating",
     log:
-        DATASET + "logs/rating.log",
+        f"{DATASET}logs/rating.log",
     conda:
         ENVIRONMENT
     threads: 1

@@ -73,7 +73,7 @@ def embed(
 def _rows_to_fit(
     distinct: Floats, codes: Ints, weights: Floats | None, rng: np.random.Generator
 ) -> tuple[Ints, list[str]]:
-    merged = np.ones(len(distinct)) if weights is None else np.bincount(codes, weights)
+    merged = np.ones(len(distinct)) if weights is None else moments.totals(codes, weights)
     size = max(round(kish_size(merged)), len(distinct) // 4, 10 * _FEWEST_ROWS)
     if size >= _NEARLY_EQUAL_WEIGHTS * len(distinct):
         return np.arange(len(distinct)), []

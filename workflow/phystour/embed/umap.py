@@ -12,7 +12,7 @@ _START_EXTENT = 10
 def umap(
     neighbours: Neighbours, start: Floats, count: int, min_dist: float, epochs: int, seed: int
 ) -> Floats:
-    """Starting from the principal components keeps the coarse layout (Kobak and Linderman, 2021)."""
+    """A start from the principal components keeps the layout (Kobak and Linderman, 2021)."""
     return scranpy.run_umap(
         nearest(neighbours, count),
         initialize_method="none",

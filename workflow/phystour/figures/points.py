@@ -35,18 +35,19 @@ def scatter(
     order = visible[np.argsort(visible * 0.6180339887 % 1)]
     size = np.clip(250 / np.sqrt(len(order)), 2.5, 24)
     as_image = len(order) > 500 and not vector
-    axes.scatter(*xy[order].T, s=size, c=rgba[order], linewidths=0, rasterized=as_image)
+    across, up = xy[order].T
+    axes.scatter(across, up, s=size, c=rgba[order], linewidths=0, rasterized=as_image)
 
 
 def zoom_to_bulk(axes: Axes, xy: Floats, weights: Floats) -> str:
     """Keeps a few far rows from shrinking the rest to a dot. Returns a sentence if any are cut."""
     outside = np.zeros(len(xy), bool)
-    for column, set_limits in zip(xy.T, (axes.set_xlim, axes.set_ylim), strict=True):
+    for column, limits in zip(xy.T, ("xlim", "ylim"), strict=True):
         low, high = moments.quantiles(column, weights, [0.01, 0.99])
         near = np.abs(column - (low + high) / 2) <= 1.5 * (high - low)
         if high > low:
             least, most = column[near].min(), column[near].max()
-            set_limits(least - 0.05 * (most - least), most + 0.05 * (most - least))
+            axes.update({limits: (least - 0.05 * (most - least), most + 0.05 * (most - least))})
             outside |= ~near
     count = np.count_nonzero(outside)
     return f" Rows beyond the frame: {count:,}." if count else ""

@@ -6,6 +6,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
+from matplotlib.rcsetup import cycler
 
 from phystour import palette
 from phystour.dataset import ColumnFacts
@@ -18,7 +19,7 @@ mpl.rcParams.update(
         "axes.spines.right": False,
         "axes.edgecolor": palette.INK,
         "axes.linewidth": 0.7,
-        "axes.prop_cycle": mpl.cycler(color=palette.GROUP_COLOURS),
+        "axes.prop_cycle": cycler(color=palette.GROUP_COLOURS),
         "axes.formatter.limits": (-3, 5),
         "legend.frameon": False,
         "pdf.fonttype": 42,

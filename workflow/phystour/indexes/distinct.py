@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from phystour.arrays import Floats, Ints
+from phystour.arrays import CompactInts, Floats
 
 # Rows this much lighter than the heaviest must not stretch a range or move a knot.
 _NEGLIGIBLE_WEIGHT = 1e-12
@@ -27,9 +27,9 @@ class Distinct(NamedTuple):
     """The two standard deviations."""
     shares: Floats
     """Their weights, which sum to 1."""
-    levels: Ints
+    levels: CompactInts
     """2 × m: each column's distinct values, numbered as they first appear."""
-    merged_into: Ints
+    merged_into: CompactInts
     """For each row of the view, its distinct row."""
     size: float
     """The effective number of rows: Kish's (1965), with shares capped at `ceiling`."""
@@ -60,7 +60,7 @@ def _distinct(xy: Floats, weights: Floats, heaviest: int) -> tuple:
         total += share * matters
     for row in range(count):
         shares[row] *= 1 / total
-    levels = np.empty((2, count), np.int32)
+    levels: CompactInts = np.empty((2, count), np.int32)
     across, up = _number(values[0], levels[0]), _number(values[1], levels[1])
     merged_into = levels[0] if across == count else levels[1]
     if max(across, up) < count:
@@ -76,7 +76,7 @@ def _distinct(xy: Floats, weights: Floats, heaviest: int) -> tuple:
 
 
 @njit(cache=True, nogil=True)
-def _number(keys: Floats, numbers: Ints) -> int:
+def _number(keys: Floats, numbers: CompactInts) -> int:
     """Numbers the distinct keys as they first appear, by hashing, and returns their count."""
     slots, shift = 2, 63
     while slots < _SLOTS_PER_ROW * len(keys):
@@ -99,8 +99,8 @@ def _number(keys: Floats, numbers: Ints) -> int:
 
 @njit(cache=True, nogil=True)
 def _merge_copies(
-    values: Floats, shares: Floats, levels: Ints
-) -> tuple[Floats, Floats, Ints, Ints]:
+    values: Floats, shares: Floats, levels: CompactInts
+) -> tuple[Floats, Floats, CompactInts, CompactInts]:
     rows = len(shares)
     pairs, numbers = np.empty(rows), np.empty(rows, np.int32)
     for row in range(rows):
@@ -155,7 +155,7 @@ def _effective_size(shares: Floats) -> tuple[float, float]:
 
 @njit(cache=True, nogil=True)
 def _divide_among_copies(
-    gradient: Floats, spreads: Floats, merged_into: Ints, weights: Floats
+    gradient: Floats, spreads: Floats, merged_into: CompactInts, weights: Floats
 ) -> Floats:
     totals, divided = np.zeros(gradient.shape[1]), np.empty((len(weights), 2))
     for row in range(len(weights)):

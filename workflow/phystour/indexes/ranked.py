@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from phystour.arrays import Floats, Ints
+from phystour.arrays import CompactInts, Floats, Ints
 
 # Insertion sorts this many keys faster than buckets do.
 _FEW_KEYS = 24
@@ -70,7 +70,13 @@ def even_quantiles(x: Floats, weights: Floats, count: int) -> tuple[Floats, Ints
 
 @njit(cache=True, nogil=True)
 def _rows_near(
-    x: Floats, weights: Floats, buckets: Ints, totals: Floats, start: float, step: float, count: int
+    x: Floats,
+    weights: Floats,
+    buckets: CompactInts,
+    totals: Floats,
+    start: float,
+    step: float,
+    count: int,
 ) -> tuple[Floats, Ints]:
     """The sorted rows of the buckets that hold the inner quantiles, and of those beside them."""
     size = len(totals) - 1

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
 
-from phystour.arrays import Floats, Ints
+from phystour.arrays import CompactInts, Floats
 from phystour.indexes.distinct import Distinct
 from phystour.indexes.ranked import even_quantiles
 
@@ -23,9 +23,9 @@ class SplineBasis(NamedTuple):
     axis: int
     """The column that predicts."""
     knots: Floats
-    knot_rows: Ints
+    knot_rows: CompactInts
     """k × 2: the rows between which each knot lies."""
-    intervals: Ints
+    intervals: CompactInts
     """Each row's interval."""
     widths: Floats
     """The k − 1 intervals' widths, with the first and the last repeated."""
@@ -50,7 +50,9 @@ def spline_basis(view: Distinct, axis: int) -> SplineBasis:
 
 
 @njit(cache=True, nogil=True)
-def _weigh_values(levels: Ints, axis: int, shares: Floats, ceiling: float) -> tuple[Floats, int]:
+def _weigh_values(
+    levels: CompactInts, axis: int, shares: Floats, ceiling: float
+) -> tuple[Floats, int]:
     """A value weighs as its heaviest row, and its first row stands for it. Also their number."""
     weights = np.empty(len(shares))
     for row in range(len(shares)):
@@ -129,7 +131,7 @@ def _natural_splines(knots: Floats) -> tuple[Floats, Floats, Floats, Floats]:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _find_intervals(x: Floats, knots: Floats) -> Ints:
+def _find_intervals(x: Floats, knots: Floats) -> CompactInts:
     # A fixed number of edges lets the compiler compare four rows at once.
     edges, intervals = np.empty(_KNOTS - 2), np.empty(len(x), np.uint32)
     for knot in range(1, _KNOTS - 1):
@@ -143,7 +145,9 @@ def _find_intervals(x: Floats, knots: Floats) -> Ints:
 
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
-def _sum_intervals(x: Floats, y: Floats, shares: Floats, knots: Floats, intervals: Ints) -> Floats:
+def _sum_intervals(
+    x: Floats, y: Floats, shares: Floats, knots: Floats, intervals: CompactInts
+) -> Floats:
     """Twelve weighted sums per interval: of bᵢ = tⁱ(1 − t)³⁻ⁱ times b₀, times b₃ and times y.
 
     These polynomials are never negative, so a far outlier costs the sums no digits.

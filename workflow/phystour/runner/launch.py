@@ -42,14 +42,13 @@ def main(receipt: Path, log: Path, threads: int) -> int:
     start = time.perf_counter()
     try:
         _run_step(job, receipt.parents[1], threads)
-    except InputError as error:
-        print(error)
-        say(f"{ERROR}{about}{error}\nThe log is {log.resolve()}", terminal)
-        return 1
     except Exception as error:
-        traceback.print_exc()
-        cause = f"The step '{receipt.name}' failed with {type(error).__name__}: {error}"
-        say(f"{ERROR}{about}{cause}\nThe log is {log.resolve()}", terminal)
+        cause = str(error)
+        if not isinstance(error, InputError):
+            traceback.print_exc()
+            cause = f"The step '{receipt.name}' failed with {type(error).__name__}: {error}"
+        for stream in (sys.stdout, terminal):
+            say(f"{ERROR}{about}{cause}\nThe log is {log.resolve()}", stream)
         return 1
     receipt.write_text(sha256(text.encode()).hexdigest())
     print(f"Done in {time.perf_counter() - start:.1f} s, {time.process_time():.1f} s of CPU.")

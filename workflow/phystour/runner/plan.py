@@ -128,7 +128,7 @@ class Plan:
         )
 
     def _report_task(self) -> Task:
-        parts = [
+        parts: list[dict[str, Any]] = [
             {
                 "name": self.names[folder],
                 "folder": folder,

@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ import yaml
 from phystour.errors import InputError
 from phystour.runner.config_file import read_config_file
 from phystour.runner.layout import PROJECT, STATE
-from phystour.runner.messages import ERROR, PREFIX
+from phystour.runner.relay import relay
 
 _LARGEST_JSON_CONFIG = 1_000_000
 
@@ -49,10 +48,10 @@ def run_workflow(
             # Jobs take turns when memory is short. A cluster's, of course, is not this machine's.
             *(extra or ["--resources", f"mem_mb={_megabytes_installed()}"]),
         ]
-        status = _relay(command, out / STATE / "snakemake.log", bool(extra), show)
+        status, finished = relay(command, out, bool(extra), show)
     datasets = config.get("datasets")
     names = list(map(str, datasets)) if isinstance(datasets, dict) else []
-    return Outcome(out, names, status, finished=status == 0 and not extra)
+    return Outcome(out, names, status, finished)
 
 
 def _megabytes_installed() -> int:
@@ -86,28 +85,3 @@ def _own(out: Path) -> Iterator[None]:
         except BlockingIOError:
             raise InputError(f"Another run is writing to {out}; choose another --out.") from None
         yield
-
-
-def _relay(command: list[str], log: Path, everything: bool, show: Callable[[str], None]) -> int:
-    # Snakemake works in the output folder, from where a relative path would mean another place.
-    environment = os.environ | {"PHYSTOUR_OUT": ".", "PYTHONIOENCODING": "utf-8"}
-    if data := os.environ.get("PHYSTOUR_DATA"):
-        environment["PHYSTOUR_DATA"] = str(Path(data).expanduser().absolute())
-    explained = False
-    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with (
-        log.open("w", encoding="utf-8", buffering=1) as record,
-        subprocess.Popen(
-            command, env=environment, encoding="utf-8", errors="replace", **pipes
-        ) as process,
-    ):
-        for line in process.stdout or ():
-            record.write(line)
-            explained |= line.startswith(PREFIX + ERROR)
-            if line.startswith(PREFIX) or everything:
-                show(line.removeprefix(PREFIX).rstrip("\n"))
-            elif line.startswith("Nothing to be done"):
-                show("Nothing to be done: every result is up to date.")
-    if process.returncode and not explained:
-        show(f"{ERROR}The run failed; a job may have run out of memory or time. The log is {log}")
-    return process.returncode

@@ -59,13 +59,13 @@ class DatasetSettings(ReadSettings):
     """Rows that stand out in many dimensions."""
     clusters: Switchable[ClustersSettings] = ClustersSettings()
     """Clusters of the principal components."""
-    density: _Densities = Field({})
+    density: _Densities = Field(default={})
     """Column → its density and mixture, or a list of columns. Default: those that span decades."""
     tours: Annotated[Switchable[TourSettings], AlsoAccepts(TourKind | list[TourKind])] = (
         TourSettings()
     )
     """Which tours to make."""
-    planes: dict[str, Plane] = Field({})
+    planes: dict[str, Plane] = Field(default={})
     """Name → `{column: [a, b]}`: views to draw as vector figures. The player writes these."""
     animate: Switchable[AnimateSettings] = AnimateSettings()
     """Each tour as GIF and MP4."""
@@ -87,11 +87,11 @@ class Config(Settings):
     """The version of the config's format."""
     title: str = "phystour report"
     """The report's heading."""
-    seed: int = Field(0, ge=0, lt=2**31)
+    seed: int = Field(default=0, ge=0, lt=2**31)
     """The source of all randomness."""
     out: str = "results"
     """Where `snakemake` writes, from its working directory. `phystour run --out` overrides it."""
-    datasets: dict[str, Annotated[DatasetSettings, AlsoAccepts(str)]] = Field({})
+    datasets: dict[str, Annotated[DatasetSettings, AlsoAccepts(str)]] = Field(default={})
     """Name → dataset. The name is also that of its folder."""
     rating: Switchable[RatingSettings] = None
     """Rate indexes on smoothness, squintability, flexibility, rotation invariance and speed."""

@@ -12,21 +12,21 @@ Perplexity = Annotated[float, Field(ge=1, le=500)]
 class TsneSettings(Settings):
     perplexity: Perplexity | list[Perplexity] = 30.0
     """About how many neighbours each row keeps close. A list gives one picture for each."""
-    iterations: int = Field(500, ge=100)
+    iterations: int = Field(default=500, ge=100)
     """Gradient steps; the first 30% exaggerate attraction so that clusters can form."""
 
 
 class UmapSettings(Settings):
-    neighbours: int = Field(15, ge=2, le=500)
+    neighbours: int = Field(default=15, ge=2, le=500)
     """The size of each row's neighbourhood."""
-    min_dist: float = Field(0.1, ge=0, le=1)
+    min_dist: float = Field(default=0.1, ge=0, le=1)
     """How tightly rows may pack."""
-    epochs: int = Field(200, ge=10)
+    epochs: int = Field(default=200, ge=10)
     """Passes over the neighbour graph."""
 
 
 class MdsSettings(Settings):
-    iterations: int = Field(100, ge=1)
+    iterations: int = Field(default=100, ge=1)
     """The most stress-majorisation steps."""
 
 

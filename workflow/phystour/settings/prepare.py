@@ -31,7 +31,7 @@ class PrepareSettings(Settings):
 
 
 class SampleSettings(Settings):
-    rows: int = Field(10_000, ge=100)
+    rows: int = Field(default=10_000, ge=100)
     """The most rows that are embedded and drawn. Moments and PCA always use all rows."""
     method: SubsampleMethod = "stratified"
     """`uniform` draws by weight; `stratified` also keeps rare groups and extreme rows;

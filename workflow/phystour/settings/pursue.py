@@ -23,9 +23,9 @@ def check_indexes(names: list[str]) -> list[str]:
 
 
 class SearchSettings(Settings):
-    views: int = Field(3, ge=1, le=10)
+    views: int = Field(default=3, ge=1, le=10)
     """How many distinct views to seek with each index. An index of groups gives one."""
-    effort: float = Field(1.0, gt=0, le=100)
+    effort: float = Field(default=1.0, gt=0, le=100)
     """Multiplies the number of starts."""
     set_aside: bool = True
     """Before whitening, leave out columns that the relations show to depend on others."""

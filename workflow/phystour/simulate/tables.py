@@ -25,7 +25,7 @@ SIMULATIONS: dict[str, Simulation] = {
 
 
 def classic_table(name: str) -> pd.DataFrame:
-    """Real data that scikit-learn ships: iris (Fisher, 1936), digits (Alpaydin and Kaynak, 1998)."""
+    """Real data from scikit-learn: iris (Fisher, 1936), digits (Alpaydin and Kaynak, 1998)."""
     from sklearn import datasets
 
     loaded = {"iris": datasets.load_iris, "digits": datasets.load_digits}[name](as_frame=True)

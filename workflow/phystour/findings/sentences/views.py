@@ -1,6 +1,6 @@
 """Views and their tests in plain words."""
 
-from phystour.findings.finding import Finding
+from phystour.findings.finding import Finding, Kind
 from phystour.findings.sentences.wording import listed, p_value_text
 from phystour.findings.views import SIGNIFICANCE_LEVEL, ReportedView, Views
 
@@ -37,7 +37,7 @@ def describe(result: Views) -> list[Finding]:
         sentence = _of_groups(view) if view.groups else _of_structure(view)
         if others := [other.index for other in told if other.same_as == view.name]:
             sentence += f" The same plane is found by {listed(others)}."
-        kind = "groups" if view.groups else "view"
+        kind: Kind = "groups" if view.groups else "view"
         strength = (0.5 if view.is_pair or view.p_value is None else 1.0) / view.rank
         findings.append(Finding(kind, sentence, figure_name(view), strength))
     return findings

@@ -13,7 +13,7 @@ from phystour.arrays import Floats, Ints
 from phystour.sampling import Sampling, autocorrelation_sizes, identical_rows
 
 HELD_OUT_SHARE = 0.3
-_FEWEST_PER_GROUP = 100
+_FEWEST_PER_GROUP, _FEWEST_SEARCHED = 100, 3
 # A row heavier than the cap is drawn once only. The draws so lost stay under this share of the
 # Poisson noise in their number.
 _LOST_DRAWS = 0.25
@@ -91,7 +91,7 @@ def _divide(
     rows = np.flatnonzero(held & (weights > 0))
     if len(rows):
         codes = identical_rows(table[rows])
-        merged = np.bincount(codes, moments.shares(weights[rows]))
+        merged = moments.totals(codes, moments.shares(weights[rows]))
         distinct = rows[np.unique(codes, return_index=True)[1]]
         rows = distinct[rng.random(len(merged)) * _cap(merged, most) < merged]
     return _checked(weights, weights * ~held, rows)
@@ -108,6 +108,6 @@ def _cap(shares: Floats, most: int) -> float:
 
 def _checked(weights: Floats, search_weights: Floats, test_rows: Ints) -> HeldOut:
     """With nothing left to search, the search gets every row and the test none."""
-    if np.count_nonzero(search_weights) < min(3, np.count_nonzero(weights)):
+    if np.count_nonzero(search_weights) < _FEWEST_SEARCHED:
         return HeldOut(weights, test_rows[:0])
     return HeldOut(search_weights, test_rows)

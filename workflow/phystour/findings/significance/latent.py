@@ -44,4 +44,4 @@ def sharpened(scores: Floats, order: Ints, columns: Ints) -> Floats:
 
 
 def _precision(scores: Floats) -> Floats:
-    return np.linalg.inv(scores @ scores.T + _RIDGE * np.eye(len(scores)))
+    return np.asarray(np.linalg.inv(scores @ scores.T + _RIDGE * np.eye(len(scores))))
