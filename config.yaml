@@ -49,5 +49,6 @@ datasets:
       log-normal with μ = 2 and σ = 1.3; negative noise is recorded as zero.
     source: {simulate: excess_noise, rows: 12000}
     density: {excess_noise_sig: {}}
+    overview: false
     outliers: false
     clusters: false

@@ -10,6 +10,8 @@ datasets:
     source: {simulate: equal_statistics, rows: 1200}
     group: set
     pursue: {indexes: [overlap, lda]}
+    overview: false
+    embed: false
     relations: false
     outliers: false
     clusters: false

@@ -78,6 +78,7 @@ datasets:
       sha256: 4fdbd30a00651af0ac0dcf87cdbc36ac26c3c22f15222160bb548cef69b3470b
     columns: {use: [astrometric_excess_noise_sig]}
     density: {astrometric_excess_noise_sig: {}}
+    overview: false
     outliers: false
     clusters: false
 

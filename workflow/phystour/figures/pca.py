@@ -30,7 +30,7 @@ def _scree_and_loadings(results: Results) -> Plate:
     kept = len(preparation.axes) if preparation.reduced else len(explained)
     loadings = preparation.pca.loadings[:, : min(kept, _MOST_COMPONENTS)]
     shown = np.sort(np.argsort(-np.square(loadings).sum(axis=1), kind="stable")[:_MOST_COLUMNS])
-    figure, [[scree, heat]] = new_figure(9, max(3.2, 1 + 0.19 * len(shown)), 1, 2)
+    figure, [[scree, heat]] = new_figure(9, max(3.2, 0.8 + 0.15 * len(shown)), 1, 2)
 
     numbers = np.arange(1, len(explained) + 1)
     scree.bar(numbers, explained, color=np.where(numbers <= kept, palette.POINTS, palette.MUTED))

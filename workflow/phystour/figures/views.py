@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from phystour import palette
 from phystour.arrays import Floats
 from phystour.dataset import Groups
+from phystour.figures.group_panels import group_panels
 from phystour.figures.planes import LOADINGS_CAPTION, draw_loadings, shown_columns
 from phystour.figures.plate import Entry, Plate
 from phystour.figures.points import group_legend, scatter, zoom_to_bulk
@@ -31,6 +32,9 @@ def draw(results: Results) -> Iterator[Plate]:
     for view in stored.views:
         if view.is_drawn:
             yield _view(results, view, columns)
+    of_groups = next((view for view in stored.views if view.groups), None)
+    if of_groups and results.groups and len(results.groups.names) > 2:
+        yield _each_group(results, of_groups, columns, results.groups.take(results.sample.rows))
     if any(len(view.trace) > 1 for view in stored.views):
         yield _traces(stored.views)
 
@@ -40,7 +44,8 @@ def _view(results: Results, view: ReportedView, columns: Floats) -> Plate:
     groups = results.groups and results.groups.take(results.sample.rows)
     basis = np.array(list(view.basis.values()))
     xy = columns @ basis
-    figure, [[plot, bars, other]] = new_figure(9.6, 3.7, 1, 3, width_ratios=[1, 0.42, 1])
+    figure, [[plot, bars, other]] = new_figure(9.6, 3.6, 1, 3, width_ratios=[1, 0.42, 1])
+    figure.set_layout_engine("constrained", wspace=0.04, h_pad=0.07)
     numbers = pd.DataFrame({"u": xy[:, 0], "v": xy[:, 1], "weight": weights})
     if view.best_pair is None:
         distances = distances_from(results.sample_prepared @ view.space, view.path[-1])
@@ -70,25 +75,33 @@ def _view(results: Results, view: ReportedView, columns: Floats) -> Plate:
     return Plate(Entry(figure_name(view), "views", view.title, caption), figure, numbers)
 
 
+def _each_group(results: Results, view: ReportedView, columns: Floats, groups: Groups) -> Plate:
+    xy, labels = columns @ np.array(list(view.basis.values())), ["$u$", "$v$"]
+    title = f"Each group in the best view by {view.index}"
+    if view.is_pair and view.best_pair:
+        (xy, labels), title = _plain(results, view.best_pair, columns), "Each group by itself"
+    return group_panels("groups", title, xy, labels, results.sample.weights, groups)
+
+
+def _plain(results: Results, pair: AxisPair, columns: Floats) -> tuple[Floats, list[str]]:
+    """A pair of axes in their own units, and their labels."""
+    preparation = results.preparation
+    positions = [preparation.axes.index(name) for name in pair.axes]
+    if preparation.reduced:
+        return results.sample_prepared[:, positions], pair.axes
+    facts = {name: results.dataset.facts_of(name) for name in pair.axes}
+    labels = [column_label(name, known, log=known.log) for name, known in facts.items()]
+    return columns[:, positions] + preparation.centre[positions], labels
+
+
 def _draw_pair(
     axes: Axes, results: Results, pair: AxisPair, index: str, columns: Floats, groups: Groups | None
 ) -> pd.DataFrame:
-    preparation, dataset, weights = results.preparation, results.dataset, results.sample.weights
-    positions = [preparation.axes.index(name) for name in pair.axes]
-    if preparation.reduced:
-        xy, labels = results.sample_prepared[:, positions], pair.axes
-    else:
-        xy = columns[:, positions] + preparation.centre[positions]
-        facts = map(dataset.facts_of, pair.axes)
-        labels = [
-            column_label(n, one, log=one.log) for n, one in zip(pair.axes, facts, strict=True)
-        ]
+    (xy, labels), weights = _plain(results, pair, columns), results.sample.weights
     scatter(axes, xy, weights, groups)
     zoom_to_bulk(axes, xy, weights)
     title = f"Best pair of axes: {literal(index)} {pair.value:.3g}"
-    axes.set(xlabel=labels[0], ylabel=labels[1], box_aspect=1)
-    # The title leaves room for an offset such as +1.18e9 above the axis.
-    axes.set_title(title, pad=6)
+    axes.set(xlabel=labels[0], ylabel=labels[1], title=title, box_aspect=1)
     axes.locator_params(nbins=5)
     return pd.DataFrame(xy, columns=pair.axes)
 

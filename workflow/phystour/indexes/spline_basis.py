@@ -1,6 +1,6 @@
 """Natural cubic splines of one column, and the few sums by which the rows enter a fit of them."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from llvmlite import ir
@@ -166,7 +166,7 @@ def _sum_intervals(
     return sums
 
 
-@intrinsic
+@cast(Any, intrinsic)  # Callers leave out the first argument.
 def _add_four(_: Any, sums: Any, start: Any, scale: Any, four: Any) -> tuple:
     """sums[start : start + 4] += scale * four as one vector, which numba's own code is not."""
 

@@ -1,0 +1,51 @@
+"""A view with one panel per group, since colours alone cannot keep many groups apart."""
+
+import numpy as np
+import pandas as pd
+
+from phystour import moments, palette
+from phystour.arrays import Floats
+from phystour.dataset import Groups
+from phystour.figures.plate import Entry, Plate
+from phystour.figures.points import scatter, zoom_to_bulk
+from phystour.figures.style import literal, new_figure
+
+_MOST_PANELS, _PANELS_PER_ROW = 12, 4
+_MOST_IN_BACKGROUND = 2_000
+
+
+def group_panels(
+    name: str, title: str, xy: Floats, labels: list[str], weights: Floats, groups: Groups
+) -> Plate:
+    sizes = moments.totals(groups.codes, weights)
+    codes = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_PANELS, np.count_nonzero(sizes))])
+    across = min(len(codes), _PANELS_PER_ROW)
+    down = -(-len(codes) // across)
+    figure, grid = new_figure(2.3 * across + 0.4, 2.3 * down + 0.4, down, across)
+    background = xy[:: -(-len(xy) // _MOST_IN_BACKGROUND)].T
+    for axes, code in zip(grid.flat, codes, strict=False):
+        rows = np.flatnonzero(groups.codes == code)
+        axes.plot(
+            *background,
+            ".",
+            ms=2,
+            mew=0,
+            color=palette.MUTED,
+            alpha=0.25,
+            zorder=0,
+            rasterized=True,
+        )
+        scatter(axes, xy[rows], weights[rows], groups.take(rows))
+        beyond = zoom_to_bulk(axes, xy, weights)
+        axes.set(title=literal(groups.names[code][:30]), xlabel=labels[0], ylabel=labels[1])
+        axes.label_outer()
+    for axes in grid.flat[len(codes) :]:
+        axes.set_axis_off()
+    caption = (
+        f"Each group of '{groups.title}' over all the rows, in grey, on the same scales.{beyond}"
+    )
+    if len(codes) < len(groups.names):
+        caption += f" These are the {len(codes)} heaviest of {len(groups.names)} groups."
+    names = np.array(groups.names, object)[groups.codes]
+    numbers = pd.DataFrame({"across": xy[:, 0], "up": xy[:, 1], "weight": weights, "group": names})
+    return Plate(Entry(name, "views", title, caption), figure, numbers)
