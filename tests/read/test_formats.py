@@ -203,3 +203,11 @@ def test_hdf5_links_to_other_files_are_not_followed(tmp_path, frame):
     write_hdf5(tmp_path / "t.h5", **frame, linked=link)
     data = load(tmp_path / "t.h5")
     assert [*data.columns, *data.labels] == list(frame)
+
+
+def test_the_decimal_setting_reaches_the_metadata(save, frame):
+    vectors = save(frame.to_csv(sep="\t", header=False, index=False, decimal=","), "vectors.tsv")
+    save("type\tmu\n" + "DIS\t1,250\n" * 200, "metadata.tsv")
+    with pytest.raises(InputError, match="'decimal'"):
+        load(vectors)
+    assert load(vectors, decimal=",").labels["mu"].iloc[0] == 1.25

@@ -107,12 +107,12 @@ def _read_one(settings: ReadSettings, run: Run, chosen: str | None, head: bool) 
         table = table.renamed(dict(zip(old, names, strict=True)))
     metadata = _fetched_run(settings.metadata).root if settings.metadata else None
     metadata = metadata or run.extras.get("metadata")
-    return _with_metadata(table, metadata, head) if metadata else table
+    return _with_metadata(table, metadata, settings.decimal, head) if metadata else table
 
 
-def _with_metadata(table: Table, path: Path, head: bool) -> Table:
+def _with_metadata(table: Table, path: Path, decimal: str | None, head: bool) -> Table:
     """The Embedding Projector's rule: a header if, and only if, there are several columns."""
-    request = Request(path, path.name, separator="\t", header=1, head=head)
+    request = Request(path, path.name, separator="\t", decimal=decimal, header=1, head=head)
     if b"\t" not in path.read_bytes().partition(b"\n")[0]:
         lines = [line.strip() for _, line in numbered_lines(request)]
         columns = {"label": pd.Series(lines, dtype="str")}
