@@ -64,7 +64,7 @@ def main(problems: list[Problem], seeds: range) -> int:
     for problem in problems:
         name, shape, columns, rows, target = problem
         errors, seconds = np.transpose([attempt(problem, seed) for seed in seeds])
-        found = np.count_nonzero(errors < _FOUND_WITHIN)
+        found = int(np.sum(errors < _FOUND_WITHIN))
         missed = target is not None and found * _TARGETS_OUT_OF < target * len(seeds)
         wanted = "" if target is None else f"{target}/{_TARGETS_OUT_OF}" + " (missed)" * missed
         cells = name, shape, str(columns), f"{rows:,}", f"{found}/{len(seeds)}", wanted

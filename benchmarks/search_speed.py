@@ -69,7 +69,7 @@ def rows() -> Iterator[Line]:
         start = time.process_time()
         [view] = phystour.pursue(table)
         seconds = time.process_time() - start
-        error = np.degrees(principal_angles(view.basis, truth).max())
+        error = float(np.degrees(principal_angles(view.basis, truth).max()))
         result = f"{seconds:.1f} CPU s, found within {error:.1f}°"
         yield f"`pursue`, a pipe in {count:,} × 30", result, error > 15
 
