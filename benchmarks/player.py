@@ -131,9 +131,7 @@ def time_opening(browser: Browser, report: Path) -> None:
         times.append([parsed / 1000, ready / 1000, cpu_seconds(browser) - before])
         page.close()
     parsed, ready, cpu = np.min(times, axis=0)
-    print(
-        "| Size, MB | Whole page there, s | First player drawn, s | CPU until then, s |\n|---|---|---|---|"
-    )
+    print("| Size, MB | Page there, s | First player drawn, s | CPU, s |\n|---|---|---|---|")
     print(f"| {report.stat().st_size / 1e6:.1f} | {parsed:.2f} | {ready:.2f} | {cpu:.2f} |")
 
 

@@ -1,8 +1,11 @@
 import shutil
+from itertools import count
 
 import pytest
 
 from report.planted import Run, planted_config
+
+_LOADS = count()
 
 
 @pytest.fixture(scope="session")
@@ -36,31 +39,39 @@ def browser(require):
         launched.close()
 
 
+@pytest.fixture(scope="package")
+def tab(browser):
+    """Shared, because a new one costs more than most tests. The network is off."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    return browser.new_context(offline=True, permissions=permissions).new_page()
+
+
 @pytest.fixture
-def open_page(browser, planted):
-    """With the network off. Any error, dialog or request for another file fails the test."""
-    faults, contexts = [], []
+def open_page(tab, planted):
+    """Any error, dialog or request for another file fails the test."""
+    faults, address = [], (planted.out / "report.html").as_uri()
+    own = (address, "data:", "blob:")
+    watchers = {
+        "pageerror": lambda error: faults.append(error),
+        "dialog": lambda dialog: (faults.append(dialog), dialog.dismiss()),
+        "console": lambda line: line.type == "error" and faults.append(line.text),
+        "request": lambda request: request.url.startswith(own) or faults.append(request.url),
+    }
 
-    def watch(page, address):
-        page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        own = (address, "data:", "blob:")
-        page.on("request", lambda one: one.url.startswith(own) or faults.append(one.url))
+    def open_(fragment="", width=900, **media):
+        tab.set_viewport_size({"width": width, "height": 900})
+        defaults = {"media": "screen", "color_scheme": "light", "reduced_motion": "reduce"}
+        tab.emulate_media(**defaults | media)
+        # A new query makes the browser load the page afresh.
+        tab.goto(f"{address}?{next(_LOADS)}{fragment}")
+        return tab
 
-    def open_(fragment="", script=None, **options):
-        defaults = {"viewport": {"width": 900, "height": 900}, "reduced_motion": "reduce"}
-        contexts.append(browser.new_context(offline=True, **defaults | options))
-        page, address = contexts[-1].new_page(), (planted.out / "report.html").as_uri()
-        watch(page, address)
-        if script:
-            page.add_init_script(script)
-        page.goto(address + fragment)
-        return page
-
+    for event, watcher in watchers.items():
+        tab.on(event, watcher)
     yield open_
-    for context in contexts:
-        context.close()
+    tab.evaluate("scrollTo(0, 0)")
+    for event, watcher in watchers.items():
+        tab.remove_listener(event, watcher)
     assert not faults
 
 

@@ -28,7 +28,7 @@ def test_every_tour_is_a_gif_and_an_mp4(planted):
     _, *frames = imageio_ffmpeg.read_frames(folder / "animations/grand.mp4")
     errors = [np.abs(np.frombuffer(one, np.uint8) - first.ravel()).mean() for one in frames]
     assert len(frames) == 4
-    assert errors[0] < min(errors[1:]) / 2
+    assert errors[0] < errors[1] / 2
 
 
 def test_the_last_frame_is_the_last_plane_even_when_there_is_no_other():

@@ -10,12 +10,15 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
-from phystour.figures.plate import Section
+from phystour.figures.plate import Entry, Section
 from phystour.report import mathml
 from phystour.report.analysis import read_analysis
 from phystour.report.player_columns import compact, label
+from phystour.runner.layout import RATING
 from phystour.settings.report import ReportSettings
+from phystour.storage import write_result
 from report.planted import COLUMNS, NAME, ROWS, SECRET
 
 
@@ -50,6 +53,19 @@ def test_every_note_is_shown(rerun):
         (folder / f"{stage}.json").write_text(json.dumps(stored))
     run.job(".", "report")
     assert [run.page().count(f"<li>On {stage}.</li>") for stage in stages.split()] == [1] * 10
+
+
+def test_the_rating_is_a_chapter_of_figures(rerun):
+    run = rerun(rating=True)
+    folder = run.out / RATING
+    write_result(folder / "rating.json", {"notes": ["On rating."]})
+    write_result(folder / "figures/rating.json", [Entry("smooth", "views", "Smoothness", "Read.")])
+    Image.new("RGB", (3200, 100)).save(folder / "figures/smooth.png")
+    run.job(".", "report")
+    chapter = run.page().partition('<section class="chapter" id="dataset-index-rating">')[2]
+    assert "<li>On rating.</li>" in chapter
+    assert "<b>Figure 4.1. Smoothness.</b> Read." in chapter
+    assert 'width="1120"' in chapter
 
 
 def test_every_kind_of_figure_has_its_section(planted):

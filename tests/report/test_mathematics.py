@@ -6,10 +6,12 @@ import pytest
 from phystour.tour.geodesic import geodesic, random_plane
 
 _SEPARATE = """async ([values, count]) => {
-    const [{ Table }, { separate }] = await Promise.all([import("player/table.js"), import("player/separation.js")]);
+    const { Table } = await import("player/table.js");
+    const { separate } = await import("player/separation.js");
     const axes = values[0].map((_, at) => at);
     const table = new Table({
-        rowNumbers: values, axes, weights: values.map(() => 1), unitRows: null, centre: axes.map(() => 0),
+        rowNumbers: values, axes, weights: values.map(() => 1),
+        centre: axes.map(() => 0),
         coordinates: axes.map((at) => ({ values: values.map((row) => row[at]) })),
         toColumns: axes.map((i) => axes.map((j) => Number(i === j))),
     });

@@ -27,7 +27,9 @@ def test_findings_come_first_with_figures_and_every_link_leads_somewhere(open_pa
     assert (sections[0], sections[-1]) == ("Findings", "Provenance")
     expect(page.locator(".thumbnail img").first).not_to_have_js_property("naturalWidth", 0)
     assert "Λ" in page.locator("#findings math").first.text_content()
-    assert page.locator("#findings").inner_text().count("There are no findings") == 2
+    assert (
+        "There are no findings for reduced; one_column." in page.locator("#findings").inner_text()
+    )
 
     links = page.eval_on_selector_all("a", "links => links.map((a) => a.getAttribute('href'))")
     ids = page.eval_on_selector_all("[id]", "all => all.map((one) => one.id)")
@@ -40,7 +42,7 @@ def test_findings_come_first_with_figures_and_every_link_leads_somewhere(open_pa
 
 @pytest.mark.parametrize("width", [360, 1400])
 def test_nothing_sticks_out_and_the_contents_lead_on(open_page, width):
-    page = open_page(viewport={"width": width, "height": 700})
+    page = open_page(width=width)
     Reader(page)
     page.eval_on_selector_all("main details", "all => all.forEach((one) => one.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= width

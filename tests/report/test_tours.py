@@ -46,10 +46,12 @@ def test_rows_are_drawn_where_they_project_and_weight_shows(open_player, planted
 
 
 def test_the_tour_plays_pauses_and_rests_off_the_screen(open_player):
-    count_frames = """const request = requestAnimationFrame;
-        window.requested = 0;
-        window.requestAnimationFrame = (draw) => (requested++, request(draw));"""
-    reader = open_player(reduced_motion="no-preference", script=count_frames)
+    reader = open_player(reduced_motion="no-preference")
+    reader.ask(
+        """() => { const request = requestAnimationFrame;
+            window.requested = 0;
+            window.requestAnimationFrame = (draw) => (requested++, request(draw)) }"""
+    )
     page, first = reader.page, reader.pixels()
     reader.until("player => player.motion.at > 0.02")
     assert (reader.pixels() != first).any()
@@ -155,11 +157,12 @@ def test_slices_and_edges(open_player, planted):
 
 
 def test_the_canvas_takes_over_from_a_missing_or_lost_webgl(open_page):
-    no_webgl = """const original = HTMLCanvasElement.prototype.getContext;
+    no_webgl = """() => { const original = HTMLCanvasElement.prototype.getContext;
         HTMLCanvasElement.prototype.getContext = function (kind, options) {
             return kind === "webgl2" && !window.allowed ? null : original.call(this, kind, options);
-        };"""
-    reader = Reader(open_page(script=no_webgl))
+        } }"""
+    reader = Reader(open_page())
+    reader.ask(no_webgl)
     reader.unfold()
     kind = "player => player.plot.renderer.kind"
     reader["renderer"].select_option("webgl")

@@ -47,11 +47,11 @@ class Analysis:
     def outcomes(self) -> dict[str, tuple[bool, list[str]]]:
         """Section → whether it has results, and the notes of its stages."""
         several_columns = len(self.preparation.transforms.columns) > 1
-        clustered = self.clusters and len(self.clusters.clusters) > 1
+        clustered = self.clusters and (several_columns or len(self.clusters.clusters) > 1)
         densities = self.densities and (self.densities.estimates or self.densities.modes)
         stages: dict[str, tuple[object, list[Any]]] = {
             "data": (True, [self.description.account, self.sample]),
-            "pca": (several_columns or clustered, [self.preparation, self.clusters]),
+            "pca": (self.preparation.reduced or clustered, [self.preparation, self.clusters]),
             "embeddings": (self.embeddings and self.embeddings.embeddings, [self.embeddings]),
             "tours": (
                 self.player or (self.tours and self.tours.tours),

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 
 from phystour.figures.plate import Entry, Section
 from phystour.findings.finding import Finding
-from phystour.report.analysis import Analysis, read_analysis
+from phystour.report.analysis import Analysis, Notes, read_analysis
 from phystour.report.part import Part
 from phystour.report.pictures import Picture, embed_figure
 from phystour.settings.report import ReportSettings
@@ -24,7 +24,8 @@ class Chapter:
     pictures: dict[str, Picture]
     """By name, in the order of the page."""
     analysis: Analysis | None
-    """None for a part that has only figures."""
+    """None for the rating, which has only figures and notes."""
+    notes: list[str]
 
     def anchor(self, *within: str) -> str:
         return "--".join([f"dataset-{file_stem(self.part.name)}", *within])
@@ -100,5 +101,6 @@ def read_chapter(job: Job, number: int, part: Part, settings: ReportSettings) ->
     entries.sort(key=lambda entry: get_args(Section).index(entry.section))
     pictures = {entry.name: embed_figure(folder / "figures", entry) for entry in entries}
     results = Results(Job(folder, job.seed, stages=frozenset(part.stages)))
-    analysis = read_analysis(results, settings) if part.has_table else None
-    return Chapter(number, part, folder, pictures, analysis)
+    if rating := results.optional("rating", Notes):
+        return Chapter(number, part, folder, pictures, None, rating.notes)
+    return Chapter(number, part, folder, pictures, read_analysis(results, settings), [])

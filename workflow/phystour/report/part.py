@@ -19,7 +19,3 @@ class Part:
     @property
     def heading(self) -> str:
         return self.title or self.name
-
-    @property
-    def has_table(self) -> bool:
-        return self.stages != ["rating"]

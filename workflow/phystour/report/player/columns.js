@@ -1,7 +1,11 @@
 /** A row's cells as text. */
 /** @import {Column, Floats, Payload} from "player/types.js" */
 
-/** Everything known about the rows. The columns that the page adds give way to users' names. @param {Payload} payload @returns {Column[]} */
+/**
+ * Everything known about the rows. The columns that the page adds give way to users' names.
+ * @param {Payload} payload
+ * @returns {Column[]}
+ */
 export function allColumns({ rowNumbers, groupings, labels, coordinates, weights }) {
   const taken = new Set([...labels, ...coordinates].map(({ name }) => name));
   /** @template {Column} T @param {T} column */
@@ -21,7 +25,11 @@ export function allColumns({ rowNumbers, groupings, labels, coordinates, weights
   ];
 }
 
-/** The shortest text that reads back as the stored number. @param {Floats} values @param {number} value */
+/**
+ * The shortest text that reads back as the stored number.
+ * @param {Floats} values
+ * @param {number} value
+ */
 export function numberText(values, value) {
   if (Number.isNaN(value)) return "";
   for (let digits = 6; values instanceof Float32Array && digits <= 9; digits++) {
@@ -33,14 +41,21 @@ export function numberText(values, value) {
 
 /** @param {Column} column @param {number} row */
 export function cellText(column, row) {
-  return "codes" in column ? (column.names[column.codes[row]] ?? "") : numberText(column.values, column.values[row]);
+  return "codes" in column
+    ? (column.names[column.codes[row]] ?? "")
+    : numberText(column.values, column.values[row]);
 }
 
-/** With enough digits to show a change of `resolution`, even at 1.18e9 ± 0.01. @param {number} value @param {number} resolution */
+/**
+ * With enough digits to show a change of `resolution`, even at 1.18e9 ± 0.01.
+ * @param {number} value
+ * @param {number} resolution
+ */
 export function rounded(value, resolution = Math.abs(value)) {
   const needed = Math.ceil(Math.log10(Math.abs(value) / resolution)) + 2;
   const digits = Number.isFinite(needed) ? Math.min(Math.max(needed, 3), 16) : 3;
   const short = Number(value.toPrecision(digits));
-  const unwieldy = short !== 0 && (Math.abs(short) < 1e-3 || Math.abs(short) >= 10 ** Math.max(digits, 6));
+  const unwieldy =
+    short !== 0 && (Math.abs(short) < 1e-3 || Math.abs(short) >= 10 ** Math.max(digits, 6));
   return (unwieldy ? short.toExponential() : String(short)).replaceAll("-", "−");
 }

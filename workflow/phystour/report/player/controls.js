@@ -1,25 +1,10 @@
-/** The player's buttons, menus, sliders and keys. */
+/** The player's buttons, menus and sliders. */
 /** @import {Player} from "player/player.js" */
 import { NO_COLOUR } from "player/colouring.js";
-import { counted, element, find } from "player/dom.js";
+import { element, find } from "player/dom.js";
 import { asConfig, download } from "player/exports.js";
-import { legendOf } from "player/legend.js";
 import { prefersStillness } from "player/motion.js";
 import { snapshot } from "player/snapshot.js";
-
-const SCRUB_STEP = 0.01;
-/** The control that a key works, and for a slider the way. @type {Record<string, [string, number?]>} */
-const KEYS = {
-  " ": ["play"],
-  s: ["slice"],
-  e: ["explain"],
-  Escape: ["clear"],
-  "+": ["zoom", 5],
-  "=": ["zoom", 5],
-  "-": ["zoom", -5],
-  "]": ["speed", 5],
-  "[": ["speed", -5],
-};
 
 /** @param {Player} player */
 export function attachControls(player) {
@@ -34,20 +19,31 @@ export function attachControls(player) {
       player.update();
     });
 
-  menu("tour").append(...[...payload.tours, player.ownTour].map(({ title, name }) => new Option(title, name)));
+  menu("tour").append(
+    ...[...payload.tours, player.ownTour].map(({ title, name }) => new Option(title, name)),
+  );
   menu("view").append(...payload.views.map(({ title, name }) => new Option(title, name)));
-  menu("colour").append(new Option("nothing", NO_COLOUR), ...[...marking.choices].map(([key, { name }]) => new Option(name, key)));
+  menu("colour").append(
+    new Option("nothing", NO_COLOUR),
+    ...[...marking.choices].map(([key, { name }]) => new Option(name, key)),
+  );
   const boxes = payload.axes.map(() => element("input", { type: "checkbox" }));
-  find(root, ".columns", HTMLElement).append(...boxes.map((box, axis) => element("label", {}, box, payload.axes[axis])));
+  find(root, ".columns", HTMLElement).append(
+    ...boxes.map((box, axis) => element("label", {}, box, payload.axes[axis])),
+  );
   find(root, ".edges", HTMLElement).hidden = !payload.edges.length;
 
   on(button("play"), () => (motion.playing ? motion.pause() : motion.play()));
-  on(input("at"), ({ valueAsNumber }) => scrub(valueAsNumber));
+  on(input("at"), ({ valueAsNumber }) => motion.scrub(valueAsNumber));
   on(input("speed"), ({ valueAsNumber }) => (motion.speed = 2 ** valueAsNumber));
   on(input("zoom"), ({ valueAsNumber }) => (player.zoom = 2 ** valueAsNumber));
   on(input("edges"), ({ checked }) => (player.showsEdges = checked));
   on(input("thickness"), ({ valueAsNumber }) => (player.thickness = valueAsNumber));
-  on(input("slice"), ({ checked }) => (player.thickness = checked ? player.slicer.suggest(player.sliceAt(1), motion.frame) : null));
+  on(
+    input("slice"),
+    ({ checked }) =>
+      (player.thickness = checked ? player.slicer.suggest(player.sliceAt(1), motion.frame) : null),
+  );
   on(menu("colour"), ({ value }) => marking.colour(value));
   on(menu("renderer"), ({ value }) => player.useRenderer(value));
   on(menu("view"), ({ value }) => player.jumpTo(value));
@@ -80,48 +76,6 @@ export function attachControls(player) {
     navigator.clipboard?.writeText(text.value).catch(() => text.select());
   });
 
-  /** @param {number} at */
-  function scrub(at) {
-    motion.pause();
-    motion.seek(at);
-  }
-
-  root.addEventListener("keydown", (event) => {
-    const onPlot = event.target instanceof Element && event.target.matches(".plot");
-    if (!onPlot || event.ctrlKey || event.metaKey || event.altKey) return;
-    /** @type {Record<string, number>} */
-    const places = { ArrowLeft: motion.at - SCRUB_STEP, ArrowRight: motion.at + SCRUB_STEP, Home: 0, End: 1 };
-    const [name, steps] = KEYS[event.key] ?? [];
-    if (event.key in places) scrub(places[event.key]);
-    else if (!name) return;
-    else if (!steps) find(root, `[name=${name}]`, HTMLElement).click();
-    else {
-      input(name).stepUp(steps);
-      input(name).dispatchEvent(new Event("input"));
-    }
-    event.preventDefault();
-    player.update();
-  });
-
-  /** @type {unknown[]} */
-  let legendShows = [];
-  function showLegend() {
-    const legend = find(root, ".legend", HTMLElement);
-    // Making it anew after one of its own boxes changed would take the keyboard's focus away.
-    const fresh = legendShows[0] !== marking.colouring || (legendShows[1] !== marking.hidden && !legend.contains(document.activeElement));
-    legendShows = [marking.colouring, marking.hidden];
-    if (!fresh) return;
-    const toggle = (/** @type {number} */ code) => {
-      marking.toggle(code);
-      player.update();
-    };
-    const select = (/** @type {number} */ code, /** @type {boolean} */ adding) => {
-      marking.select(marking.shown.filter((row) => marking.colouring.codes[row] === code), adding);
-      player.update();
-    };
-    legend.replaceChildren(...legendOf(marking.colouring, marking.hiddenHere, toggle, select));
-  }
-
   player.addEventListener("change", () => {
     button("play").textContent = motion.playing ? "Pause" : "Play";
     button("play").disabled = motion.route.path.length === 0;
@@ -137,24 +91,5 @@ export function attachControls(player) {
     input("thickness").disabled = player.thickness === null;
     if (player.thickness !== null) input("thickness").valueAsNumber = player.thickness;
     boxes.forEach((box, axis) => (box.checked = player.chosen.includes(axis)));
-    find(root, ".status", HTMLElement).textContent = status(player);
-    showLegend();
   });
-}
-
-/** What the picture leaves out. @param {Player} player */
-function status({ table, marking, motion, plot, shot, parallel, chosen }) {
-  const hidden = table.rows - marking.shown.length;
-  const parts = [counted(table.rows, "row") + (hidden ? `, ${hidden.toLocaleString("en")} hidden` : "")];
-  if (!motion.moving) {
-    let [inSlice, beyond] = [0, 0];
-    plot.eachShown((_, x, y) => {
-      inSlice++;
-      if (Math.min(x, y) < 0 || Math.max(x, y) > 1) beyond++;
-    });
-    if (shot.slice) parts.push(`${inSlice.toLocaleString("en")} in the slice`);
-    if (beyond) parts.push(`${beyond.toLocaleString("en")} beyond the edge`);
-  }
-  if (parallel.axes.length < chosen.length) parts.push(`parallel coordinates of the first ${parallel.axes.length} chosen columns`);
-  return parts.join(" · ");
 }

@@ -13,27 +13,60 @@ const KEY_STEP = 0.05;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 /**
- * Tips and names with y downwards. Longer axes are named first, and no name covers another.
- * @param {Matrix} frame @param {string[]} names @param {number} active Always named; −1 for none.
+ * Tips and names with y downwards. Longer axes are named first, and no name covers a name or a tip.
+ * @param {Matrix} frame
+ * @param {string[]} names
+ * @param {number} active Always named; −1 for none.
  */
 export function layOutDial(frame, names, active = -1) {
   const axes = onDial(frame).map(([x, y], axis) => {
-    return { axis, x, y: -y, length: Math.hypot(x, y), name: { text: "", x: 0, y: 0, halfWidth: 0 } };
+    return {
+      axis,
+      x,
+      y: -y,
+      length: Math.hypot(x, y),
+      name: { text: "", x: 0, y: 0, halfWidth: 0 },
+    };
   });
-  const named = /** @type {(typeof axes)[number]["name"][]} */ ([]);
-  for (const one of axes.toSorted((a, b) => Number(b.axis === active) - Number(a.axis === active) || b.length - a.length)) {
+  const tips = axes
+    .filter(({ length }) => length >= SHORTEST_NAMED)
+    .map(({ x, y }) => ({ x, y, halfWidth: 0.03 }));
+  const named = /** @type {Box[]} */ ([]);
+  for (const one of axes.toSorted(
+    (a, b) => Number(b.axis === active) - Number(a.axis === active) || b.length - a.length,
+  )) {
     if (one.axis !== active && (one.length < SHORTEST_NAMED || named.length >= MOST_NAMED)) break;
     const text = shortened(names[one.axis], 16);
     const halfWidth = 0.3 * LETTERS * text.length;
     const longest = Math.max(Math.abs(one.x), Math.abs(one.y)) || 1;
-    const wanted = one.x + ((halfWidth + 0.07) * one.x) / longest;
-    const x = clamp(wanted, halfWidth - DIAL_EXTENT, DIAL_EXTENT - halfWidth);
-    // A name that the edge pushes back over its own tip steps aside.
-    const y = one.y + LETTERS * (x === wanted ? one.y / longest : Math.sign(one.y) || 1);
-    if (named.some((other) => Math.abs(other.x - x) < other.halfWidth + halfWidth && Math.abs(other.y - y) < LETTERS)) continue;
-    named.push((one.name = { text, x, y, halfWidth }));
+    const side = Math.sign(one.y) || 1;
+    const places = [
+      [one.x / longest, one.y / longest],
+      [0, side],
+      [0, -side],
+    ].map(([across, down]) => {
+      const x = clamp(
+        one.x + (halfWidth + 0.07) * across,
+        halfWidth - DIAL_EXTENT,
+        DIAL_EXTENT - halfWidth,
+      );
+      return { text, x, y: one.y + LETTERS * down, halfWidth };
+    });
+    const free = places.find(
+      (place) =>
+        !tips.some((tip) => covers(place, tip, 0.6)) &&
+        !named.some((other) => covers(place, other, 1)),
+    );
+    if (free || one.axis === active) named.push((one.name = free ?? places[1]));
   }
   return axes;
+}
+
+/** @typedef {{x: number, y: number, halfWidth: number}} Box */
+
+/** @param {Box} a @param {Box} b @param {number} lines The gap wanted between their middles. */
+function covers(a, b, lines) {
+  return Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < lines * LETTERS;
 }
 
 export class Dial {
@@ -42,16 +75,28 @@ export class Dial {
   #active = -1;
 
   /**
-   * @param {SVGSVGElement} sheet @param {string[]} names
+   * @param {SVGSVGElement} sheet
+   * @param {string[]} names
    * @param {(from: Matrix, axis: number, tip: number[]) => void} onSteer
    */
   constructor(sheet, names, onSteer) {
     this.names = names;
-    set(sheet, { viewBox: [-1, -1, 2, 2].map((side) => 100 * DIAL_EXTENT * side).join(" "), "font-size": 100 * LETTERS });
+    set(sheet, {
+      viewBox: [-1, -1, 2, 2].map((side) => 100 * DIAL_EXTENT * side).join(" "),
+      "font-size": 100 * LETTERS,
+    });
     this.parts = names.map((name, axis) => {
-      const handle = shape("circle", { class: "handle", r: 4, tabindex: 0, role: "button", "aria-label": `Steer ${name}` });
-      for (const kind of ["pointerenter", "focus"]) handle.addEventListener(kind, () => this.#activate(axis));
-      for (const kind of ["pointerleave", "blur"]) handle.addEventListener(kind, () => this.#activate(-1));
+      const handle = shape("circle", {
+        class: "handle",
+        r: 4,
+        tabindex: 0,
+        role: "button",
+        "aria-label": `Steer ${name}`,
+      });
+      for (const kind of ["pointerenter", "focus"])
+        handle.addEventListener(kind, () => this.#activate(axis));
+      for (const kind of ["pointerleave", "blur"])
+        handle.addEventListener(kind, () => this.#activate(-1));
       handle.addEventListener("pointerdown", (down) => {
         const from = this.#frame;
         handle.setPointerCapture(down.pointerId);
@@ -65,17 +110,26 @@ export class Dial {
       handle.addEventListener("keydown", (event) => {
         if (!(event.key in ARROWS)) return;
         event.preventDefault();
-        onSteer(this.#frame, axis, onDial(this.#frame)[axis].map((part, side) => part + KEY_STEP * ARROWS[event.key][side]));
+        onSteer(
+          this.#frame,
+          axis,
+          onDial(this.#frame)[axis].map((part, side) => part + KEY_STEP * ARROWS[event.key][side]),
+        );
       });
       return { line: shape("line"), text: shape("text"), handle };
     });
     const layers = /** @type {const} */ (["line", "text", "handle"]);
-    sheet.append(shape("circle", { class: "ring", r: 100 }), ...layers.flatMap((layer) => this.parts.map((part) => part[layer])));
+    sheet.append(
+      shape("circle", { class: "ring", r: 100 }),
+      ...layers.flatMap((layer) => this.parts.map((part) => part[layer])),
+    );
   }
 
   /** @param {number[]} chosen */
   offer(chosen) {
-    this.parts.forEach(({ handle }, axis) => set(handle, { display: chosen.includes(axis) ? "inline" : "none" }));
+    this.parts.forEach(({ handle }, axis) =>
+      set(handle, { display: chosen.includes(axis) ? "inline" : "none" }),
+    );
   }
 
   /** @param {Matrix} frame */
@@ -83,10 +137,15 @@ export class Dial {
     this.#frame = frame;
     for (const { axis, x, y, name } of layOutDial(frame, this.names, this.#active)) {
       const { line, text, handle } = this.parts[axis];
-      const opacity = name.text ? 1 : 0.35;
-      set(line, { x2: 100 * x, y2: 100 * y, opacity });
-      set(handle, { cx: 100 * x, cy: 100 * y, opacity });
-      set(text, { x: 100 * name.x, y: 100 * name.y });
+      set(line, { x2: (100 * x).toFixed(2), y2: (100 * y).toFixed(2) }).classList.toggle(
+        "minor",
+        !name.text,
+      );
+      set(handle, { cx: (100 * x).toFixed(2), cy: (100 * y).toFixed(2) }).classList.toggle(
+        "minor",
+        !name.text,
+      );
+      if (name.text) set(text, { x: (100 * name.x).toFixed(2), y: (100 * name.y).toFixed(2) });
       if (text.textContent !== name.text) text.textContent = name.text;
     }
   }

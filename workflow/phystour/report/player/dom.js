@@ -2,7 +2,9 @@
 
 /**
  * @template {Element} T
- * @param {ParentNode} root @param {string} selector @param {new () => T} kind
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @param {new () => T} kind
  * @returns {T}
  */
 export function find(root, selector, kind) {
@@ -13,7 +15,9 @@ export function find(root, selector, kind) {
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Record<string, unknown>} properties @param {...(Node | string)} children
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} properties
+ * @param {...(Node | string)} children
  */
 export function element(tag, properties = {}, ...children) {
   const made = document.createElement(tag);
@@ -27,8 +31,13 @@ export function set(target, attributes) {
   return target;
 }
 
-/** @template {keyof SVGElementTagNameMap} Tag @param {Tag} tag @param {Record<string, string | number>} attributes */
-export const shape = (tag, attributes = {}) => set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} attributes
+ */
+export const shape = (tag, attributes = {}) =>
+  set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
 
 /** @param {HTMLCanvasElement} canvas */
 export function context2d(canvas) {
@@ -37,14 +46,19 @@ export function context2d(canvas) {
   return context;
 }
 
-/** From the element's top left corner, as shares of its sides. @param {MouseEvent} event @param {Element} target */
+/**
+ * From the element's top left corner, as shares of its sides.
+ * @param {MouseEvent} event
+ * @param {Element} target
+ */
 export function pointerIn(event, target) {
   const { left, top, width, height } = target.getBoundingClientRect();
   return [(event.clientX - left) / width, (event.clientY - top) / height];
 }
 
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {string} text @param {number} length */
 export function shortened(text, length) {

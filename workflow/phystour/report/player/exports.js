@@ -11,7 +11,11 @@ export function download(content, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-/** Quoted. A spreadsheet would run text that starts like a formula, but a long negative number is none. @param {string} text */
+/**
+ * Quoted. A spreadsheet would run text that starts like a formula, but a long negative number is
+ * none.
+ * @param {string} text
+ */
 function inert(text) {
   const runs = /^\s*[=+\-@]|^[\t\r]/.test(text) && !/^-\d+$/.test(text);
   return `"${runs ? "'" : ""}${text.replaceAll('"', '""')}"`;
@@ -21,23 +25,42 @@ function inert(text) {
 export function asCsv(columns, rows) {
   const lines = [...rows]
     .sort((a, b) => a - b)
-    .map((row) => columns.map((column) => ("codes" in column ? inert(cellText(column, row)) : cellText(column, row))));
+    .map((row) =>
+      columns.map((column) =>
+        "codes" in column ? inert(cellText(column, row)) : cellText(column, row),
+      ),
+    );
   const header = columns.map(({ name }) => inert(name));
-  return new Blob([header, ...lines].map((cells) => `${cells.join(",")}\r\n`), { type: "text/csv" });
+  return new Blob(
+    [header, ...lines].map((cells) => `${cells.join(",")}\r\n`),
+    { type: "text/csv" },
+  );
 }
 
-/** JSON's strings are YAML's, but for a few characters that YAML forbids or reads as line breaks. @param {string} text */
+/**
+ * JSON's strings are YAML's, but for a few characters that YAML forbids or reads as line breaks.
+ * @param {string} text
+ */
 function yamlText(text) {
-  const escaped = (/** @type {string} */ letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const escaped = (/** @type {string} */ letter) =>
+    `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
 }
 
-/** In the user's columns and units. YAML 1.1 needs the point and the exponent's sign. @param {Payload} payload @param {Matrix} frame @param {string} name */
+/**
+ * In the user's columns and units. YAML 1.1 needs the point and the exponent's sign.
+ * @param {Payload} payload
+ * @param {Matrix} frame
+ * @param {string} name
+ */
 export function asConfig({ toColumns, coordinates }, frame, name) {
   const largest = Math.max(...frame.flat().map(Math.abs));
-  const withoutResidues = frame.map((row) => row.map((part) => (Math.abs(part) < 1e-12 * largest ? 0 : part)));
-  const lines = multiply(toColumns, withoutResidues).flatMap((pair, at) =>
-    pair.some(Boolean) ? [`    ${yamlText(coordinates[at].name)}: [${pair.map((part) => part.toExponential(9)).join(", ")}]`] : [],
+  const withoutResidues = frame.map((row) =>
+    row.map((part) => (Math.abs(part) < 1e-12 * largest ? 0 : part)),
   );
+  const lines = multiply(toColumns, withoutResidues).flatMap((pair, at) => {
+    const numbers = pair.map((part) => part.toExponential(9)).join(", ");
+    return pair.some(Boolean) ? [`    ${yamlText(coordinates[at].name)}: [${numbers}]`] : [];
+  });
   return ["planes:", `  ${yamlText(name)}:`, ...lines, ""].join("\n");
 }

@@ -1,13 +1,21 @@
-/** A player's state in the URL's fragment. A link may be older than the report, so nothing in it is trusted. */
+/**
+ * A player's state in the URL's fragment. A link may be older than the report, so nothing in it is
+ * trusted.
+ */
 /** @import {Player} from "player/player.js" */
 import { clamp, eigenpairs, gram, range } from "player/matrix.js";
 
 /** @param {Player} player */
 export function writeState({ root, motion, marking, chosen, table, thickness, zoom, showsEdges }) {
   const short = (/** @type {number} */ value) => String(Number(value.toPrecision(8)));
-  const state = new URLSearchParams({ dataset: root.dataset.name ?? "", tour: motion.tour.name, at: short(motion.at) });
+  const state = new URLSearchParams({
+    dataset: root.dataset.name ?? "",
+    tour: motion.tour.name,
+    at: short(motion.at),
+  });
   if (chosen.length < table.width) state.set("columns", chosen.join("_"));
-  if (!motion.onTour) state.set("frame", [motion.reach, ...motion.frame.flat()].map(short).join("_"));
+  if (!motion.onTour)
+    state.set("frame", [motion.reach, ...motion.frame.flat()].map(short).join("_"));
   if (marking.colourKey !== marking.firstKey) state.set("colour", marking.colourKey);
   if (marking.hidden.codes.size) state.set("hide", [...marking.hidden.codes].join("_"));
   if (marking.hidden.codes.size) state.set("of", marking.hidden.key);
@@ -21,7 +29,8 @@ export function writeState({ root, motion, marking, chosen, table, thickness, zo
 /** @param {Player} player @param {URLSearchParams} state */
 export function readState(player, state) {
   const { motion, marking, table } = player;
-  const numbers = (/** @type {string} */ key) => (state.get(key)?.split("_") ?? []).map(Number).filter(Number.isFinite);
+  const numbers = (/** @type {string} */ key) =>
+    (state.get(key)?.split("_") ?? []).map(Number).filter(Number.isFinite);
   const view = state.get("view");
   if (view) {
     motion.pause();
@@ -31,11 +40,12 @@ export function readState(player, state) {
   const chosen = range(table.width).filter((axis) => numbers("columns").includes(axis));
   player.chooseColumns(chosen.length > 1 ? chosen : range(table.width));
   player.thickness = null;
-  player.chooseTour(state.get("tour") ?? "");
+  player.chooseTour(state.get("tour") ?? player.payload.tours[0]?.name);
   motion.seek(numbers("at")[0] ?? 0);
   const [reach, ...parts] = numbers("frame");
   const frame = range(table.width).map((axis) => parts.slice(2 * axis, 2 * axis + 2));
-  if (reach > 0 && parts.length === 2 * table.width && eigenpairs(gram(frame))[1].value > 0) motion.hold(frame, reach);
+  if (reach > 0 && parts.length === 2 * table.width && eigenpairs(gram(frame))[1].value > 0)
+    motion.hold(frame, reach);
   if (!state.has("at")) motion.play();
 
   marking.colour(state.get("colour") ?? marking.firstKey);

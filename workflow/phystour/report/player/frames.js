@@ -12,7 +12,10 @@ export const OWN_TOUR = "chosen-columns";
 /**
  * The plane follows a geodesic while the picture's covariance changes evenly, so that leaving a
  * thin, magnified direction throws no rows off the screen.
- * @param {Matrix} from @param {Matrix} to @param {Matrix} covariance @returns {Path}
+ * @param {Matrix} from
+ * @param {Matrix} to
+ * @param {Matrix} covariance
+ * @returns {Path}
  */
 export function flight(from, to, covariance) {
   /** @param {Matrix} frame */
@@ -21,17 +24,24 @@ export function flight(from, to, covariance) {
   const leg = geodesic(m.orthonormal(whitened(from)), m.orthonormal(whitened(to)));
   return {
     length: leg.length,
-    at: (fraction) => m.multiply(whitened(leg.at(fraction)), m.mix(first, 1 - fraction, last, fraction)),
+    at: (fraction) =>
+      m.multiply(whitened(leg.at(fraction)), m.mix(first, 1 - fraction, last, fraction)),
   };
 }
 
-/** The axes as the dial shows them: within the unit circle. @param {Matrix} frame */
-export const onDial = (frame) => m.scale(frame, 1 / Math.sqrt(m.eigenpairs(m.gram(frame))[0].value));
+/**
+ * The axes as the dial shows them: within the unit circle.
+ * @param {Matrix} frame
+ */
+export const onDial = (frame) =>
+  m.scale(frame, 1 / Math.sqrt(m.eigenpairs(m.gram(frame))[0].value));
 
 /**
  * The manual tour (Cook and Buja, 1997): one axis goes to `tip` on the dial, and the others give
  * way. The picture keeps its size.
- * @param {Matrix} frame @param {number} axis @param {number[]} tip
+ * @param {Matrix} frame
+ * @param {number} axis
+ * @param {number[]} tip
  * @param {number[]} chosen The axes that may take part.
  * @param {Matrix} covariance
  */
@@ -58,7 +68,9 @@ export function steer(frame, axis, tip, chosen, covariance) {
 
 /**
  * A column vector for the place of an axis that had one direction of the picture to itself.
- * @param {Matrix} others @param {number} axis @param {number[]} chosen
+ * @param {Matrix} others
+ * @param {number} axis
+ * @param {number[]} chosen
  */
 function standIn(others, axis, chosen) {
   const random = seededRandom();
@@ -68,10 +80,20 @@ function standIn(others, axis, chosen) {
   return m.scale(free, 1 / Math.hypot(...free.flat()));
 }
 
-/** Axes × chosen axes. @param {number} width @param {number[]} chosen */
-export const spaceOf = (width, chosen) => m.range(width).map((axis) => chosen.map((one) => Number(one === axis)));
+/**
+ * Axes × chosen axes.
+ * @param {number} width
+ * @param {number[]} chosen
+ */
+export const spaceOf = (width, chosen) =>
+  m.range(width).map((axis) => chosen.map((one) => Number(one === axis)));
 
-/** Starts on the first two chosen axes. Two axes alone have only that view. @param {number} width @param {number[]} chosen @returns {Tour} */
+/**
+ * Starts on the first two chosen axes. Two axes alone have only that view.
+ * @param {number} width
+ * @param {number[]} chosen
+ * @returns {Tour}
+ */
 export function ownTour(width, chosen) {
   const random = seededRandom();
   const normal = () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
@@ -79,7 +101,9 @@ export function ownTour(width, chosen) {
   while (chosen.length > 2 && planes.length < STOPS) {
     const next = m.orthonormal(chosen.map(() => [normal(), normal()]));
     // Turned to face the last plane, so that the picture does not spin.
-    planes.push(m.multiply(next, m.orthonormal(m.multiply(m.transpose(next), planes[planes.length - 1]))));
+    planes.push(
+      m.multiply(next, m.orthonormal(m.multiply(m.transpose(next), planes[planes.length - 1]))),
+    );
   }
   return {
     name: OWN_TOUR,

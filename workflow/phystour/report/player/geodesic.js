@@ -6,7 +6,12 @@ import { dot, multiply, rotation, sum, transpose } from "player/matrix.js";
 
 const NEGLIGIBLE = 1e-9;
 
-/** From one orthonormal basis exactly to another. @param {Matrix} first @param {Matrix} second @returns {Path} */
+/**
+ * From one orthonormal basis exactly to another.
+ * @param {Matrix} first
+ * @param {Matrix} second
+ * @returns {Path}
+ */
 export function geodesic(first, second) {
   // The 2 × 2 singular value decomposition, with two rotations and a signed second value.
   const [[a, b], [c, d]] = multiply(transpose(first), second);
@@ -19,8 +24,11 @@ export function geodesic(first, second) {
 
   const rests = end.map((vector, k) => vector.map((value, i) => value - start[k][i] * cosines[k]));
   const sines = rests.map((rest) => Math.hypot(...rest));
-  const towards = rests.map((rest, k) => rest.map((value) => (sines[k] > NEGLIGIBLE ? value / sines[k] : 0)));
-  if (cosines[1] < 0 && sines[1] <= NEGLIGIBLE && first.length > 2) towards[1] = perpendicular(start);
+  const towards = rests.map((rest, k) =>
+    rest.map((value) => (sines[k] > NEGLIGIBLE ? value / sines[k] : 0)),
+  );
+  if (cosines[1] < 0 && sines[1] <= NEGLIGIBLE && first.length > 2)
+    towards[1] = perpendicular(start);
   const angles = sines.map((sine, k) => Math.atan2(sine, cosines[k]));
   return {
     length: Math.hypot(...angles, spin),
@@ -34,15 +42,24 @@ export function geodesic(first, second) {
   };
 }
 
-/** A unit vector at right angles to two orthonormal ones. @param {Matrix} vectors */
+/**
+ * A unit vector at right angles to two orthonormal ones.
+ * @param {Matrix} vectors
+ */
 function perpendicular(vectors) {
   const rows = transpose(vectors);
   const shares = rows.map((row) => dot(row, row));
   const least = shares.indexOf(Math.min(...shares));
-  return rows.map((row, i) => (Number(i === least) - dot(row, rows[least])) / Math.sqrt(1 - shares[least]));
+  return rows.map(
+    (row, i) => (Number(i === least) - dot(row, rows[least])) / Math.sqrt(1 - shares[least]),
+  );
 }
 
-/** Through all the planes at constant angular speed. @param {Matrix[]} planes @returns {Path} */
+/**
+ * Through all the planes at constant angular speed.
+ * @param {Matrix[]} planes
+ * @returns {Path}
+ */
 export function pathThrough(planes) {
   const legs = planes
     .slice(1)

@@ -37,12 +37,21 @@ export function attachLasso(surface, onStart, onEnd) {
   surface.addEventListener("pointercancel", () => show([]));
 }
 
-/** By the even–odd rule. @param {number[][]} loop @param {number} x @param {number} y */
+/**
+ * By the even–odd rule.
+ * @param {number[][]} loop
+ * @param {number} x
+ * @param {number} y
+ */
 export function encloses(loop, x, y) {
   let inside = false;
   for (let at = 0, from = loop[loop.length - 1]; at < loop.length; from = loop[at++]) {
     const to = loop[at];
-    if (from[1] > y !== to[1] > y && x < from[0] + ((y - from[1]) * (to[0] - from[0])) / (to[1] - from[1])) inside = !inside;
+    if (
+      from[1] > y !== to[1] > y &&
+      x < from[0] + ((y - from[1]) * (to[0] - from[0])) / (to[1] - from[1])
+    )
+      inside = !inside;
   }
   return inside;
 }

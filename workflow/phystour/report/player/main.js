@@ -2,16 +2,21 @@
 import { attachControls } from "player/controls.js";
 import { find } from "player/dom.js";
 import { readState, writeState } from "player/fragment.js";
+import { attachKeys } from "player/keys.js";
+import { attachLegend } from "player/legend.js";
 import { prefersStillness } from "player/motion.js";
 import { attachPage } from "player/page.js";
 import { unpack } from "player/payload.js";
 import { Player } from "player/player.js";
 import { attachSelecting } from "player/selecting.js";
+import { attachStatus } from "player/status.js";
 
 // Safari refuses more than 100 changes of the address in 10 s.
 const ADDRESS_DELAY_MS = 150;
 
-const roots = [...document.querySelectorAll("figure")].filter((figure) => figure.matches(".player"));
+const roots = [...document.querySelectorAll("figure")].filter((figure) =>
+  figure.matches(".player"),
+);
 /** @type {Map<HTMLElement, Promise<Player>>} */
 const players = new Map();
 
@@ -25,25 +30,39 @@ export function playerIn(root) {
 /** @param {HTMLElement} root */
 async function start(root) {
   const player = new Player(root, await unpack(find(root, "script", HTMLScriptElement).text));
-  attachControls(player);
-  attachSelecting(player);
-  keepInAddress(player);
+  for (const attach of [
+    attachControls,
+    attachKeys,
+    attachLegend,
+    attachSelecting,
+    attachStatus,
+    keepInAddress,
+  ])
+    attach(player);
   if (!prefersStillness.matches) player.motion.play();
   player.addEventListener("change", () => (root.ariaBusy = "false"), { once: true });
   return player;
 }
 
-/** Only once the reader has touched the player: scrolling past it leaves the address alone. @param {Player} player */
+/**
+ * Only once the reader has touched the player: scrolling past it leaves the address alone.
+ * @param {Player} player
+ */
 function keepInAddress(player) {
   let [touched, timer] = [false, 0];
-  for (const kind of ["pointerdown", "keydown", "input", "click"]) player.root.addEventListener(kind, () => (touched = true));
+  for (const kind of ["pointerdown", "keydown", "input", "click"])
+    player.root.addEventListener(kind, () => (touched = true));
   addEventListener("hashchange", () => {
     touched = false;
     clearTimeout(timer);
   });
   player.addEventListener("change", () => {
     clearTimeout(timer);
-    if (touched) timer = setTimeout(() => history.replaceState(null, "", `#${writeState(player)}`), ADDRESS_DELAY_MS);
+    if (touched)
+      timer = setTimeout(
+        () => history.replaceState(null, "", `#${writeState(player)}`),
+        ADDRESS_DELAY_MS,
+      );
   });
 }
 
@@ -58,9 +77,16 @@ async function followAddress() {
 
 attachPage();
 for (const root of roots) {
-  new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && playerIn(root), { rootMargin: "200px" }).observe(root);
+  new IntersectionObserver(
+    (entries) => entries.some((entry) => entry.isIntersecting) && playerIn(root),
+    { rootMargin: "200px" },
+  ).observe(root);
 }
 addEventListener("hashchange", followAddress);
 // A link to the address that the page already has sends no event.
-addEventListener("click", ({ target }) => target instanceof HTMLAnchorElement && target.href === location.href && followAddress());
+addEventListener(
+  "click",
+  ({ target }) =>
+    target instanceof HTMLAnchorElement && target.href === location.href && followAddress(),
+);
 followAddress();

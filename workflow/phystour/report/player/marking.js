@@ -1,4 +1,6 @@
-/** Which rows are shown, selected and in what colour: the state that all of a player's plots share. */
+/**
+ * Which rows are shown, selected and in what colour: the state that all of a player's plots share.
+ */
 /** @import {Payload, Style} from "player/types.js" */
 import { NO_COLOUR, colourBy, colourChoices, styleOf } from "player/colouring.js";
 import { interleaved } from "player/table.js";
@@ -18,7 +20,9 @@ export class Marking {
     this.payload = payload;
     this.choices = colourChoices(payload);
     this.shown = this.everyRow = interleaved(payload.rowNumbers.length);
-    this.colourKey = this.firstKey = payload.groupings.length ? [...this.choices.keys()][0] : NO_COLOUR;
+    this.colourKey = this.firstKey = payload.groupings.length
+      ? [...this.choices.keys()][0]
+      : NO_COLOUR;
     this.colouring = colourBy(this.choices.get(this.colourKey), payload);
   }
 
@@ -26,7 +30,10 @@ export class Marking {
     return (this.#style ??= styleOf(this.payload, this.colouring, this.shown, this.selection));
   }
 
-  /** The hidden codes of the present colouring. @returns {Set<number>} */
+  /**
+   * The hidden codes of the present colouring.
+   * @returns {Set<number>}
+   */
   get hiddenHere() {
     return this.hidden.key === this.colourKey ? this.hidden.codes : new Set();
   }

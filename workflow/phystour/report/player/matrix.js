@@ -23,7 +23,8 @@ export const transpose = (a) => a[0].map((_, j) => a.map((row) => row[j]));
 export const scale = (a, factor) => a.map((row) => row.map((value) => value * factor));
 
 /** @param {Matrix} a @param {number} ofA @param {Matrix} b @param {number} ofB */
-export const mix = (a, ofA, b, ofB) => a.map((row, i) => row.map((v, j) => ofA * v + ofB * b[i][j]));
+export const mix = (a, ofA, b, ofB) =>
+  a.map((row, i) => row.map((v, j) => ofA * v + ofB * b[i][j]));
 
 /** @param {Matrix} a */
 export const trace = (a) => sum(a.map((row, i) => row[i]));
@@ -45,10 +46,17 @@ export function multiply(...factors) {
   });
 }
 
-/** aᵀa. @param {Matrix} a */
+/**
+ * aᵀa.
+ * @param {Matrix} a
+ */
 export const gram = (a) => multiply(transpose(a), a);
 
-/** The covariance of a view. @param {Matrix} covariance @param {Matrix} frame */
+/**
+ * The covariance of a view.
+ * @param {Matrix} covariance
+ * @param {Matrix} frame
+ */
 export const seenThrough = (covariance, frame) => multiply(transpose(frame), covariance, frame);
 
 /**
@@ -67,7 +75,8 @@ export function eigenpairs(symmetric) {
         settled = false;
         const angle = Math.atan((2 * a[i][j]) / (a[i][i] - a[j][j])) / 2;
         const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-        for (const row of a) [row[i], row[j]] = [cos * row[i] + sin * row[j], cos * row[j] - sin * row[i]];
+        for (const row of a)
+          [row[i], row[j]] = [cos * row[i] + sin * row[j], cos * row[j] - sin * row[i]];
         for (const rows of [a, vectors]) {
           const [first, second] = [rows[i], rows[j]];
           rows[i] = first.map((value, k) => cos * value + sin * second[k]);
@@ -79,18 +88,30 @@ export function eigenpairs(symmetric) {
   return vectors.map((vector, i) => ({ value: a[i][i], vector })).sort((p, q) => q.value - p.value);
 }
 
-/** Of a symmetric matrix. Null directions are kept finite. @param {Matrix} a @param {number} exponent */
+/**
+ * Of a symmetric matrix. Null directions are kept finite.
+ * @param {Matrix} a
+ * @param {number} exponent
+ */
 export function power(a, exponent) {
   const pairs = eigenpairs(a);
   const floor = 1e-14 * pairs[0].value || 1;
-  const raised = pairs.map(({ value, vector }) => vector.map((v) => v * Math.max(value, floor) ** exponent));
+  const raised = pairs.map(({ value, vector }) =>
+    vector.map((v) => v * Math.max(value, floor) ** exponent),
+  );
   return multiply(transpose(pairs.map(({ vector }) => vector)), raised);
 }
 
-/** The orthonormal basis nearest to this one. @param {Matrix} basis */
+/**
+ * The orthonormal basis nearest to this one.
+ * @param {Matrix} basis
+ */
 export const orthonormal = (basis) => multiply(basis, power(gram(basis), -0.5));
 
-/** Of a positive definite matrix, by Gauss–Jordan elimination. @param {Matrix} positive */
+/**
+ * Of a positive definite matrix, by Gauss–Jordan elimination.
+ * @param {Matrix} positive
+ */
 export function invert(positive) {
   const inverse = positive.map((row) => [...row]);
   let logDeterminant = 0;

@@ -38,7 +38,10 @@ export class Motion {
     return this.playing || this.flight !== null;
   }
 
-  /** Leaves the picture as it is. @param {Tour} tour */
+  /**
+   * Leaves the picture as it is.
+   * @param {Tour} tour
+   */
   choose(tour) {
     this.route = this.#plan(tour);
     this.at = 0;
@@ -52,6 +55,12 @@ export class Motion {
     this.reach = this.route.reach;
     this.onTour = true;
     this.flight = null;
+  }
+
+  /** @param {number} at */
+  scrub(at) {
+    this.pause();
+    this.seek(at);
   }
 
   /** @param {Matrix} frame @param {number} reach */
@@ -73,13 +82,22 @@ export class Motion {
     this.flight = null;
   }
 
-  /** Flies to a point of the tour. @param {number} at */
+  /**
+   * Flies to a point of the tour.
+   * @param {number} at
+   */
   rejoin(at) {
     this.at = at;
-    this.#fly(multiply(this.tour.space, this.route.path.at(at)), this.route.reach, () => this.seek(at));
+    this.#fly(multiply(this.tour.space, this.route.path.at(at)), this.route.reach, () =>
+      this.seek(at),
+    );
   }
 
-  /** Flies to any frame, and stays. @param {Matrix} frame @param {number} reach */
+  /**
+   * Flies to any frame, and stays.
+   * @param {Matrix} frame
+   * @param {number} reach
+   */
   visit(frame, reach) {
     this.playing = false;
     this.#fly(frame, reach, () => this.hold(frame, reach));
@@ -108,10 +126,15 @@ export class Motion {
     this.onTour = false;
   }
 
-  /** One scale for a whole tour, so that a change of size is the data's. @param {Tour} tour */
+  /**
+   * One scale for a whole tour, so that a change of size is the data's.
+   * @param {Tour} tour
+   */
   #plan(tour) {
     const path = pathThrough(tour.planes);
-    const frames = range(FRAMES_MEASURED).map((at) => multiply(tour.space, path.at(at / (FRAMES_MEASURED - 1))));
+    const frames = range(FRAMES_MEASURED).map((at) =>
+      multiply(tour.space, path.at(at / (FRAMES_MEASURED - 1))),
+    );
     return { tour, path, reach: Math.max(...frames.map((frame) => this.table.reach(frame))) };
   }
 }

@@ -5,14 +5,18 @@ export function attachPage() {
   attachContents(find(document, "nav details", HTMLDetailsElement));
   find(document, "[name=theme]", HTMLButtonElement).addEventListener("click", () => {
     const { dataset } = document.documentElement;
-    const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const dark = dataset.theme
+      ? dataset.theme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     dataset.theme = dark ? "light" : "dark";
   });
 
   // The file holds each figure once; a finding borrows it when it comes near the screen.
   /** @param {Element} image */
   const borrow = (image) => {
-    const original = document.getElementById(image.getAttribute("data-figure") ?? "")?.querySelector("img");
+    const original = document
+      .getElementById(image.getAttribute("data-figure") ?? "")
+      ?.querySelector("img");
     if (original && !image.hasAttribute("src")) image.setAttribute("src", original.src);
   };
   const borrowers = document.querySelectorAll("img[data-figure]");
@@ -26,11 +30,18 @@ export function attachPage() {
     borrowers.forEach(borrow);
     const folded = document.querySelectorAll("main details:not([open])");
     folded.forEach((details) => details.toggleAttribute("open"));
-    addEventListener("afterprint", () => folded.forEach((details) => details.toggleAttribute("open")), { once: true });
+    addEventListener(
+      "afterprint",
+      () => folded.forEach((details) => details.toggleAttribute("open")),
+      { once: true },
+    );
   });
 }
 
-/** Beside the text where there is room, and else a menu. It marks the section being read. @param {HTMLDetailsElement} contents */
+/**
+ * Beside the text where there is room, and else a menu. It marks the section being read.
+ * @param {HTMLDetailsElement} contents
+ */
 function attachContents(contents) {
   const wide = matchMedia("(min-width: 75rem)");
   const settle = () => (contents.open = wide.matches);
@@ -39,7 +50,9 @@ function attachContents(contents) {
   const reading = new IntersectionObserver(
     (entries) => {
       for (const { target, isIntersecting } of entries) {
-        find(contents, `a[href="#${target.id}"]`, HTMLAnchorElement).ariaCurrent = isIntersecting ? "location" : null;
+        find(contents, `a[href="#${target.id}"]`, HTMLAnchorElement).ariaCurrent = isIntersecting
+          ? "location"
+          : null;
       }
     },
     { rootMargin: "-25% 0px -74% 0px" },

@@ -11,12 +11,20 @@ const MARGIN = 0.04;
 
 export class Parallel {
   #canvas = element("canvas");
-  /** The axes that there is room for. @type {number[]} */
+  /**
+   * The axes that there is room for.
+   * @type {number[]}
+   */
   axes = [];
   /** @type {Style | null} */
   #style = null;
 
-  /** @param {HTMLElement} surface @param {HTMLElement} names @param {Table} table @param {string[]} axisNames */
+  /**
+   * @param {HTMLElement} surface
+   * @param {HTMLElement} names
+   * @param {Table} table
+   * @param {string[]} axisNames
+   */
   constructor(surface, names, table, axisNames) {
     this.surface = surface;
     this.names = names;
@@ -25,20 +33,35 @@ export class Parallel {
     surface.prepend(this.#canvas);
     // Rows beyond these limits are drawn at the ends.
     this.limits = range(table.width).map((axis) => {
-      const sorted = Float32Array.from(table.measured, (row) => table.values[row * table.width + axis]).sort();
+      const sorted = Float32Array.from(
+        table.measured,
+        (row) => table.values[row * table.width + axis],
+      ).sort();
       const skipped = Math.floor(sorted.length / 1000);
       return [sorted[skipped], sorted[sorted.length - 1 - skipped]];
     });
   }
 
-  /** Does nothing if nothing has changed. @param {number[]} chosen @param {Style} style @param {Set<number>} selection */
+  /**
+   * Does nothing if nothing has changed.
+   * @param {number[]} chosen
+   * @param {Style} style
+   * @param {Set<number>} selection
+   */
   draw(chosen, style, selection) {
     const [canvas, pixel] = [this.#canvas, Math.min(devicePixelRatio, 2)];
     const width = Math.round(this.surface.clientWidth * pixel);
     const axes = chosen.slice(0, Math.max(2, this.surface.clientWidth / NARROWEST_GAP));
     if (canvas.width === width && this.#style === style && `${axes}` === `${this.axes}`) return;
-    [this.axes, this.#style, canvas.width, canvas.height] = [axes, style, width, this.surface.clientHeight * pixel];
-    this.names.replaceChildren(...axes.map((axis) => element("span", { title: this.axisNames[axis] }, this.axisNames[axis])));
+    [this.axes, this.#style, canvas.width, canvas.height] = [
+      axes,
+      style,
+      width,
+      this.surface.clientHeight * pixel,
+    ];
+    this.names.replaceChildren(
+      ...axes.map((axis) => element("span", { title: this.axisNames[axis] }, this.axisNames[axis])),
+    );
 
     const pen = context2d(canvas);
     pen.lineWidth = pixel;
@@ -50,15 +73,23 @@ export class Parallel {
         const [red, green, blue, opacity] = style.colours.subarray(4 * row);
         pen.strokeStyle = `rgb(${red} ${green} ${blue} / ${strength * opacity})`;
         pen.beginPath();
-        axes.forEach((_, at) => pen.lineTo(this.#across(at) * width, this.#down(row, at) * canvas.height));
+        axes.forEach((_, at) =>
+          pen.lineTo(this.#across(at) * width, this.#down(row, at) * canvas.height),
+        );
         pen.stroke();
       }
     }
     pen.fillStyle = "#555b64";
-    axes.forEach((_, at) => pen.fillRect(Math.round(this.#across(at) * width), 0, pixel, canvas.height));
+    axes.forEach((_, at) =>
+      pen.fillRect(Math.round(this.#across(at) * width), 0, pixel, canvas.height),
+    );
   }
 
-  /** The rows that meet an axis inside the loop or, between axes, cross its middle. Undrawn lines count too. @param {number[][]} loop */
+  /**
+   * The rows that meet an axis inside the loop or, between axes, cross its middle. Undrawn lines
+   * count too.
+   * @param {number[][]} loop
+   */
   within(loop) {
     const sides = loop.map(([x]) => x * this.axes.length - 0.5);
     const [left, right] = [Math.min(...sides), Math.max(...sides)];
@@ -66,7 +97,10 @@ export class Parallel {
     const places = spanned.length ? spanned : [clamp((left + right) / 2, 0, this.axes.length - 1)];
     return [...(this.#style?.order ?? [])].filter((row) =>
       places.some((place) => {
-        const [before, after] = [this.#down(row, Math.floor(place)), this.#down(row, Math.ceil(place))];
+        const [before, after] = [
+          this.#down(row, Math.floor(place)),
+          this.#down(row, Math.ceil(place)),
+        ];
         return encloses(loop, this.#across(place), before + (place % 1) * (after - before));
       }),
     );

@@ -1,7 +1,12 @@
 /** Reads what report/packing.py wrote. */
 /** @import {Payload} from "player/types.js" */
 
-const ARRAYS = { uint8: Uint8Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
+const ARRAYS = {
+  uint8: Uint8Array,
+  int32: Int32Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
 
 /** @param {string} base64 @returns {Promise<Payload>} */
 export async function unpack(base64) {
@@ -35,5 +40,7 @@ function readArray(arrays, { dtype, shape, offset }) {
 function nest(flat, [count, ...inner]) {
   if (!inner.length) return flat;
   const size = flat.length / count;
-  return Array.from({ length: count }, (_, at) => nest(flat.slice(at * size, (at + 1) * size), inner));
+  return Array.from({ length: count }, (_, at) =>
+    nest(flat.slice(at * size, (at + 1) * size), inner),
+  );
 }

@@ -16,17 +16,23 @@ import { webglRenderer } from "player/webgl_renderer.js";
 
 const LONGEST_STEP_SECONDS = 0.25;
 /** @type {Shot} */
-const FLAT = { frame: identity(2), reach: 1.16, slice: null };
+const FLAT = { frame: identity(2), reach: 1.2, slice: null };
 
 /** Sends "change" once its plots show a new state, and not for each frame of a movement. */
 export class Player extends EventTarget {
   zoom = 1;
-  /** The slice's, or null for all rows. @type {number | null} */
+  /**
+   * The slice's, or null for all rows.
+   * @type {number | null}
+   */
   thickness = null;
   showsEdges = true;
   /** @type {number | null} */
   hovered = null;
-  /** Pairs of rows that are joined now. @type {number[]} */
+  /**
+   * Pairs of rows that are joined now.
+   * @type {number[]}
+   */
   edges = [];
   shot = FLAT;
   #visible = false;
@@ -52,7 +58,12 @@ export class Player extends EventTarget {
       const surface = find(root, `[data-embedding="${at}"]`, HTMLElement);
       return new Scatter(surface, { values, rows: table.rows, width: 2 });
     });
-    this.parallel = new Parallel(find(root, ".parallel", HTMLElement), find(root, ".axis-names", HTMLElement), table, payload.axes);
+    this.parallel = new Parallel(
+      find(root, ".parallel", HTMLElement),
+      find(root, ".axis-names", HTMLElement),
+      table,
+      payload.axes,
+    );
     this.timeline = new Timeline(root);
     this.dial = new Dial(find(root, ".dial", SVGSVGElement), payload.axes, (from, axis, tip) => {
       this.motion.hold(steer(from, axis, tip, this.chosen, table.covariance), this.motion.reach);
@@ -78,7 +89,10 @@ export class Player extends EventTarget {
     this.update();
   }
 
-  /** Any stored tour uses all the axes. @param {string} name */
+  /**
+   * Any stored tour uses all the axes.
+   * @param {string} name
+   */
   chooseTour(name) {
     const stored = this.payload.tours.find((tour) => tour.name === name);
     if (stored) this.#chooseAxes(range(this.table.width));
@@ -104,9 +118,15 @@ export class Player extends EventTarget {
       this.chooseTour(guided.name);
       return motion.rejoin(1);
     }
-    if (this.chosen.length < table.width) this.chooseTour(payload.tours[0]?.name ?? this.#chooseAxes(range(table.width)).name);
+    if (this.chosen.length < table.width) {
+      this.#chooseAxes(range(table.width));
+      this.chooseTour(OWN_TOUR);
+    }
     const marked = view.row === null ? [] : projectRow(table, view.row, view.frame);
-    motion.visit(view.frame, Math.max(table.reach(view.frame), ...marked.map((part) => 1.1 * Math.abs(part))));
+    motion.visit(
+      view.frame,
+      Math.max(table.reach(view.frame), ...marked.map((part) => 1.1 * Math.abs(part))),
+    );
     if (view.row === null) return;
     marking.hide(marking.colourKey, []);
     marking.select([view.row]);
@@ -115,7 +135,11 @@ export class Player extends EventTarget {
   /** @param {number} thickness */
   sliceAt(thickness) {
     const { onTour, tour, frame } = this.motion;
-    return this.slicer.slice(thickness, (onTour ? tour : this.ownTour).space, onTour ? null : frame);
+    return this.slicer.slice(
+      thickness,
+      (onTour ? tour : this.ownTour).space,
+      onTour ? null : frame,
+    );
   }
 
   /** To be called after any change of state. */
@@ -132,7 +156,8 @@ export class Player extends EventTarget {
   #tick(time) {
     const { motion } = this;
     const wasMoving = motion.moving;
-    if (this.#lastTime) motion.advance(Math.min((time - this.#lastTime) / 1000, LONGEST_STEP_SECONDS));
+    if (this.#lastTime)
+      motion.advance(Math.min((time - this.#lastTime) / 1000, LONGEST_STEP_SECONDS));
     this.#request = 0;
     this.#lastTime = motion.moving && this.#visible ? time : 0;
     const changed = this.#changed || wasMoving !== motion.moving;
@@ -170,7 +195,7 @@ export class Player extends EventTarget {
   #chooseAxes(chosen) {
     this.chosen = chosen;
     this.dial.offer(chosen);
-    return (this.ownTour = ownTour(this.table.width, chosen));
+    this.ownTour = ownTour(this.table.width, chosen);
   }
 
   /** @param {Tour} tour */

@@ -10,8 +10,13 @@ import { projectRow } from "player/table.js";
 const PICKING_RADIUS = 10;
 const RING_RADIUS = 6;
 
-/** In pixels, for a plot of this side. @param {number} rows @param {number} side */
-export const dotDiameter = (rows, side) => Math.max((side / 500) * clamp(170 / Math.sqrt(rows), 1, 8), rows > 30000 ? 1 : 2);
+/**
+ * In pixels, for a plot of this side.
+ * @param {number} rows
+ * @param {number} side
+ */
+export const dotDiameter = (rows, side) =>
+  Math.max((side / 500) * clamp(210 / Math.sqrt(rows), 1, 8), rows > 30000 ? 1 : 2);
 
 export class Scatter {
   #overlay = element("canvas", { className: "overlay" });
@@ -36,7 +41,11 @@ export class Scatter {
     this.#drawn = this.#projected = null;
   }
 
-  /** Does nothing if nothing has changed. @param {Shot} shot @param {Style} style */
+  /**
+   * Does nothing if nothing has changed.
+   * @param {Shot} shot
+   * @param {Style} style
+   */
   draw(shot, style) {
     const side = Math.round(this.surface.clientWidth * Math.min(devicePixelRatio, 2)) || 1;
     const { canvas } = this.renderer;
@@ -52,14 +61,23 @@ export class Scatter {
     if (this.#overlay.hidden || !this.#drawn) return;
     this.#overlay.width = this.#overlay.height = this.renderer.canvas.width;
     const pixel = this.#overlay.width / this.surface.clientWidth;
-    drawMarks(context2d(this.#overlay), this.points, this.#drawn.shot, { edges, ringed, ink, pixel });
+    drawMarks(context2d(this.#overlay), this.points, this.#drawn.shot, {
+      edges,
+      ringed,
+      ink,
+      pixel,
+    });
   }
 
-  /** The rows that are drawn in full, each with its place as shares of the side. @param {(row: number, x: number, y: number) => void} visit */
+  /**
+   * The rows that are drawn in full, each with its place as shares of the side.
+   * @param {(row: number, x: number, y: number) => void} visit
+   */
   eachShown(visit) {
     if (!this.#drawn) return;
     const { shot, style } = this.#drawn;
-    if (this.#projected?.shot !== shot) this.#projected = { shot, xy: this.renderer.project(shot.frame) };
+    if (this.#projected?.shot !== shot)
+      this.#projected = { shot, xy: this.renderer.project(shot.frame) };
     const { xy } = this.#projected;
     for (const row of style.order) {
       const [x, y] = [xy[2 * row], xy[2 * row + 1]];
@@ -70,7 +88,10 @@ export class Scatter {
 
   /** @param {number[]} place @returns {number | null} */
   nearest([left, top]) {
-    let [best, least] = [/** @type {number | null} */ (null), PICKING_RADIUS / this.surface.clientWidth];
+    let [best, least] = [
+      /** @type {number | null} */ (null),
+      PICKING_RADIUS / this.surface.clientWidth,
+    ];
     this.eachShown((row, x, y) => {
       if (Math.abs(x - left) > least) return;
       const distance = Math.hypot(x - left, y - top);
@@ -89,7 +110,9 @@ export class Scatter {
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen @param {Points} points @param {Shot} shot
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Points} points
+ * @param {Shot} shot
  * @param {{edges: number[], ringed: number[], ink: string, pixel: number}} marks
  */
 export function drawMarks(pen, points, { frame, reach }, { edges, ringed, ink, pixel }) {

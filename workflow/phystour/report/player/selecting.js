@@ -1,4 +1,7 @@
-/** Pointing at rows and selecting them in any of a player's plots, and what can be done with a selection. */
+/**
+ * Pointing at rows and selecting them in any of a player's plots, and what can be done with a
+ * selection.
+ */
 /** @import {Player} from "player/player.js" */
 import { allColumns } from "player/columns.js";
 import { counted, element, find, pointerIn } from "player/dom.js";
@@ -15,7 +18,9 @@ export function attachSelecting(player) {
   const columns = allColumns(payload);
   const tooltip = find(root, ".tooltip", HTMLElement);
   const explanation = find(root, ".explanation", HTMLElement);
-  const buttons = ["explain", "csv", "clear"].map((name) => find(root, `[name=${name}]`, HTMLButtonElement));
+  const buttons = ["explain", "csv", "clear"].map((name) =>
+    find(root, `[name=${name}]`, HTMLButtonElement),
+  );
 
   for (const plot of [player.plot, ...player.embeddings, player.parallel]) {
     const start = () => {
@@ -47,18 +52,28 @@ export function attachSelecting(player) {
   let explained = marking.selection;
   const [explainButton, csvButton, clearButton] = buttons;
   explainButton.addEventListener("click", () => {
-    const [selected, rest] = [true, false].map((side) => marking.shown.filter((row) => marking.selection.has(row) === side));
+    const [selected, rest] = [true, false].map((side) =>
+      marking.shown.filter((row) => marking.selection.has(row) === side),
+    );
     explained = marking.selection;
-    if (!rest.length) return explanation.replaceChildren(element("p", {}, "Every row is selected, so there is nothing to compare with."));
+    if (!rest.length)
+      return explanation.replaceChildren(
+        element("p", {}, "Every row is selected, so there is nothing to compare with."),
+      );
     const separation = separate(table, selected, rest, player.chosen);
     explanation.replaceChildren(...explain(separation, payload, table));
     if (!separation.drivers.length) return;
     player.zoom = 1;
     player.thickness = null;
-    motion.visit(separation.frame, Math.max(table.reach(separation.frame), table.reach(separation.frame, selected)));
+    motion.visit(
+      separation.frame,
+      Math.max(table.reach(separation.frame), table.reach(separation.frame, selected)),
+    );
     player.update();
   });
-  csvButton.addEventListener("click", () => download(asCsv(columns, marking.selection), `${root.dataset.file}-selection.csv`));
+  csvButton.addEventListener("click", () =>
+    download(asCsv(columns, marking.selection), `${root.dataset.file}-selection.csv`),
+  );
   clearButton.addEventListener("click", () => {
     marking.select([]);
     player.update();
@@ -74,10 +89,16 @@ export function attachSelecting(player) {
   });
 }
 
-/** The user's columns, those that matter most to the view first. @param {Player} player */
+/**
+ * The user's columns, those that matter most to the view first.
+ * @param {Player} player
+ */
 function byPartInView({ payload, table, motion }) {
   return multiply(payload.toColumns, motion.frame)
-    .map((pair, at) => ({ column: payload.coordinates[at], part: Math.hypot(...pair) * table.columnSpreads[at] }))
+    .map((pair, at) => ({
+      column: payload.coordinates[at],
+      part: Math.hypot(...pair) * table.columnSpreads[at],
+    }))
     .sort((a, b) => b.part - a.part)
     .map(({ column }) => column);
 }

@@ -6,12 +6,22 @@ import { project } from "player/table.js";
 
 const FIRST_SHARE = 0.15;
 
-/** From the plane. @param {Slice} slice @param {number} row @param {number} x @param {number} y */
+/**
+ * From the plane.
+ * @param {Slice} slice
+ * @param {number} row
+ * @param {number} x
+ * @param {number} y
+ */
 export function squaredDistance({ squaredLengths, metric }, row, x, y) {
-  return squaredLengths[row] - (metric[0][0] * x * x + 2 * metric[0][1] * x * y + metric[1][1] * y * y);
+  return (
+    squaredLengths[row] - (metric[0][0] * x * x + 2 * metric[0][1] * x * y + metric[1][1] * y * y)
+  );
 }
 
-/** Thicknesses are in units of the rows' root-mean-square radius, so they carry over between spaces. */
+/**
+ * Thicknesses are in units of the rows' root-mean-square radius, so they carry over between spaces.
+ */
 export class Slicer {
   /** @type {WeakMap<Matrix, {squaredLengths: Float32Array, radius: number}>} */
   #measured = new WeakMap();
@@ -26,13 +36,17 @@ export class Slicer {
     let known = this.#measured.get(space);
     if (!known) {
       const squaredLengths = this.table.squaredLengths(space);
-      this.#measured.set(space, (known = { squaredLengths, radius: this.table.rootMean(squaredLengths) }));
+      this.#measured.set(
+        space,
+        (known = { squaredLengths, radius: this.table.rootMean(squaredLengths) }),
+      );
     }
     return known;
   }
 
   /**
-   * @param {number} thickness @param {Matrix} space
+   * @param {number} thickness
+   * @param {Matrix} space
    * @param {Matrix | null} freeFrame Null on a tour, whose planes are orthonormal in its space.
    * @returns {Slice}
    */
@@ -42,11 +56,19 @@ export class Slicer {
     return { squaredLengths, metric, limit: (thickness * radius) ** 2 };
   }
 
-  /** A thickness to start with, in the slider's steps. @param {Slice} unit Of thickness 1. @param {Matrix} frame */
+  /**
+   * A thickness to start with, in the slider's steps.
+   * @param {Slice} unit Of thickness 1.
+   * @param {Matrix} frame
+   */
   suggest(unit, frame) {
     const xy = project(this.table, frame);
-    const squares = Float32Array.from(this.table.measured, (row) => squaredDistance(unit, row, xy[2 * row], xy[2 * row + 1]));
-    const thickness = Math.sqrt(Math.max(squares.sort()[Math.floor(FIRST_SHARE * squares.length)], 0) / unit.limit);
+    const squares = Float32Array.from(this.table.measured, (row) =>
+      squaredDistance(unit, row, xy[2 * row], xy[2 * row + 1]),
+    );
+    const thickness = Math.sqrt(
+      Math.max(squares.sort()[Math.floor(FIRST_SHARE * squares.length)], 0) / unit.limit,
+    );
     return Math.floor(100 * thickness + 1) / 100;
   }
 }

@@ -16,14 +16,23 @@ export function snapshot(player) {
   const renderer = new CanvasRenderer(table);
   renderer.canvas.width = renderer.canvas.height = SIDE;
   renderer.draw(shot, marking.style, dotDiameter(table.rows, SIDE));
-  drawMarks(context2d(renderer.canvas), table, shot, { edges: player.edges, ringed: marking.ringed, ink, pixel: 2 });
+  drawMarks(context2d(renderer.canvas), table, shot, {
+    edges: player.edges,
+    ringed: marking.ringed,
+    ink,
+    pixel: 2,
+  });
 
   const pen = context2d(element("canvas", { width: SIDE + PANEL, height: SIDE }));
   pen.fillStyle = "white";
   pen.fillRect(0, 0, SIDE + PANEL, SIDE);
   pen.drawImage(renderer.canvas, 0, 0);
   pen.translate(SIDE + PANEL / 2, PANEL / 2);
-  Object.assign(pen, { font: `${LETTERS * RADIUS}px sans-serif`, textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, {
+    font: `${LETTERS * RADIUS}px sans-serif`,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
   Object.assign(pen, { fillStyle: ink, strokeStyle: muted, lineWidth: 2 });
   pen.arc(0, 0, RADIUS, 0, 2 * Math.PI);
   pen.stroke();
@@ -36,18 +45,28 @@ export function snapshot(player) {
   pen.translate(MARGIN - PANEL / 2, PANEL / 2);
   pen.textAlign = "left";
   pen.fillText(shortened(marking.choices.get(marking.colourKey)?.name ?? "", 28), 0, 0);
-  keyOf(player).slice(0, (SIDE - PANEL) / LINE - 1).forEach(([colour, text], at) => {
-    pen.fillStyle = colour;
-    pen.fillRect(0, (at + 0.75) * LINE, LINE / 2, LINE / 2);
-    pen.fillStyle = ink;
-    pen.fillText(shortened(text, 26), 0.8 * LINE, (at + 1) * LINE);
-  });
+  keyOf(player)
+    .slice(0, (SIDE - PANEL) / LINE - 1)
+    .forEach(([colour, text], at) => {
+      pen.fillStyle = colour;
+      pen.fillRect(0, (at + 0.75) * LINE, LINE / 2, LINE / 2);
+      pen.fillStyle = ink;
+      pen.fillText(shortened(text, 26), 0.8 * LINE, (at + 1) * LINE);
+    });
   return new Promise((resolve) => pen.canvas.toBlob(resolve));
 }
 
-/** Colours and what they stand for. @param {Player} player */
+/**
+ * Colours and what they stand for.
+ * @param {Player} player
+ */
 function keyOf({ marking }) {
   const { colours, names, ticks } = marking.colouring;
-  if (ticks) return ticks.map((tick, at) => [colours[Math.round((at * (colours.length - 1)) / 2)], tick]).reverse();
-  return (names ?? []).map((name, code) => [colours[code], name]).filter((_, code) => !marking.hiddenHere.has(code));
+  if (ticks)
+    return ticks
+      .map((tick, at) => [colours[Math.round((at * (colours.length - 1)) / 2)], tick])
+      .reverse();
+  return (names ?? [])
+    .map((name, code) => [colours[code], name])
+    .filter((_, code) => !marking.hiddenHere.has(code));
 }

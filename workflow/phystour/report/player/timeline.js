@@ -21,9 +21,14 @@ export class Timeline {
     this.scrubber.value = String(at);
     this.scrubber.disabled = route.path.length === 0;
     const place = at * (tour.indexValues.length - 1);
-    const [before, after] = [tour.indexValues[Math.floor(place)], tour.indexValues[Math.ceil(place)]];
+    const [before, after] = [
+      tour.indexValues[Math.floor(place)],
+      tour.indexValues[Math.ceil(place)],
+    ];
     const value = before + (place % 1) * (after - before);
-    const progress = Number.isFinite(value) ? `${tour.index} ${rounded(value)}` : `${Math.round(100 * at)}%`;
+    const progress = Number.isFinite(value)
+      ? `${tour.index} ${rounded(value)}`
+      : `${Math.round(100 * at)}%`;
     const text = onTour ? progress : "off the tour";
     if (this.readout.textContent !== text) this.readout.textContent = text;
   }
@@ -31,8 +36,13 @@ export class Timeline {
   /** @param {Float32Array} values */
   #trace(values) {
     const known = [...values.entries()].filter(([, value]) => Number.isFinite(value));
-    const [low, high] = [Math.min, Math.max].map((extreme) => extreme(...known.map(([, value]) => value)));
-    const points = known.map(([at, value]) => [at / (values.length - 1 || 1), (high - value) / (high - low || 1)]);
+    const [low, high] = [Math.min, Math.max].map((extreme) =>
+      extreme(...known.map(([, value]) => value)),
+    );
+    const points = known.map(([at, value]) => [
+      at / (values.length - 1 || 1),
+      (high - value) / (high - low || 1),
+    ]);
     set(this.curve, { points: points.join(" ") });
   }
 }

@@ -9,21 +9,33 @@ const MOST_LINES = 20;
 const GAP = 14;
 
 /**
- * @param {HTMLElement} tooltip @param {Column[]} columns
+ * @param {HTMLElement} tooltip
+ * @param {Column[]} columns
  * @param {Column[]} telling The coordinates, those that matter most to the view first.
- * @param {number} row @param {MouseEvent} event
+ * @param {number} row
+ * @param {MouseEvent} event
  */
 export function showRow(tooltip, columns, telling, row, { clientX, clientY }) {
   const labels = columns.filter((column) => !telling.includes(column));
-  const kept = new Set([...labels.slice(0, MOST_LABELS), ...telling, ...labels.slice(MOST_LABELS)].slice(0, MOST_LINES));
-  const lines = columns.filter((column) => kept.has(column)).flatMap((column) => {
-    const unit = "unit" in column && column.unit ? ` ${column.unit}` : "";
-    return [element("dt", {}, column.name), element("dd", {}, cellText(column, row) + unit)];
-  });
-  if (kept.size < columns.length) lines.push(element("dt", {}, `and ${columns.length - kept.size} more`));
+  const kept = new Set(
+    [...labels.slice(0, MOST_LABELS), ...telling, ...labels.slice(MOST_LABELS)].slice(
+      0,
+      MOST_LINES,
+    ),
+  );
+  const lines = columns
+    .filter((column) => kept.has(column))
+    .flatMap((column) => {
+      const unit = "unit" in column && column.unit ? ` ${column.unit}` : "";
+      return [element("dt", {}, column.name), element("dd", {}, cellText(column, row) + unit)];
+    });
+  if (kept.size < columns.length)
+    lines.push(element("dt", {}, `and ${columns.length - kept.size} more`));
   tooltip.replaceChildren(...lines);
   tooltip.hidden = false;
   const { offsetWidth: width, offsetHeight: height } = tooltip;
-  const left = clientX + GAP + width < innerWidth - GAP ? clientX + GAP : Math.max(clientX - GAP - width, 0);
-  tooltip.style.translate = `${left}px ${clamp(clientY + GAP, 0, innerHeight - height - 4)}px`;
+  const box = (tooltip.offsetParent ?? document.body).getBoundingClientRect();
+  const left = clientX + GAP + width < box.right ? clientX + GAP : clientX - GAP - width;
+  const top = clamp(clientY + GAP, 0, innerHeight - height - 4);
+  tooltip.style.translate = `${Math.max(left - box.left, 0)}px ${top - box.top}px`;
 }

@@ -6,7 +6,9 @@
 /** @typedef {{name: string, unit: string | null, values: Floats}} NumberColumn */
 /** @typedef {{name: string, names: string[], codes: Int32Array}} TextColumn A gap is −1. */
 /** @typedef {NumberColumn | TextColumn} Column */
-/** @typedef {NumberColumn & {log: boolean, cut: {start: number, period: number} | null}} Coordinate */
+/**
+ * @typedef {NumberColumn & {log: boolean, cut: {start: number, period: number} | null}} Coordinate
+ */
 
 /**
  * @typedef {object} Tour A frame is space × plane.
@@ -21,7 +23,9 @@
  */
 
 /** @typedef {{name: string, title: string, frame: Matrix, row: number | null}} View */
-/** @typedef {{groups: string[], points: string, accent: string, muted: string, ink: string}} Palette */
+/**
+ * @typedef {{groups: string[], points: string, accent: string, muted: string, ink: string}} Palette
+ */
 
 /**
  * @typedef {object} Payload
@@ -52,13 +56,16 @@
  */
 
 /**
- * @typedef {object} Slice A row is inside if its squared length, less xy·metric·xy, is in the limit.
+ * @typedef {object} Slice A row is inside if its squared length, less xy·metric·xy, is in the
+ *   limit.
  * @property {Float32Array} squaredLengths
  * @property {Matrix} metric
  * @property {number} limit
  */
 
-/** @typedef {{frame: Matrix, reach: number, slice: Slice | null}} Shot The square ±reach is shown. */
+/**
+ * @typedef {{frame: Matrix, reach: number, slice: Slice | null}} Shot The square ±reach is shown.
+ */
 
 /**
  * @typedef {object} Renderer

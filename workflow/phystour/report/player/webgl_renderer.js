@@ -54,7 +54,12 @@ void main() {
 export function webglRenderer(points, evenInSoftware) {
   const canvas = document.createElement("canvas");
   /** @type {WebGLContextAttributes} */
-  const options = { alpha: false, antialias: false, depth: false, failIfMajorPerformanceCaveat: !evenInSoftware };
+  const options = {
+    alpha: false,
+    antialias: false,
+    depth: false,
+    failIfMajorPerformanceCaveat: !evenInSoftware,
+  };
   const gl = canvas.getContext("webgl2", options);
   if (!gl || (!evenInSoftware && isSoftware(gl))) return null;
   const texels = Math.ceil(points.width / 4);
@@ -64,7 +69,10 @@ export function webglRenderer(points, evenInSoftware) {
 
   const padded = new Float32Array(4 * TEXTURE_WIDTH * height);
   for (let row = 0; row < points.rows; row++) {
-    padded.set(points.values.subarray(row * points.width, (row + 1) * points.width), 4 * texels * row);
+    padded.set(
+      points.values.subarray(row * points.width, (row + 1) * points.width),
+      4 * texels * row,
+    );
   }
   gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
@@ -73,16 +81,24 @@ export function webglRenderer(points, evenInSoftware) {
   return new WebglRenderer(canvas, gl, program, points.rows, texels);
 }
 
-/** Chromium does not always admit the caveat. @param {WebGL2RenderingContext} gl */
+/**
+ * Chromium does not always admit the caveat.
+ * @param {WebGL2RenderingContext} gl
+ */
 function isSoftware(gl) {
   const details = gl.getExtension("WEBGL_debug_renderer_info");
-  return /swiftshader|llvmpipe|software|basic render/i.test(gl.getParameter(details?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
+  return /swiftshader|llvmpipe|software|basic render/i.test(
+    gl.getParameter(details?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER),
+  );
 }
 
 /** @param {WebGL2RenderingContext} gl @param {string} vertexSource */
 function link(gl, vertexSource) {
   const program = gl.createProgram();
-  for (const [kind, source] of new Map([[gl.VERTEX_SHADER, vertexSource], [gl.FRAGMENT_SHADER, FRAGMENT_SHADER]])) {
+  for (const [kind, source] of new Map([
+    [gl.VERTEX_SHADER, vertexSource],
+    [gl.FRAGMENT_SHADER, FRAGMENT_SHADER],
+  ])) {
     const shader = gl.createShader(kind);
     if (!shader) return null;
     gl.shaderSource(shader, source);
@@ -97,12 +113,18 @@ function link(gl, vertexSource) {
 /** @implements {Renderer} */
 class WebglRenderer {
   kind = /** @type {const} */ ("webgl");
-  /** What each buffer holds now. @type {Map<WebGLBuffer, ArrayBufferView>} */
+  /**
+   * What each buffer holds now.
+   * @type {Map<WebGLBuffer, ArrayBufferView>}
+   */
   #uploaded = new Map();
 
   /**
-   * @param {HTMLCanvasElement} canvas @param {WebGL2RenderingContext} gl @param {WebGLProgram} program
-   * @param {number} rows @param {number} texels
+   * @param {HTMLCanvasElement} canvas
+   * @param {WebGL2RenderingContext} gl
+   * @param {WebGLProgram} program
+   * @param {number} rows
+   * @param {number} texels
    */
   constructor(canvas, gl, program, rows, texels) {
     this.canvas = canvas;
@@ -110,7 +132,9 @@ class WebglRenderer {
     this.rows = rows;
     this.texels = texels;
     const names = ["across", "up", "metric", "reach", "limit", "diameter"];
-    this.uniforms = Object.fromEntries(names.map((name) => [name, gl.getUniformLocation(program, name)]));
+    this.uniforms = Object.fromEntries(
+      names.map((name) => [name, gl.getUniformLocation(program, name)]),
+    );
     gl.useProgram(program);
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
@@ -139,7 +163,10 @@ class WebglRenderer {
     gl.drawElements(gl.POINTS, order.length, gl.UNSIGNED_INT, 0);
   }
 
-  /** Read back from the GPU, so that the pointer picks exactly what is drawn. @param {Matrix} frame */
+  /**
+   * Read back from the GPU, so that the pointer picks exactly what is drawn.
+   * @param {Matrix} frame
+   */
   project(frame) {
     const { gl } = this;
     const xy = new Float32Array(2 * this.rows);
@@ -158,11 +185,19 @@ class WebglRenderer {
   /** @param {Matrix} frame */
   #aim(frame) {
     [this.uniforms.across, this.uniforms.up].forEach((uniform, side) => {
-      this.gl.uniform4fv(uniform, Float32Array.from({ length: 4 * this.texels }, (_, axis) => frame[axis]?.[side] ?? 0));
+      this.gl.uniform4fv(
+        uniform,
+        Float32Array.from({ length: 4 * this.texels }, (_, axis) => frame[axis]?.[side] ?? 0),
+      );
     });
   }
 
-  /** Of four bytes a row. @param {number} location @param {number} parts @param {number} type */
+  /**
+   * Of four bytes a row.
+   * @param {number} location
+   * @param {number} parts
+   * @param {number} type
+   */
   #attribute(location, parts, type) {
     const buffer = this.gl.createBuffer();
     this.#upload(this.gl.ARRAY_BUFFER, buffer, new Uint32Array(this.rows));
