@@ -84,6 +84,8 @@ class Run:
         self.plan = Plan(config | {"out": str(self.out)}, folder)
 
     def everything(self):
+        for folder in self.plan.datasets:
+            (self.out / folder / "figures").mkdir(parents=True)
         for folder, tasks in self.plan.tasks.items():
             for name in tasks:
                 self.job(folder, name)

@@ -46,6 +46,11 @@ def test_explanations_name_what_was_planted(open_page):
 
     assert all(explain(noise())[0] == set() for _ in range(3))
 
+    assert sum(bool(explain(noise(24)[:24], count=9)[0]) for _ in range(20)) <= 3
+    as_many_columns_as_rows = noise(24)[:24]
+    as_many_columns_as_rows[:9, 5] += 6
+    assert explain(as_many_columns_as_rows, count=9)[0] == {5}
+
     shifted = noise(30)
     shifted[:100, [4, 17, 23]] += 3
     assert explain(shifted) == ({4, 17, 23}, pytest.approx(1, abs=0.02))
@@ -63,6 +68,12 @@ def test_explanations_name_what_was_planted(open_page):
     with_a_sum[:100, 2] += 6
     with_a_sum[:, 9] = with_a_sum[:, 2] + 2 * with_a_sum[:, 5]
     assert explain(with_a_sum)[0] == {2}
+
+    beside_a_curve = noise()
+    beside_a_curve[:100, 0] += 6
+    beside_a_curve[:, 2] = beside_a_curve[:, 1] + 0.001 * beside_a_curve[:, 2]
+    beside_a_curve[-5:, 2] += 0.5
+    assert explain(beside_a_curve)[0] == {0}
 
     one_row = noise()
     one_row[0, 7] = 12
