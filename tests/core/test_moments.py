@@ -58,6 +58,6 @@ def test_a_stratified_subsample_keeps_a_rare_group_and_far_rows(method, kept):
     rng = np.random.default_rng(0)
     table, groups = rng.normal(size=(50_000, 4)), (np.arange(50_000) < 20).astype(int)
     table[-5:] *= 30
-    rows = subsample(table, np.ones(50_000), 1_000, rng, method, groups).rows
+    rows = subsample(table, np.ones(50_000), 1_000, rng, method, groups if kept else None).rows
     assert (groups[rows].sum() == 20) == kept
     assert (np.count_nonzero(rows >= 49_995) == 5) == kept

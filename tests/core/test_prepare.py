@@ -107,3 +107,9 @@ def test_an_angle_peaked_at_the_seam_is_one_mode(facts, one_mode):
     values = np.column_stack([angle, rng.normal(size=1_000)])
     wrapped = prepared(values, facts={"0": facts}).transforms.apply(values)[:, 0]
     assert (wrapped.std() == pytest.approx(0.3, rel=0.1)) == one_mode
+
+
+def test_unscaled_columns_of_very_different_units_keep_every_component():
+    values = np.random.default_rng(0).normal(size=(2_000, 5)) * [1, 1e-27, 1e3, 1e-9, 1e9]
+    spreads = prepared(values, scale="none").pca.standard_deviations
+    assert spreads == pytest.approx([1e9, 1e3, 1, 1e-9, 1e-27], rel=0.1, abs=0)

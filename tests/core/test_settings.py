@@ -83,3 +83,12 @@ def test_importing_the_package_loads_no_heavy_library():
     )
     assert "phystour.errors" in loaded
     assert not {"numpy", "pandas", "pydantic"} & set(loaded.split())
+
+
+def test_a_datasets_name_stays_as_typed_or_is_refused(tmp_path):
+    path = tmp_path / "c.yaml"
+    path.write_text("title: 2024-01-05\ndatasets: {2018: a.csv, 2018-01-01: b.csv, '1.10': c.csv}")
+    assert list(validate(Config, read_config_file(path)).datasets) == ["2018", "2018-01-01", "1.10"]
+    path.write_text("datasets: {1.1: a.csv, 1.10: b.csv}")
+    with pytest.raises(InputError, match=r"1\.10 needs quotes"):
+        read_config_file(path)

@@ -80,7 +80,7 @@ def test_weight_three_is_three_copies(normal):
 def test_a_chain_has_wider_errors_than_its_rows_suggest(normal):
     x, noise = (np.repeat(column[:200], 20) for column in normal[:2])
     frame = pd.DataFrame({"x": x, "y": x + 0.1 * noise})
-    (chain,), (naive,) = find_relations(frame, weight_kind="chain"), find_relations(frame)
+    (chain,), (naive,) = find_relations(frame), find_relations(frame, weight_kind="counts")
     assert chain.errors["x"] == pytest.approx(0.1 / 200**0.5, rel=0.4)
     assert naive.errors["x"] < chain.errors["x"] / 3
 

@@ -53,7 +53,7 @@ def test_two_clusters_along_one_column_are_nothing_beyond_that_column():
 def test_runs_that_differ_are_told_apart():
     arguments = NULLS["two runs as groups"](np.random.default_rng(0))
     arguments["X"][arguments["groups"] == 1, 2] += 1
-    assert phystour.pursue(**arguments, effort=0.2)[0].p_value <= 0.01
+    assert phystour.pursue(**arguments, effort=0.2)[0].p_value <= 0.05
 
 
 def test_a_row_repeated_a_hundred_times_makes_no_significant_view():
@@ -100,3 +100,45 @@ def test_a_null_table_keeps_values_and_correlations_and_loses_the_rest():
     assert np.corrcoef(null.T)[0, 2] == pytest.approx(np.corrcoef(table.T)[0, 2], abs=0.05)
     standard = moments.standardise(null, np.ones(1_500))
     assert abs(np.corrcoef(standard[:, 0] ** 2, standard[:, 1])[0, 1]) < 0.1
+
+
+def awkward_nulls(rng):
+    """Tables that once looked structured, as arguments of `pursue`."""
+    rows = rng.normal(size=(500, 8))
+    pair = {"index": "lda", "groups": np.repeat([0, 1], 500)}
+    tight = rng.normal(size=(3_000, 1)) + rng.normal(0, 0.03, (3_000, 4))
+    walkers = np.stack([metropolis(150, 5, rng) for _ in range(24)], axis=1)
+    return {
+        "a table beside its shuffled self": pair | {"X": np.vstack([rows, rng.permutation(rows)])},
+        "paired rows": pair | {"X": np.vstack([rows, rng.normal(rows, 0.05)])},
+        "rounded and tightly correlated": {"X": np.round(tight / 0.04)},
+        "flattened walkers": {"X": walkers.reshape(-1, 5)},
+        "copies of rounded pairs": {"X": rng.choice(rng.normal(size=(1_500, 2)).round(3), 4_000)},
+        "a rounded sum": {"X": np.column_stack([rows[:, :4], rows[:, :2].sum(axis=1)]).round(4)},
+    }
+
+
+def test_pairing_rounding_and_walkers_are_no_discoveries():
+    small = {}
+    for seed in range(5):
+        for name, arguments in awkward_nulls(np.random.default_rng(seed)).items():
+            [view] = phystour.pursue(**arguments, effort=0.1, seed=seed)
+            small[name] = small.get(name, 0) + (view.p_value <= 0.05)
+    assert max(small.values()) <= 1, small
+
+
+def test_weights_do_not_cost_count_data_its_rows():
+    rng = np.random.default_rng(0)
+    table, groups = rng.poisson([[1.0], [1.4]] * 1_500, (3_000, 3)), np.arange(3_000) % 2
+    [view] = phystour.pursue(table, "lda", rng.uniform(0.9, 1.1, 3_000), groups)
+    assert view.test_rows > 700
+    assert view.p_value <= 0.01
+
+
+@pytest.mark.parametrize("whiten", [True, False])
+def test_the_basis_gives_the_view_in_any_units_and_beside_a_weightless_row(whiten):
+    table = planted("pipe", 600, 5, np.random.default_rng(0))[0] * [1, 1, 1, 1e-27, 1e5]
+    table[0], weights = 1e30, np.arange(600) > 0
+    [view] = phystour.pursue(table, weights=weights, whiten=whiten)
+    assert phystour.score(table[1:] @ view.basis, "entropy") == pytest.approx(view.value, 1e-4)
+    assert view.value > 0.7

@@ -10,7 +10,7 @@ from phystour.settings.pursue import SearchSettings
 from phystour.settings.relations import RelationsSettings
 from phystour.settings.tours import TourSettings
 from phystour.simulate.planted import planted
-from phystour.steps import search, tours, views
+from phystour.steps import planes, search, tours, views
 from phystour.steps.job import Job
 from phystour.steps.results import Results
 from phystour.storage import read_result
@@ -21,7 +21,7 @@ from staged import drawn_plates, run_stage
 
 def reported(folder, frame, indexes=("entropy",), count=1, preparation=None, **options):
     run_stage(folder, "relations", RelationsSettings(), frame, preparation, **options)
-    job = Job(folder, stages=frozenset(["relations", "views", "tours"]))
+    job = Job(folder, stages=frozenset(["relations", "views", "planes"]))
     for index in indexes:
         search.run(job, index, index, SearchSettings(views=count, effort=0.5), optional=False)
     views.run(job, list(indexes))
@@ -83,8 +83,9 @@ def test_groups_cut_from_the_columns_get_no_p_value(tmp_path, group, tested):
 def test_every_kind_of_tour_is_made_and_the_guided_one_ends_on_the_view(tmp_path):
     stored, results = reported(tmp_path, ring_table()[0])
     kinds = ["grand", "guided", "little", "local", "radial", "planned"]
-    planes = {"mine": {"a": (1, 0), "b": (0, 2)}, "other": {"c": (1, 1), "d": (0, 1)}}
-    tours.run(results.job, TourSettings(kinds=kinds, slice=0.1, edges=[(1, 3)]), planes)
+    given = {"mine": {"a": (1, 0), "b": (0, 2)}, "other": {"c": (1, 1), "d": (0, 1)}}
+    planes.run(results.job, given)
+    tours.run(results.job, TourSettings(kinds=kinds, slice=0.1, edges=[(1, 3)]))
     made = read_result(tmp_path / "tours.json", Tours).tours
     assert [tour.kind for tour in made] == [*kinds, "grand"]
     assert made[1].space @ made[1].planes[-1] == pytest.approx(stored.views[0].prepared_basis)
@@ -101,3 +102,22 @@ def test_terms_that_cancel_keep_the_digits_they_need():
     direction = np.array([-1234.5678, 1234.1111])
     assert formula(["a", "b"], direction / 1e3, independent) == "−1.23 a + 1.23 b"
     assert formula(["a", "b"], direction, locked) == "−1234.57 a + 1234.11 b"
+
+
+def test_a_light_group_is_drawn_and_compared(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40_500, 3)), columns=list("abc"))
+    signal = frame.index >= 40_000
+    frame = frame.assign(a=frame.a + 8 * signal, kind=np.where(signal, "signal", "background"))
+    frame["weight"] = np.where(signal, 1e-4, 1.0)
+    stored, results = reported(tmp_path, frame, ("overlap",), group="kind")
+    assert signal[results.sample.rows].sum() > 400
+    assert "a" in stored.views[0].best_pair.axes
+    assert stored.views[0].best_pair.value > 0.9
+
+
+def test_a_whitened_axis_does_not_pass_for_a_column(tmp_path):
+    frame, ring = ring_table()
+    frame[["b", "d"]] = ring
+    [view] = reported(tmp_path, frame, preparation={"rescale": "whiten"})[0].views
+    assert all(axis.endswith("(whitened)") for axis in view.best_pair.axes)
+    assert not view.is_pair

@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints, as_codes, as_weights
-from phystour.errors import unknown_name
+from phystour.errors import InputError, unknown_name
 from phystour.names import WeightKind
 
 # Blocks this many autocorrelation times long are nearly independent of each other.
 _BLOCK_IN_AUTOCORRELATION_TIMES = 4
 _FEWEST_BLOCKS = 10
 _LONGEST_SERIES = 50_000
+NEGLIGIBLE_SHARE, _NEGLIGIBLE_BESIDE_MEAN = 1e-4, 0.01
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ def describe_sampling(
         weight_kind = by_weights if chains is None else "chain"
     if weight_kind not in get_args(WeightKind):
         raise unknown_name("weight_kind", str(weight_kind), get_args(WeightKind))
+    if weight_kind != "chain" and chains is not None:
+        raise InputError(f"'chains' contradicts the weight_kind '{weight_kind}'.")
     if weight_kind != "chain":
         return Sampling(checked, weight_kind, None, _independent_size(checked, weight_kind))
     codes = np.zeros(rows, np.int64) if chains is None else as_codes(chains, rows, "chains")
@@ -79,6 +82,19 @@ def describe_sampling(
 def kish_size(weights: Floats) -> float:
     """(Σw)² / Σw² (Kish, 1965)."""
     return float(1 / np.sum(moments.shares(weights) ** 2)) if weights.any() else 0.0
+
+
+def negligible(weights: Floats) -> Bools:
+    """The lightest rows, as long as each is far below the mean and together they hardly count.
+
+    Early nested samples fill the whole prior and weigh nothing; they must not set any scale.
+    """
+    if not weights.any():
+        return np.ones(len(weights), bool)
+    share, limit = moments.shares(weights), _NEGLIGIBLE_BESIDE_MEAN / len(weights)
+    light = np.sort(share[share < limit])
+    count = np.searchsorted(np.cumsum(light), NEGLIGIBLE_SHARE)
+    return share < (light[count] if count < len(light) else limit)
 
 
 def identical_rows(values: Floats) -> Ints:

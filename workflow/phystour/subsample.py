@@ -41,8 +41,8 @@ def subsample(
 ) -> Subsample:
     """At most `size` distinct rows; all of them, unchanged, when there are no more than that.
 
-    `uniform` draws in proportion to weight. `stratified` also keeps the most extreme rows and a
-    fair part of each group. `space_filling` also favours thinly populated regions.
+    `uniform` draws in proportion to weight. `stratified` also keeps the most extreme rows, and
+    `space_filling` also favours thinly populated regions. Any `groups` each keep a fair part.
     """
     if len(weights) <= size:
         return Subsample(np.arange(len(weights)), weights)
@@ -50,10 +50,10 @@ def subsample(
     if method == "space_filling":
         cells = _cells(values, weights, size, rng)
         appeal = moments.shares(appeal / np.bincount(cells, appeal)[cells].clip(min=1e-300))
+    if groups is not None:
+        within = appeal / np.bincount(groups, appeal)[groups].clip(min=1e-300)
+        appeal += _SHARE_RESERVED_FOR_GROUPS * (moments.shares(within) - appeal)
     if method != "uniform":
-        if groups is not None:
-            within = appeal / np.bincount(groups, appeal)[groups].clip(min=1e-300)
-            appeal = appeal + _SHARE_RESERVED_FOR_GROUPS * moments.shares(within)
         # One in `size` of the total is certain to be drawn.
         appeal[_extreme_rows(values, weights, int(_EXTREME_SHARE * size))] = 1.0
     chances = _chances(appeal, size)

@@ -33,7 +33,7 @@ class _Method:
 
 
 def embed(
-    table: Floats, weights: Floats | None, settings: EmbedSettings, seed: int, threads: int = 1
+    table: Floats, weights: Floats, settings: EmbedSettings, seed: int, threads: int = 1
 ) -> tuple[dict[str, Floats], Embeddings]:
     """Name → a position for every row, and the account. Identical rows are embedded once."""
     rng = np.random.default_rng(seed)
@@ -71,9 +71,9 @@ def embed(
 
 
 def _rows_to_fit(
-    distinct: Floats, codes: Ints, weights: Floats | None, rng: np.random.Generator
+    distinct: Floats, codes: Ints, weights: Floats, rng: np.random.Generator
 ) -> tuple[Ints, list[str]]:
-    merged = np.ones(len(distinct)) if weights is None else moments.totals(codes, weights)
+    merged = moments.totals(codes, weights)
     size = max(round(kish_size(merged)), len(distinct) // 4, 10 * _FEWEST_ROWS)
     if size >= _NEARLY_EQUAL_WEIGHTS * len(distinct):
         return np.arange(len(distinct)), []

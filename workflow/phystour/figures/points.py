@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 from phystour import moments, palette
 from phystour.arrays import Floats
 from phystour.dataset import Groups
+from phystour.figures.opacity import opacity
 from phystour.figures.style import literal
 from phystour.sampling import kish_size
 
@@ -19,9 +20,7 @@ def point_colours(weights: Floats, groups: Groups | None) -> Floats:
     colours = to_rgba_array([palette.group_colour(code) for code in range(len(names))])
     rgba = colours[groups.codes if groups else np.zeros(len(weights), int)]
     typical = np.clip(28 / np.sqrt(kish_size(weights)), 0.25, 0.85)
-    relative = weights / (moments.shares(weights) @ weights)
-    # As opaque as `relative` typical points on top of each other; a light row stays visible.
-    rgba[:, 3] = np.maximum(1 - (1 - typical) ** relative, 0.06 * (relative > 1e-3))
+    rgba[:, 3] = opacity(weights, groups, typical)
     return rgba
 
 

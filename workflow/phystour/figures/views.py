@@ -87,7 +87,7 @@ def _plain(results: Results, pair: AxisPair, columns: Floats) -> tuple[Floats, l
     """A pair of axes in their own units, and their labels."""
     preparation = results.preparation
     positions = [preparation.axes.index(name) for name in pair.axes]
-    if preparation.reduced:
+    if not preparation.axes_are_columns:
         return results.sample_prepared[:, positions], pair.axes
     facts = {name: results.dataset.facts_of(name) for name in pair.axes}
     labels = [column_label(name, known, log=known.log) for name, known in facts.items()]

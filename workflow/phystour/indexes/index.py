@@ -49,6 +49,8 @@ class Index:
     polish_rows: int = 20_000
     """The final refinement uses at most this many rows."""
     thread_safe: bool = True
+    for_few_rows: Callable[[float], Function] | None = None
+    """Rows per group to a smoother form, which a test on so few rows has more power with."""
 
     def score(self, xy: Floats, weights: Floats, groups: Ints | None = None) -> float:
         """The published value of a rows × 2 view."""

@@ -91,6 +91,7 @@ def _overlap(name: str) -> Index:
         cheapness=4,
         search_rows=4_000,
         polish_rows=100_000,
+        for_few_rows=lambda rows: partial(overlap, bandwidth=max(BANDWIDTH, 1.5 * rows**-0.25)),
     )
 
 

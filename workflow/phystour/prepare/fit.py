@@ -10,6 +10,7 @@ from phystour.dataset import Dataset
 from phystour.prepare.pca import components_for_share, principal_axes
 from phystour.prepare.periodic import periodic_cuts
 from phystour.prepare.preparation import Pca, Preparation, Transforms, UnitRows
+from phystour.sampling import negligible
 from phystour.settings.prepare import PrepareSettings
 
 WIDEST_UNREDUCED = 64
@@ -44,7 +45,7 @@ def fit_preparation(dataset: Dataset, settings: PrepareSettings) -> Preparation:
         transforms,
         centre,
         np.diag(1 / scale) if count is None else pca.matrix[:, :count],
-        dataset.columns if count is None else [f"PC{number + 1}" for number in range(count)],
+        _column_axes(dataset.columns, settings) if count is None else _component_axes(count),
         reduced=count is not None,
         explicit_scale=settings.scale is not None or settings.rescale is not None,
         pca=pca,
@@ -59,11 +60,22 @@ def _column_transforms(dataset: Dataset) -> Transforms:
     return Transforms(dataset.columns, logged, periodic_cuts(dataset))
 
 
+def _column_axes(columns: list[str], settings: PrepareSettings) -> list[str]:
+    """An axis that mixes in the other columns must not pass for the column itself."""
+    mixing = ["unit rows"] * settings.unit_rows + ["whitened"] * (settings.rescale == "whiten")
+    return [f"{name} ({', '.join(mixing)})" for name in columns] if mixing else columns
+
+
+def _component_axes(count: int) -> list[str]:
+    return [f"PC{number + 1}" for number in range(count)]
+
+
 def _scale(table: Floats, weights: Floats, method: str | None) -> Floats:
     if method == "none":
         return np.ones(table.shape[1])
     if method == "range":
-        spread = np.array([np.ptp(column[weights > 0]) for column in table.T])
+        counted = ~negligible(weights)
+        spread = np.array([np.ptp(column[counted]) for column in table.T])
     else:
         spread = moments.standard_deviation(table, weights)
     return np.where(spread > 0, spread, 1.0)
@@ -100,5 +112,4 @@ def _rescaled(
     if matrix.shape[1] == len(preparation.axes):
         return replace(preparation, matrix=matrix)
     # Without its null directions the table no longer has one axis per column.
-    axes = [f"PC{number + 1}" for number in range(matrix.shape[1])]
-    return replace(preparation, matrix=matrix, axes=axes, reduced=True)
+    return replace(preparation, matrix=matrix, axes=_component_axes(matrix.shape[1]), reduced=True)

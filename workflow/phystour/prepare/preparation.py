@@ -81,6 +81,11 @@ class Preparation:
     pca: Pca
     notes: list[str]
 
+    @property
+    def axes_are_columns(self) -> bool:
+        """Whether each axis is one column, at most logged, wrapped and rescaled."""
+        return not self.reduced and self.axes == self.transforms.columns
+
     def apply(self, values: Floats, threads: int = 1) -> Floats:
         return self.project(values, self.matrix, threads)
 

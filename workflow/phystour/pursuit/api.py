@@ -1,6 +1,6 @@
 """The public way to search a table."""
 
-from numbers import Integral
+from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,10 +14,10 @@ from phystour.names import WeightKind
 from phystour.pursuit.pursue import find_views
 from phystour.pursuit.space import search_space
 from phystour.pursuit.view import View
-from phystour.sampling import describe_sampling
+from phystour.read.undeclared import sampling_of
 from phystour.tour.geodesic import orthonormalise
 
-_REPEATS_OF_A_CHAIN = 0.05
+_MOST_EFFORT = 100
 
 
 def pursue(
@@ -37,21 +37,24 @@ def pursue(
     """The most revealing 2-D views of a rows × columns table, best first.
 
     Each is found on 70% of the rows, tested on the rest and polished on all. There are at most
-    half as many views as independent columns. With `whiten=False` the table is only centred, and
-    each basis is orthonormal. `effort` multiplies the number of starts; `threads` changes nothing
+    half as many views as independent columns. With `whiten=False` the columns keep their scales,
+    and each basis is orthonormal. `effort` multiplies the number of starts; `threads` changes nothing
     but the time.
     """
     chosen, table = get_index(index), as_table(X)
     for name, number, least in (("views", views, 1), ("seed", seed, 0), ("threads", threads, 1)):
         if not isinstance(number, Integral) or number < least:
             raise InputError(f"'{name}' must be a whole number from {least}, not {number!r}.")
-    if weight_kind is None and chains is None and _repeats_like_a_chain(table):
-        weight_kind = "chain"
-    sampling = describe_sampling(table, weights, weight_kind, chains)
+    if not (isinstance(effort, Real) and 0 < effort <= _MOST_EFFORT):
+        raise InputError(f"'effort' must be above 0 and at most {_MOST_EFFORT}, not {effort!r}.")
+    sampling = sampling_of(table, weights, weight_kind, chains)
     codes = None if groups is None else as_codes(groups, len(table), "groups")
     chosen.check_groups(codes)
     codes = codes if chosen.needs_groups else None
-    if codes is not None and np.ptp(codes[sampling.weights > 0]) == 0:
+    if not (used := sampling.weights > 0).all():
+        table, sampling = table[used], sampling.take(used)
+        codes = None if codes is None else codes[used]
+    if codes is not None and np.ptp(codes) == 0:
         raise InputError(f"The index '{chosen.name}' compares groups, but there is only one.")
 
     table = table - moments.mean(table, sampling.weights)
@@ -82,15 +85,17 @@ def pursue(
         np.random.default_rng([seed, 1]),
     )
     return [
-        View(one.basis if whiten else orthonormalise(one.basis), one.optimum.value, test.p_value)
+        View(
+            one.basis if whiten else _orthonormal(one.basis),
+            one.optimum.value,
+            test.p_value,
+            test.rows,
+        )
         for one, test in zip(found, tests, strict=True)
     ]
 
 
-def _repeats_like_a_chain(table: Floats) -> bool:
-    """A Metropolis sampler writes its row again whenever it rejects a step."""
-    if (table[1:] == table[:-1]).all(axis=1).sum() <= _REPEATS_OF_A_CHAIN * len(table):
-        return False
-    from phystour.read.repeats import sampler_repeats
-
-    return bool(sampler_repeats(table).any())
+def _orthonormal(basis: Floats) -> Floats:
+    """QR keeps the digits of small rows only when the large ones come first."""
+    order = np.argsort(-np.abs(basis).max(axis=1), kind="stable")
+    return orthonormalise(basis[order])[np.argsort(order)]

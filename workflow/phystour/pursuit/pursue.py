@@ -41,7 +41,10 @@ def find_views(
     rng, weights = np.random.default_rng(seed), sampling.weights
     search_weights, test_rows = weights, np.empty(0, np.int64)
     if most_test_rows:
-        held_out = hold_out(table, sampling, groups, most_test_rows, rng)
+        axes = np.abs(space.matrix).sum(axis=1) > 0
+        held_out = hold_out(
+            table if axes.all() else table[:, axes], sampling, groups, most_test_rows, rng
+        )
         search_weights, test_rows = held_out.search_weights, held_out.test_rows
     whole = Sample(table @ space.matrix, weights, groups)
     part = Sample(whole.table, search_weights, groups).take(np.flatnonzero(search_weights))

@@ -12,6 +12,10 @@ from phystour.tour.geodesic import orthonormalise
 
 # With fewer rows than this per dimension, some plane shows any pattern one cares to look for.
 _ROWS_PER_DIMENSION = 5
+_ROWS_FOR_STEPS = 20_000
+# Variances of standardised columns: rounding is suspected below the first, assumed below the second.
+_THIN, _TOO_THIN = 1e-3, 1e-9
+_TIMES_THE_ROUNDING = 2
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,18 @@ def search_space(table: Floats, weights: Floats, kept: Bools, *, whiten: bool) -
     scale = spread[used] if whiten else np.ones(len(used))
     variances, directions = principal_axes(covariance[np.ix_(used, used)] / np.outer(scale, scale))
 
-    notes, rows = [], max(kish_size(weights), np.count_nonzero(weights) / _ROWS_PER_DIMENSION)
+    notes = []
+    if (
+        whiten
+        and (
+            noise := _is_rounding(table[:_ROWS_FOR_STEPS, used] / scale, variances, directions)
+        ).any()
+    ):
+        notes.append(
+            f"The search left out {noise.sum()} directions that hold only rounding errors."
+        )
+        variances, directions = variances[~noise], directions[:, ~noise]
+    rows = max(kish_size(weights), np.count_nonzero(weights) / _ROWS_PER_DIMENSION)
     if (most := max(3, int(rows / _ROWS_PER_DIMENSION))) < len(variances):
         notes.append(
             f"There are too few rows to search {len(variances)} dimensions, so the search kept "
@@ -53,3 +68,13 @@ def search_space(table: Floats, weights: Floats, kept: Bools, *, whiten: bool) -
     # A curve makes its plane's variances uneven, which draws it to the extreme components.
     pairs = ([0, -1], [0, 1], [-2, -1]) if rank > 2 else ()
     return SearchSpace(matrix, spread, [orthonormalise(components[:, at]) for at in pairs], notes)
+
+
+def _is_rounding(table: Floats, variances: Floats, directions: Floats) -> Bools:
+    """A column derived from others and then rounded leaves a direction that is nearly null."""
+    if variances[-1] > _THIN:
+        return np.zeros(len(variances), bool)
+    gaps = np.diff(np.sort(table, axis=0), axis=0)
+    steps = np.where(gaps > 0, gaps, np.inf).min(axis=0).clip(max=1)
+    rounding = steps**2 / 12 @ directions**2
+    return variances < np.clip(_TIMES_THE_ROUNDING * rounding, _TOO_THIN, _THIN)

@@ -40,5 +40,8 @@ class View:
     basis: Floats
     """Columns × 2, so that X @ basis is the view."""
     value: float
-    p_value: float | None
-    """From held-out rows, corrected for the number of searches. None when no test applies."""
+    """The index of that view, once it is centred."""
+    p_value: float
+    """From held-out rows, corrected for the number of views."""
+    test_rows: int
+    """How many independent rows the test had. With 0 there was none, and `p_value` is 1."""

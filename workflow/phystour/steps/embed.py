@@ -1,5 +1,6 @@
 """The rows that are drawn → their positions under t-SNE, UMAP and MDS."""
 
+import numpy as np
 import pandas as pd
 
 from phystour.embed.embed import embed as embed_table
@@ -17,8 +18,9 @@ def run(job: Job, embed: EmbedSettings) -> None:
     del results
     if table.shape[1] > 2:
         progress(f"Embedding {len(table):,} rows.")
-    # A subsample was drawn by weight already.
-    weights = own_weights if (own_weights == sample.weights).all() else None
+    # Light rows were drawn by weight and now count alike; rare and extreme ones count as they do.
+    drawn = sample.weights[sample.weights > own_weights]
+    weights = np.maximum(own_weights, np.median(drawn)) if len(drawn) else own_weights
     pictures, embeddings = embed_table(table, weights, embed, job.seed, job.threads)
     for name, picture in pictures.items():
         columns[f"{name}_1"], columns[f"{name}_2"] = picture.T

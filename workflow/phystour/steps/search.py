@@ -43,7 +43,8 @@ def _search(results: Results, index: Index, settings: SearchSettings) -> Search:
         return Search(index.name, [f"'{index.name}' was skipped: there is only one group."])
 
     values, rng = dataset.values.to_numpy(), np.random.default_rng(job.seed)
-    part = subsample(values, dataset.weights, _MOST_CELLS // len(preparation.axes), rng)
+    codes, most = groups.codes if groups else None, _MOST_CELLS // len(preparation.axes)
+    part = subsample(values, dataset.weights, most, rng, groups=codes)
     table = preparation.apply(values if len(part.rows) == len(values) else values[part.rows])
     whiten = index.whitens or not preparation.explicit_scale
     set_aside = _set_aside(results) if whiten else {}
@@ -79,15 +80,15 @@ def _search(results: Results, index: Index, settings: SearchSettings) -> Search:
     if len(part.rows) < len(values) and index.function is not None:
         for at, one in enumerate(found):
             xy = preparation.project(values, preparation.in_columns(one.basis))
-            value = index.score(xy, dataset.weights, groups.codes if groups else None)
+            value = index.score(xy, dataset.weights, codes)
             found[at] = replace(one, optimum=replace(one.optimum, value=value))
     test_rows = part.rows[pursuit.test_rows]
     return Search(index.name, notes, found, space.matrix, whiten, set_aside, test_rows)
 
 
 def _set_aside(results: Results) -> dict[str, str]:
-    """Relations hold between the columns as read; components and unit rows mix those up."""
+    """Relations hold between the columns as read; components, whitening and unit rows mix them."""
     preparation, relations = results.preparation, results.optional("relations", Relations)
-    if relations is None or preparation.reduced or preparation.transforms.unit_rows:
+    if relations is None or not preparation.axes_are_columns:
         return {}
     return relations.set_aside if len(preparation.axes) - len(relations.set_aside) >= 2 else {}

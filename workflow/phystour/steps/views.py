@@ -48,10 +48,11 @@ class _Reporter:
         self.results, self.searches, self.preparation = results, searches, results.preparation
         self.indexes = {item: get_index(search.index) for item, search in searches.items()}
         self.values, weights = results.dataset.values.to_numpy(), results.dataset.weights
-        part = subsample(self.values, weights, _COMPARED_ROWS, self._rng())
+        codes = results.groups.codes if results.groups else None
+        part = subsample(self.values, weights, _COMPARED_ROWS, self._rng(), groups=codes)
         rows = part.rows[part.weights > 0]
         columns = self._columns(rows)
-        codes = results.groups.codes[rows] if results.groups else None
+        codes = None if codes is None else codes[rows]
         self.sample = Sample(
             columns @ self.preparation.matrix, part.weights[part.weights > 0], codes
         )
@@ -141,7 +142,9 @@ class _Reporter:
         axes = np.flatnonzero((search.space if among_all else view).any(axis=1))
         pair, value = best_pair(index, sample, axes, view, search.whitened, self._rng())
         names = [self.preparation.axes[at] for at in pair]
-        return AxisPair(names, value, among_all), twin is not None and not self.preparation.reduced
+        return AxisPair(
+            names, value, among_all
+        ), twin is not None and self.preparation.axes_are_columns
 
     def _score(self, index: Index, searched: Sample, plane: Floats) -> float:
         return index.sign * searched.at_most(index.polish_rows, self._rng()).merit(index, plane)

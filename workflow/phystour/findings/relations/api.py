@@ -12,7 +12,7 @@ from phystour.findings.relations.relation import Relation
 from phystour.findings.relations.survey import answer, survey
 from phystour.findings.relations.table import make_table
 from phystour.names import WeightKind
-from phystour.sampling import describe_sampling
+from phystour.read.undeclared import sampling_of
 from phystour.settings.relations import RelationsSettings
 
 
@@ -43,7 +43,7 @@ def find_relations(
         if not np.isfinite(as_floats(column, f"Column '{name}'")).all():
             raise InputError(f"Column '{name}' has gaps or infinities; leave those rows out.")
     values = as_table(frame)
-    sampling = describe_sampling(values, weights, weight_kind, chains)
+    sampling = sampling_of(values, weights, weight_kind, chains)
     table = make_table(names, values, sampling, {}, seed)
     if target is None:
         return survey(table, RelationsSettings(), {}).relations

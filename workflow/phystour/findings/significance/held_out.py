@@ -9,18 +9,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from phystour import moments
-from phystour.arrays import Floats, Ints
+from phystour.arrays import Bools, Floats, Ints
+from phystour.findings.significance.ties import ties_are_by_chance
 from phystour.sampling import Sampling, autocorrelation_sizes, identical_rows
 
 HELD_OUT_SHARE = 0.3
-_FEWEST_PER_GROUP, _FEWEST_SEARCHED = 100, 3
-# A row heavier than the cap is drawn once only. The draws so lost stay under this share of the
-# Poisson noise in their number.
-_LOST_DRAWS = 0.25
+_FEWEST_PER_GROUP, _FEWEST_SEARCHED = 20, 3
 # Group means feel autocorrelation more than shapes do, so groups are thinned twice as far.
 _STRIDE_FOR_GROUPS = 2.0
-_NEIGHBOURS_PER_TIE = 0.2
-_COLUMNS_TRIED = 4
+_HEAVIEST_IGNORED = 2
 
 
 @dataclass(frozen=True)
@@ -33,81 +30,106 @@ class HeldOut:
 def hold_out(
     table: Floats, sampling: Sampling, groups: Ints | None, most: int, rng: np.random.Generator
 ) -> HeldOut:
-    """About `most` test rows at most. Each group, if given, is divided and thinned by itself."""
-    if groups is None:
-        return _divide(table, sampling, most, 1.0, rng)
-    search_weights, test_rows = np.zeros(len(table)), []
-    codes = np.unique(groups[sampling.weights > 0])
-    for code in codes:
-        rows = np.flatnonzero(groups == code)
-        each = max(most // len(codes), _FEWEST_PER_GROUP)
-        part = _divide(table[rows], sampling.take(rows), each, _STRIDE_FOR_GROUPS, rng, True)
-        search_weights[rows] = part.search_weights
-        test_rows.append(rows[part.test_rows])
-    return HeldOut(search_weights, np.concatenate(test_rows))
-
-
-def _ties_are_by_chance(table: Floats, weights: Floats) -> bool:
-    """Whether equal rows are separate observations of counted or rounded values, and no copies.
-
-    Chance ties come with many near misses, which differ in one column only; copies have none.
-    """
-    codes = identical_rows(table)
-    tied = np.count_nonzero(np.bincount(codes, weights) > 1)
-    if not tied:
-        return False
-    distinct = table[np.unique(codes, return_index=True)[1]]
-    columns = np.unique(np.linspace(0, table.shape[1] - 1, _COLUMNS_TRIED).astype(int))
-    fewest = min(identical_rows(np.delete(distinct, at, axis=1)).max() + 1 for at in columns)
-    return bool(len(distinct) - fewest >= _NEIGHBOURS_PER_TIE * tied)
-
-
-def _divide(
-    table: Floats,
-    sampling: Sampling,
-    most: int,
-    stride: float,
-    rng: np.random.Generator,
-    is_part: bool = False,
-) -> HeldOut:
+    """About `most` test rows at most. Each group, if given, is thinned by itself."""
     weights = sampling.weights
+    members = np.zeros(len(table), np.int64) if groups is None else groups
+    parts = [
+        np.flatnonzero((members == code) & (weights > 0))
+        for code in np.unique(members[weights > 0])
+    ]
+    each = max(most // len(parts), _FEWEST_PER_GROUP)
+    is_counted = sampling.kind == "counts" and (weights == np.rint(weights)).all()
     if sampling.chains is not None:
-        size = autocorrelation_sizes(table, weights, sampling.chains).min()
-        # The whole table's size is small when its parts differ, which is what is to be tested.
-        size = size if is_part else min(size, sampling.effective_rows)
-        held = Sampling(weights, "chain", sampling.chains, size).split(table, HELD_OUT_SHARE, rng)
-        rows = np.flatnonzero(held)[np.argsort(sampling.chains[held], kind="stable")]
-        step = max(stride * weights.sum() / size, weights[rows].sum() / most)
-        passed = np.floor(np.cumsum(weights[rows]) / step + rng.random())
-        return _checked(weights, weights * ~held, rows[np.diff(passed, prepend=0) > 0])
-    whole = sampling.kind == "counts" and (weights == np.rint(weights)).all()
-    if whole and _ties_are_by_chance(table, weights):
-        # Keeping equal rows together would leave holes in the lattice that the test would find.
-        counts = rng.binomial(weights.astype(np.int64), HELD_OUT_SHARE)
-        drawn = rng.choice(counts.sum(), min(counts.sum(), most), replace=False)
-        rows = np.searchsorted(np.cumsum(counts), np.sort(drawn), side="right")
-        return _checked(weights, weights - counts, rows)
-    held = sampling.split(table, HELD_OUT_SHARE, rng)
-    rows = np.flatnonzero(held & (weights > 0))
-    if len(rows):
-        codes = identical_rows(table[rows])
-        merged = moments.totals(codes, moments.shares(weights[rows]))
-        distinct = rows[np.unique(codes, return_index=True)[1]]
-        rows = distinct[rng.random(len(merged)) * _cap(merged, most) < merged]
-    return _checked(weights, weights * ~held, rows)
+        held, drawn = _of_chains(table, sampling, parts, each, rng)
+    elif not ties_are_by_chance(table, weights if is_counted else np.ones(len(table))):
+        held, drawn = _of_rows(identical_rows(table), weights, parts, each, rng)
+    elif is_counted and (weights > 1).any():
+        return _of_counts(weights, parts, each, rng)
+    else:
+        # Keeping chance ties together would leave holes in their lattice for the test to find.
+        held, drawn = _of_rows(np.arange(len(table)), weights, parts, each, rng)
+    if np.count_nonzero(weights * ~held) < _FEWEST_SEARCHED:
+        return HeldOut(weights, np.empty(0, np.int64))
+    return HeldOut(weights * ~held, np.concatenate(drawn))
+
+
+def _sides(codes: Ints, parts: list[Ints], sides: list[Bools]) -> Bools:
+    """Every row takes the side of the first row that has its code."""
+    held = np.zeros(len(codes), bool)
+    for rows, side in zip(parts, sides, strict=True):
+        held[rows] = side
+    return held[np.unique(codes, return_index=True)[1]][codes]
+
+
+def _of_rows(
+    codes: Ints, weights: Floats, parts: list[Ints], most: int, rng: np.random.Generator
+) -> tuple[Bools, list[Ints]]:
+    # All groups are split alike. Were paired rows on opposite sides, the groups' difference in the
+    # search's rows would be minus that in the test's, and the search would maximise both.
+    turns = np.arange(-(-max(map(len, parts)) // 10) * 10).reshape(-1, 10) % 10
+    side = rng.permuted(turns, axis=1).ravel() < round(10 * HELD_OUT_SHARE)
+    held, drawn = _sides(codes, parts, [side[: len(rows)] for rows in parts]), []
+    for rows in (rows[held[rows]] for rows in parts):
+        if len(rows):
+            _, first, copies = np.unique(codes[rows], return_index=True, return_inverse=True)
+            merged = moments.totals(copies, moments.shares(weights[rows]))
+            rows = rows[first][rng.random(len(merged)) * _cap(merged, most) < merged]
+        drawn.append(rows)
+    return held, drawn
 
 
 def _cap(shares: Floats, most: int) -> float:
-    """The weight at which rejection sampling (von Neumann, 1951) always accepts."""
-    descending = np.sort(shares[shares > 0])[::-1]
-    descending = descending[descending > 1e-12 * descending[0]]
+    """The weight from which rejection sampling (von Neumann, 1951) always accepts.
+
+    A heavier row is drawn only once. The draws so lost stay within the Poisson noise of the total.
+    """
+    descending = np.sort(shares[shares > 1e-12 * shares.max()])[::-1]
+    descending = descending[min(_HEAVIEST_IGNORED, len(descending) - 1) :]
     lost = np.cumsum(descending) / descending - np.arange(1, len(descending) + 1)
-    kept = 1 / descending - lost
-    return max(float(descending[lost <= _LOST_DRAWS * np.sqrt(kept)].min()), 1 / most)
+    kept = descending.sum() / descending - lost
+    return float(max(descending[lost <= np.sqrt(kept)].min(), descending.sum() / most))
 
 
-def _checked(weights: Floats, search_weights: Floats, test_rows: Ints) -> HeldOut:
-    """With nothing left to search, the search gets every row and the test none."""
-    if np.count_nonzero(search_weights) < _FEWEST_SEARCHED:
-        return HeldOut(weights, test_rows[:0])
-    return HeldOut(search_weights, test_rows)
+def _of_counts(weights: Floats, parts: list[Ints], most: int, rng: np.random.Generator) -> HeldOut:
+    """A row that stands for several observations gives some to each side."""
+    counts, drawn = rng.binomial(weights.astype(np.int64), HELD_OUT_SHARE), []
+    for rows in parts:
+        ends = np.cumsum(counts[rows])
+        chosen = rng.choice(ends[-1], min(ends[-1], most), replace=False)
+        drawn.append(rows[np.searchsorted(ends, np.sort(chosen), side="right")])
+    return HeldOut(weights - counts, np.concatenate(drawn))
+
+
+def _of_chains(
+    table: Floats, sampling: Sampling, parts: list[Ints], most: int, rng: np.random.Generator
+) -> tuple[Bools, list[Ints]]:
+    chains, codes = sampling.chains, identical_rows(table)
+    assert chains is not None
+    parts = [rows[np.argsort(chains[rows], kind="stable")] for rows in parts]
+    # A sampler's repeats become the weight of the row that they repeat.
+    firsts = [np.flatnonzero(np.diff(codes[rows], prepend=-1)) for rows in parts]
+    moves = [rows[first] for rows, first in zip(parts, firsts, strict=True)]
+    stays = [
+        np.add.reduceat(sampling.weights[rows], at) for rows, at in zip(parts, firsts, strict=True)
+    ]
+    # Each group has its own size: that of the whole is small when they differ, which is the question.
+    sizes = [
+        autocorrelation_sizes(table[rows], stay, chains[rows]).min()
+        for rows, stay in zip(moves, stays, strict=True)
+    ]
+    if len(parts) == 1:
+        sizes = [min(sizes[0], sampling.effective_rows)]
+    seed, sides = rng.integers(2**63), []
+    for rows in parts:
+        alike = Sampling(
+            sampling.weights[rows], "chain", chains[rows] - chains[rows[0]], min(sizes)
+        )
+        sides.append(alike.split(rows[:, None] + 0.0, HELD_OUT_SHARE, np.random.default_rng(seed)))
+    by_chance = ties_are_by_chance(table, np.ones(len(table)))
+    held, drawn = _sides(np.arange(len(table)) if by_chance else codes, parts, sides), []
+    for rows, stay, size in zip(moves, stays, sizes, strict=True):
+        stride = _STRIDE_FOR_GROUPS if len(parts) > 1 else 1.0
+        step = max(stride * stay.sum() / size, stay[held[rows]].sum() / most)
+        passed = np.floor(np.cumsum(stay[held[rows]]) / step + rng.random())
+        drawn.append(rows[held[rows]][np.diff(passed, prepend=0) > 0])
+    return held, drawn

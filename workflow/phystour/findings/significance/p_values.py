@@ -1,13 +1,14 @@
 """Monte Carlo p-values of fixed planes on held-out rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.findings.significance.copula import GaussianCopula
+from phystour.findings.significance.ties import unrounded
 from phystour.indexes.index import Index
 
 FEWEST_TEST_ROWS = 10
@@ -47,8 +48,11 @@ def significance(
     rows = len(columns)
     if rows < FEWEST_TEST_ROWS or (groups is not None and np.ptp(groups) == 0):
         return [Significance(1.0, False, 0)] * len(planes)
+    if groups is not None and index.for_few_rows:
+        index = replace(index, function=index.for_few_rows(rows / len(np.unique(groups))))
     used = np.abs(to_space).any(axis=1)
     columns, to_space, ones = columns[:, used], to_space[used], np.ones(rows)
+    columns = unrounded(columns, rng) if groups is None else columns
     table = columns @ to_space
     observed = [index.sign * index.at(table, plane, ones, groups) for plane in planes]
     scorers = [_null_scorer(index, table, plane) for plane in planes]
