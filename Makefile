@@ -1,12 +1,10 @@
 PYTHON ?= python3
-CORES ?= all
 BIN := .venv/bin
 
 .PHONY: report test lint generated pins
 
 report: .venv/installed
-	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --quiet rules host
-	@echo "The report is results/report.html"
+	$(BIN)/phystour run config.yaml
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2
@@ -16,7 +14,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow
-	$(BIN)/snakemake --lint
+	$(BIN)/snakemake --lint --config out=.snakemake/lint
 
 # docs/settings.md and the schema are written from the settings' classes.
 generated: .venv/installed

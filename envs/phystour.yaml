@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
+  - python=3.11
   - astropy-base=8
   - cattrs=26
   - diptest=0.10

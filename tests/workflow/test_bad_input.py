@@ -30,3 +30,7 @@ def test_bad_input_gets_one_message_and_no_traceback(
 def test_example_prints_a_bundled_config(command, tmp_path):
     assert command("example", "lecture", cwd=tmp_path).stdout == EXAMPLES["lecture"].read_text()
     assert "Did you mean 'published'" in command("example", "publish", cwd=tmp_path).stdout
+
+
+def test_several_files_are_not_taken_for_snakemakes_arguments(command, tmp_path):
+    assert "list them under 'source'" in command("run", "a.csv", "b.csv", cwd=tmp_path).stdout

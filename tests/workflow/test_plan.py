@@ -4,6 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from phystour import InputError
 from phystour.runner import code_digest, file_digests
 from phystour.runner.layout import PACKAGE, PROJECT
 from phystour.runner.plan import Plan
@@ -67,9 +70,10 @@ def test_a_users_index_is_found_beside_the_config_and_watched(tmp_path, write_ri
         ]
 
     write_ring(tmp_path / "ring.csv")
-    (tmp_path / "watched.py").write_text("def index(xy): return 1.0")
+    (tmp_path / "watched.py").write_text("from inner import index")
+    (tmp_path / "inner.py").write_text("def index(xy): return 1.0")
     before = job()
-    (tmp_path / "watched.py").write_text("def index(xy): return 2.0")
+    (tmp_path / "inner.py").write_text("def index(xy): return 2.0")
     assert [old == new for old, new in zip(before, job(), strict=True)] == [False, True]
 
 
@@ -84,3 +88,31 @@ def test_snakemake_in_a_clone_takes_the_default_config_or_the_users_alone(comman
     Path(tmp_path / "mine.yaml").write_text("datasets: {mine: {source: {simulate: cube_3}}}")
     assert datasets() == {"hidden_spiral", "neutron_stars", "fit_residuals", "excess_noise"}
     assert datasets("--configfile", "mine.yaml") == {"mine"}
+
+
+def test_a_new_input_outdates_every_job_whatever_the_files_times(tmp_path, write_ring):
+    def jobs(seed):
+        write_ring(tmp_path / "ring.csv", seed)
+        plan = Plan({"out": str(tmp_path / "out"), "datasets": {"a": "ring.csv"}}, tmp_path)
+        return {plan.job("a", name) for name in plan.tasks["a"]}
+
+    assert jobs(0) == jobs(0)
+    assert not jobs(0) & jobs(1)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "source", "message"),
+    [
+        ("out/a/table.csv", "out/a/table.csv", "lies where results are written"),
+        ("out/a/summary.json", "ring.csv", "did not write"),
+        ("out/report.html", "ring.csv", "not a report of phystour"),
+    ],
+)
+def test_a_users_files_are_never_overwritten(tmp_path, write_ring, theirs, source, message):
+    (tmp_path / "out" / "a").mkdir(parents=True)
+    config = {"out": str(tmp_path / "out"), "datasets": {"a": "ring.csv"}}
+    write_ring(tmp_path / "ring.csv")
+    Plan(config, tmp_path)
+    write_ring(tmp_path / theirs)
+    with pytest.raises(InputError, match=message):
+        Plan(config | {"datasets": {"a": source}}, tmp_path)

@@ -12,7 +12,7 @@ import pytest
 CONFIG = """\
 datasets:
   my ring:
-    source: my ring.csv
+    source: "my {ring}.csv"
     pursue: {views: 1}
     tours: [guided]
     animate: {frames: 4, size: 200}
@@ -23,7 +23,7 @@ SPARE = "{source: spare.csv, overview: false, embed: false, pursue: false, relat
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory, command, write_ring):
     folder = tmp_path_factory.mktemp("an analysis")
-    write_ring(folder / "my ring.csv")
+    write_ring(folder / "my {ring}.csv")
     (folder / "config.yaml").write_text(CONFIG)
     outcome = command("run", "config.yaml", "--cores", 1, cwd=folder)
     assert outcome.returncode == 0, outcome.stdout
@@ -63,7 +63,7 @@ def test_a_run_tells_its_findings_and_keeps_to_the_users_dataset(finished, folde
 
 def test_a_second_run_does_nothing_even_after_a_touch(command, folder):
     before = (folder / "results" / "report.html").stat().st_mtime_ns
-    (folder / "my ring.csv").touch()
+    (folder / "my {ring}.csv").touch()
     assert "Nothing to be done" in command("run", "config.yaml", cwd=folder).stdout
     assert (folder / "results" / "report.html").stat().st_mtime_ns == before
 
@@ -74,8 +74,8 @@ def test_a_changed_setting_reruns_only_what_depends_on_it(command, folder):
 
 
 def test_an_input_replaced_by_an_older_file_is_read_again(command, folder, write_ring):
-    write_ring(folder / "my ring.csv", seed=1)
-    os.utime(folder / "my ring.csv", (1e9, 1e9))
+    write_ring(folder / "my {ring}.csv", seed=1)
+    os.utime(folder / "my {ring}.csv", (1e9, 1e9))
     assert {"read", "search-entropy", "summarise"} <= {
         job for _, job in planned_jobs(command, folder)
     }
@@ -84,7 +84,7 @@ def test_an_input_replaced_by_an_older_file_is_read_again(command, folder, write
 def test_a_bad_file_leaves_earlier_results_and_other_datasets_alone(command, folder, write_ring):
     before, report = numbers(folder), (folder / "results" / "report.html").read_bytes()
     write_ring(folder / "spare.csv")
-    (folder / "my ring.csv").write_text("a,b\n1,2\n3\n")
+    (folder / "my {ring}.csv").write_text("a,b\n1,2\n3\n")
     (folder / "config.yaml").write_text(f"{CONFIG}  spare: {SPARE}\n")
     outcome = command("run", "config.yaml", cwd=folder)
     assert outcome.returncode == 1
@@ -108,3 +108,11 @@ def test_a_killed_run_on_two_cores_resumes_to_the_same_numbers(command, finished
     assert outcome.returncode == 0, outcome.stdout
     assert "Read 300 rows" not in outcome.stdout
     assert numbers(folder) == numbers(finished[0])
+
+
+def test_a_figure_that_was_taken_away_is_drawn_again(command, folder):
+    figure = folder / "results" / "my ring" / "figures" / "modes.pdf"
+    figure.unlink()
+    outcome = command("run", "config.yaml", cwd=folder)
+    assert figure.exists(), outcome.stdout
+    assert "Searching" not in outcome.stdout

@@ -1,5 +1,6 @@
 """The phystour command."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,6 +51,11 @@ def run(
     from phystour.runner.run import run_workflow
 
     with _one_message():
+        if snakemake_args and "--" not in sys.argv:
+            raise InputError(
+                "Give one config or one file; any file of a sampler's run stands for the whole "
+                "run. To read several together, list them under 'source' in a config."
+            )
         outcome = run_workflow(source, out, cores, snakemake_args or [], _show)
     if outcome.finished:
         for line, style in closing_lines(outcome.out, outcome.datasets):

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -19,6 +18,9 @@ import pyarrow.parquet as pq
 
 Result = TypeVar("Result")
 
+written: list[Path] = []
+"""Every file that this process has written, for its job's receipt."""
+
 _converter = cattrs.Converter()
 _converter.register_structure_hook(float, lambda value, _: math.nan if value is None else value)
 _converter.register_structure_hook_func(
@@ -31,10 +33,11 @@ _converter.register_structure_hook_func(
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path, with the same suffix, that becomes `path` when the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial-{os.getpid()}-{path.name}")
+    scratch = path.with_name(f".partial-{path.name}")
     try:
         yield scratch
         scratch.replace(path)
+        written.append(path)
     finally:
         scratch.unlink(missing_ok=True)
 

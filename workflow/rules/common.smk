@@ -24,7 +24,7 @@ with exit_on_bad_input():
         read_config_file(file)
     plan = Plan(
         config | ({"out": COMMANDS_OUT} if COMMANDS_OUT else {}),
-        CONFIG_FILES[-1].parent if CONFIG_FILES else Path(),
+        CONFIG_FILES[-1].parent.resolve() if CONFIG_FILES else Path(),
         upstream=IS_MODULE,
     )
     if workflow.is_main_process and not workflow.output_settings.dryrun:
@@ -80,7 +80,10 @@ def raw_files(wildcards):
         return f"{OUT}{wildcards.dataset}/source.parquet"
     files = map(str, plan.inputs[wildcards.dataset].local)
     # Digests decide when a raw file has changed, unless another rule makes it.
-    return list(files) if IS_MODULE else [ancient(file) for file in files]
+    if IS_MODULE:
+        return list(files)
+    # Snakemake would take braces in a name for a wildcard.
+    return [ancient(file) for file in files if not set("{}") & set(file)]
 
 
 def searches(wildcards):

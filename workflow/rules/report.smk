@@ -46,7 +46,7 @@ rule build_report:
     input:
         report_inputs(),
     output:
-        report(f"{OUT}report.html"),
+        update(report(f"{OUT}report.html")),
         receipt=f"{OUT}receipts/report",
     log:
         f"{OUT}logs/report.log",

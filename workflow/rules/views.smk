@@ -43,6 +43,27 @@ rule test_views:
         STEP
 
 
+rule state_planes:
+    """Check the planes that the config names against the columns."""
+    input:
+        PREPARED,
+    output:
+        f"{DATASET}planes.json",
+        receipt=f"{DATASET}receipts/planes",
+    log:
+        f"{DATASET}logs/planes.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(0),
+        runtime=minutes(0),
+    params:
+        job=job("planes"),
+    shell:
+        STEP
+
+
 rule plan_tours:
     """Choose the planes that each tour visits."""
     input:
@@ -50,7 +71,6 @@ rule plan_tours:
         stage_results("tours"),
     output:
         f"{DATASET}tours.json",
-        f"{DATASET}planes.json",
         f"{DATASET}edges.parquet",
         receipt=f"{DATASET}receipts/tours",
     log:

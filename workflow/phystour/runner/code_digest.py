@@ -7,6 +7,7 @@ from hashlib import sha256
 from importlib import metadata
 from pathlib import Path
 
+from phystour import __version__
 from phystour.runner.layout import PACKAGE
 
 _IMPORT = re.compile(r"^\s*(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
@@ -18,7 +19,11 @@ _ASSET_SUFFIXES = (".html", ".jinja", ".j2", ".css", ".js")
 def code_digest(*modules: str) -> str:
     """Of these modules, all of ours that they import, and the versions of the libraries used."""
     files, libraries = _closure(modules)
-    parts = [*map(_file_digest, sorted(files)), *map(str, _versions(libraries).items())]
+    parts = [
+        __version__,
+        *map(_file_digest, sorted(files)),
+        *map(str, _versions(libraries).items()),
+    ]
     return sha256("".join(parts).encode()).hexdigest()[:16]
 
 
@@ -37,8 +42,8 @@ def _closure(modules: tuple[str, ...]) -> tuple[frozenset[Path], frozenset[str]]
             libraries.add(top)
         elif path := _source(rest):
             files |= {path, *_assets(path.parent)}
-            waiting += _imports(path) - seen
-            seen |= _imports(path)
+            waiting += imports(path) - seen
+            seen |= imports(path)
     return frozenset(files), frozenset(libraries - sys.stdlib_module_names)
 
 
@@ -55,7 +60,7 @@ def _assets(folder: Path) -> list[Path]:
 
 
 @cache
-def _imports(path: Path) -> frozenset[str]:
+def imports(path: Path) -> frozenset[str]:
     """A pattern finds them in a hundredth of the time that parsing takes."""
     source = path.read_text(encoding="utf-8")
     found = set(_OPTIONAL_IMPORT.findall(source))

@@ -12,7 +12,6 @@ import os
 import sys
 import time
 import traceback
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, TextIO, get_type_hints
 
@@ -50,7 +49,10 @@ def main(receipt: Path, log: Path, threads: int) -> int:
         for stream in (sys.stdout, terminal):
             say(f"{ERROR}{about}{cause}\nThe log is {log.resolve()}", stream)
         return 1
-    receipt.write_text(sha256(text.encode()).hexdigest())
+    from phystour.runner.receipts import write_receipt
+    from phystour.storage import written
+
+    write_receipt(receipt, text, written)
     print(f"Done in {time.perf_counter() - start:.1f} s, {time.process_time():.1f} s of CPU.")
     return 0
 

@@ -2,9 +2,6 @@
 
 import json
 import platform
-import sys
-from hashlib import sha256
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +11,9 @@ from phystour.runner.code_digest import code_digest, library_versions
 from phystour.runner.file_digests import file_digest
 from phystour.runner.inputs import InputFiles
 from phystour.runner.layout import RATING, dataset_folders
+from phystour.runner.own_index import index_files
+from phystour.runner.ownership import check_ownership
+from phystour.runner.receipts import is_outdated, job_digest
 from phystour.runner.shareable import shareable_config
 from phystour.runner.tasks import Task, dataset_tasks, stages_of
 from phystour.settings.config import Config
@@ -26,8 +26,10 @@ REPORT = "."
 class Plan:
     def __init__(self, given: dict[str, Any], base: Path, *, upstream: bool = False) -> None:
         """Paths start from `base`. With `upstream`, other rules may yet make the input files."""
-        self.config = validate(Config, _with_text_names(given))
-        self.base, self.out, self._upstream = base, Path(self.config.out), upstream
+        self.config = validate(Config, given)
+        self.base, self.out, self._upstream = base, Path(self.config.out).expanduser(), upstream
+        if set("{}") & set(str(self.out)):
+            raise InputError("Snakemake cannot write to an 'out' that has braces in its name.")
         self.names = dataset_folders(self.config.datasets)
         self.datasets = {
             folder: self.config.datasets[name].resolved(base) for folder, name in self.names.items()
@@ -42,14 +44,15 @@ class Plan:
         if self.config.rating:
             self.tasks[RATING] = self._rating_tasks()
         self.tasks[REPORT] = _by_name(self._report_task())
-        self._jobs = {
-            (folder, name): self._describe(folder, task)
-            for folder, tasks in self.tasks.items()
-            for name, task in tasks.items()
-        }
+        inputs = [file for one in self.inputs.values() for file in one.local + one.downloads]
+        check_ownership(self.out, self.tasks.keys() - {REPORT}, inputs)
+        self._jobs: dict[tuple[str, str], str] = {}
+        for folder, tasks in self.tasks.items():
+            for name, task in tasks.items():
+                self._jobs[folder, name] = self._describe(folder, task)
 
     def job(self, folder: str, name: str) -> str:
-        """All that a job's result depends on, but for other jobs' results, as JSON."""
+        """All that a job's result depends on, as JSON."""
         return self._jobs[folder, name]
 
     def items(self, folder: str, step: str) -> list[str | None]:
@@ -65,7 +68,7 @@ class Plan:
         """
         for key, job in self._jobs.items():
             receipt = self._receipt(*key)
-            if receipt.is_file() and receipt.read_text() != sha256(job.encode()).hexdigest():
+            if receipt.is_file() and is_outdated(receipt, job):
                 receipt.unlink()
         for folder in self.datasets if self._upstream else ():
             stored = self.out / folder / "dataset.json"
@@ -83,6 +86,11 @@ class Plan:
         return self.out / folder / "receipts" / name
 
     def _describe(self, folder: str, task: Task) -> str:
+        earlier = (
+            self._jobs.values()
+            if folder == REPORT
+            else [self._jobs.get((folder, name), "") for name in task.follows]
+        )
         job = {
             "step": task.step,
             "dataset": self.names.get(folder),
@@ -90,6 +98,8 @@ class Plan:
             "stages": task.stages,
             "seed": self.config.seed if task.random else 0,
             "code": code_digest(f"phystour.steps.{task.step}", *task.modules),
+            # File times alone would let a result of older data pass, once a folder is copied.
+            "after": job_digest("".join(earlier))[:16],
         }
         # A file that another rule makes has no digest yet, so `forget_outdated` watches those.
         if task.step == "read" and not self._upstream:
@@ -99,23 +109,13 @@ class Plan:
         return json.dumps(job)
 
     def _own_code(self, folder: str, task: Task) -> list[str]:
-        """Digests of the modules of the user's own indexes. They may lie beside the config."""
-        tasks = self.tasks[folder].values() if task.step == "views" else [task]
-        indexes = [one.arguments["index"] for one in tasks if one.step == "search"]
-        indexes += task.arguments.get("rating", {}).get("indexes", [])
-        digests = []
-        for index in filter(lambda name: ":" in name, indexes):
-            sys.path.insert(0, str(self.base))
-            try:
-                spec = find_spec(index.partition(":")[0])
-            except (ImportError, ValueError):
-                spec = None
-            finally:
-                sys.path.pop(0)
-            if spec is None or not spec.has_location:
-                raise InputError(f"The module of the index '{index}' is not in {self.base}.")
-            digests.append(file_digest(Path(str(spec.origin)), self.out))
-        return digests
+        """Digests of the modules of the user's own indexes."""
+        indexes = task.arguments.get("rating", {}).get("indexes", [task.arguments.get("index", "")])
+        if task.step == "views":
+            tasks = self.tasks[folder].values()
+            indexes = [one.arguments["index"] for one in tasks if one.step == "search"]
+        files = (file for name in indexes if ":" in name for file in index_files(name, self.base))
+        return [file_digest(file, self.out) for file in files]
 
     def _rating_tasks(self) -> dict[str, Task]:
         assert self.config.rating is not None
@@ -161,11 +161,3 @@ class Plan:
 
 def _by_name(*tasks: Task) -> dict[str, Task]:
     return {task.name: task for task in tasks}
-
-
-def _with_text_names(given: dict[str, Any]) -> dict[str, Any]:
-    """YAML reads a dataset called 2018 or 2018-01-01 as a number or a date."""
-    datasets = given.get("datasets")
-    if not isinstance(datasets, dict):
-        return given
-    return given | {"datasets": {str(name): one for name, one in datasets.items()}}

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -15,23 +16,29 @@ _ALL_DONE = re.compile(r"Finished jobid: \d+ \(Rule: all\)")
 
 
 def relay(
-    command: list[str], out: Path, everything: bool, show: Callable[[str], None]
+    command: list[str], out: Path, lock: int, everything: bool, show: Callable[[str], None]
 ) -> tuple[int, bool]:
     """The exit status, and whether the report is now up to date."""
     # Snakemake works in the output folder, from where a relative path would mean another place.
     environment = os.environ | {"PHYSTOUR_OUT": ".", "PYTHONIOENCODING": "utf-8"}
     if data := os.environ.get("PHYSTOUR_DATA"):
         environment["PHYSTOUR_DATA"] = str(Path(data).expanduser().absolute())
+    if not everything:
+        # A profile meant for other workflows must not send these jobs to a cluster unasked.
+        environment.pop("SNAKEMAKE_PROFILE", None)
     log, finished = out / STATE / "snakemake.log", False
     told: set[str] = set()
     failed: dict[Path, None] = {}
     pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    # Snakemake shares the lock, so the folder stays taken if it outlives this process.
+    pipes["pass_fds"] = [lock]
     with (
         log.open("w", encoding="utf-8", buffering=1) as record,
         subprocess.Popen(
             command, env=environment, encoding="utf-8", errors="replace", **pipes
         ) as process,
     ):
+        signal.signal(signal.SIGTERM, lambda *_: process.terminate())
         for line in process.stdout or ():
             record.write(line)
             finished |= bool(_ALL_DONE.match(line))

@@ -33,8 +33,8 @@ def run_workflow(
 ) -> Outcome:
     """With `extra` arguments for Snakemake, all its output is shown; otherwise only ours."""
     config = read_config_file(source) if _is_config(source) else None
-    out = (out or Path(str((config or {}).get("out", "results")))).absolute()
-    with _own(out):
+    out = (out or Path(str((config or {}).get("out", "results")))).expanduser().absolute()
+    with _own(out) as lock:
         if config is None:
             config = _default_config(source)
             source = out / STATE / "config.yaml"
@@ -45,10 +45,11 @@ def run_workflow(
             *("--configfile", str(source.absolute()), "--cores", str(cores or "all")),
             # The lock here ends with the process, so a killed run needs no unlocking.
             *("--nolock", "--rerun-incomplete", "--keep-going", "--scheduler", "greedy"),
+            *("--workflow-profile", "none"),
             # Jobs take turns when memory is short. A cluster's, of course, is not this machine's.
             *(extra or ["--resources", f"mem_mb={_megabytes_installed()}"]),
         ]
-        status, finished = relay(command, out, bool(extra), show)
+        status, finished = relay(command, out, lock, bool(extra), show)
     datasets = config.get("datasets")
     names = list(map(str, datasets)) if isinstance(datasets, dict) else []
     return Outcome(out, names, status, finished)
@@ -69,11 +70,15 @@ def _default_config(source: Path) -> dict[str, Any]:
     from phystour.read.files import dataset_name
 
     name = dataset_name(source)
-    return {"title": name, "datasets": {name: {"source": str(source.absolute())}}}
+    return {
+        "title": name,
+        "datasets": {name: {"source": str(source.parent.resolve() / source.name)}},
+    }
 
 
 @contextmanager
-def _own(out: Path) -> Iterator[None]:
+def _own(out: Path) -> Iterator[int]:
+    """The descriptor that holds the folder's lock."""
     try:
         (out / STATE).mkdir(parents=True, exist_ok=True)
         lock = (out / STATE / "lock").open("w")
@@ -84,4 +89,4 @@ def _own(out: Path) -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise InputError(f"Another run is writing to {out}; choose another --out.") from None
-        yield
+        yield lock.fileno()

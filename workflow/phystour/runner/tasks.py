@@ -22,8 +22,13 @@ _TOPICS = {
 }
 _STAGES_DRAWN = {
     "overview": ("clusters", "embed"),
-    "findings": ("clusters", "views", "tours", "relations", "outliers"),
+    "findings": ("clusters", "views", "planes", "relations", "outliers"),
     "density": ("density",),
+}
+_TABLES_FROM = {
+    **{"simulate": "", "read": "simulate"},
+    **dict.fromkeys(("prepare", "relations", "density"), "read"),
+    **dict.fromkeys(("sample", "clusters", "planes", "search", "views", "summarise"), "prepare"),
 }
 
 
@@ -43,6 +48,12 @@ class Task:
     def name(self) -> str:
         return self.step if self.item is None else f"{self.step}-{self.item}"
 
+    @property
+    def follows(self) -> list[str]:
+        """The jobs whose results it reads, of those that the dataset has."""
+        searches = [f"search-{item}" for item in self.arguments.get("items", ())]
+        return [_TABLES_FROM.get(self.step, "sample"), *self.stages, *searches]
+
 
 def stages_of(dataset: DatasetSettings) -> list[str]:
     switches = {
@@ -52,6 +63,7 @@ def stages_of(dataset: DatasetSettings) -> list[str]:
         "outliers": dataset.outliers,
         "clusters": dataset.clusters,
         "density": dataset.density,
+        "planes": dataset.planes or None,
         "tours": True,
         "animate": dataset.animate if dataset.tours else None,
     }
@@ -72,14 +84,17 @@ def dataset_tasks(dataset: DatasetSettings) -> Iterator[Task]:
     yield Task("read", {"read": reading}, random=False)
     yield Task("prepare", {"prepare": settings["prepare"]}, random=False)
     yield Task("sample", {"sample": settings["sample"]})
-    for stage in among("embed", "relations", "outliers", "clusters"):
+    for stage in among("embed", "relations", "outliers", "clusters", "planes"):
         yield Task(stage, {stage: settings[stage]})
     if "density" in stages:
         yield Task("density", {"density": settings["density"] or None})
     if dataset.pursue:
         yield from _search_tasks(dataset)
     tours = settings["tours"] or {"kinds": []}
-    yield Task("tours", {"tours": tours, "planes": settings["planes"]}, _tour_stages(dataset))
+    visited = among("views") * bool(tours["kinds"]) + among("planes") * (
+        "planned" in tours["kinds"]
+    )
+    yield Task("tours", {"tours": tours}, visited)
     if "animate" in stages:
         yield Task("animate", {"animate": settings["animate"]}, among("clusters", "tours"))
     for topic, switches in _TOPICS.items():
@@ -117,7 +132,3 @@ def search_item(index: str) -> str:
 
 def _grouping(dataset: DatasetSettings) -> list[str]:
     return ["clusters"] if dataset.clusters and dataset.clusters.as_groups else []
-
-
-def _tour_stages(dataset: DatasetSettings) -> list[str]:
-    return ["views"] if dataset.pursue and dataset.tours else []

@@ -1,5 +1,6 @@
 """What every group of settings shares."""
 
+from datetime import date
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -9,6 +10,7 @@ from pydantic import (
     GetJsonSchemaHandler,
     TypeAdapter,
     WrapSerializer,
+    field_validator,
     model_validator,
 )
 
@@ -42,6 +44,14 @@ class Settings(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f"Unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
         return given
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _keep_dates_as_text(cls, given: Any) -> Any:
+        """YAML reads a title or a dataset's name such as 2024-01-05 as a date."""
+        if isinstance(given, dict):
+            return {str(key) if isinstance(key, date) else key: one for key, one in given.items()}
+        return str(given) if isinstance(given, date) else given
 
 
 class AlsoAccepts:

@@ -1,5 +1,6 @@
 """Where a table comes from."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -54,7 +55,7 @@ class Source(Settings):
     def resolved(self, base: Path) -> Self:
         if self.path is None:
             return self
-        return self.model_copy(update={"path": str(base / Path(self.path).expanduser())})
+        return self.model_copy(update={"path": str(base / os.path.expanduser(self.path))})
 
 
 def _is_web_address(url: str) -> bool:

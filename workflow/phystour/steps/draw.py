@@ -17,12 +17,13 @@ def run(job: Job, topic: str, modules: list[str]) -> None:
     for name in listing.read_text().split() if listing.exists() else ():
         for suffix in _SUFFIXES:
             listing.with_name(name + suffix).unlink(missing_ok=True)
+    listing.unlink(missing_ok=True)
     results, entries = Results(job), []
     for module in modules:
         for plate in import_module(module).draw(results):
-            _save(plate, job)
             entries.append(plate.entry)
-    listing.write_text("\n".join(entry.name for entry in entries))
+            listing.write_text("\n".join(entry.name for entry in entries))
+            _save(plate, job)
     write_result(job.folder / "figures" / f"{topic}.json", entries)
 
 

@@ -9,8 +9,7 @@ from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.errors import InputError, unknown_name
 from phystour.findings.views import ReportedView, Views
-from phystour.prepare.preparation import Preparation
-from phystour.settings.tours import Plane, TourSettings
+from phystour.settings.tours import TourSettings
 from phystour.steps.job import Job, progress
 from phystour.steps.results import Results
 from phystour.storage import write_result, write_table
@@ -20,11 +19,11 @@ from phystour.tour.slices import thickness_for_share
 from phystour.tour.tour import Tour, Tours
 
 
-def run(job: Job, tours: TourSettings, planes: dict[str, Plane]) -> None:
+def run(job: Job, tours: TourSettings) -> None:
     results = Results(job)
     stored = results.optional("views", Views)
     views = [view for view in stored.views if view.is_drawn] if stored else []
-    bases = {name: _basis(results.preparation, name, plane) for name, plane in planes.items()}
+    bases = results.optional("planes", dict[str, Floats]) or {}
     notes: list[str] = []
     made = []
     if len(results.preparation.axes) >= 3:
@@ -33,7 +32,6 @@ def run(job: Job, tours: TourSettings, planes: dict[str, Plane]) -> None:
         notes.append("There are no tours: with fewer than three axes, there is nothing to turn.")
     edges = _edges(results, tours, notes)
     write_table(job.folder / "edges.parquet", pd.DataFrame(edges, columns=["from", "to"]))
-    write_result(job.folder / "planes.json", bases)
     write_result(job.folder / "tours.json", Tours(made, notes))
     for note in notes:
         progress(note)
@@ -107,16 +105,6 @@ def _radial_axis(results: Results, asked: str | None, space: Floats, plane: Floa
     if not space[axes.index(asked)].any():
         raise InputError(f"The radial tour cannot turn '{asked}': the search set it aside.")
     return axes.index(asked)
-
-
-def _basis(preparation: Preparation, name: str, plane: Plane) -> Floats:
-    columns = preparation.transforms.columns
-    for column in plane.keys() - columns:
-        raise unknown_name(f"coordinate in the plane '{name}':", column, columns)
-    basis = np.array([plane.get(column, (0.0, 0.0)) for column in columns])
-    if np.linalg.matrix_rank(basis / np.abs(basis).max(axis=1, keepdims=True).clip(min=1e-300)) < 2:
-        raise InputError(f"The two directions of the plane '{name}' are parallel, or one is zero.")
-    return basis
 
 
 def _edges(results: Results, settings: TourSettings, notes: list[str]) -> Ints:

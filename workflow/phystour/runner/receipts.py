@@ -1,0 +1,21 @@
+"""A receipt says what a finished job was asked, and which files it wrote."""
+
+from hashlib import sha256
+from pathlib import Path
+
+
+def job_digest(job: str) -> str:
+    return sha256(job.encode()).hexdigest()
+
+
+def write_receipt(receipt: Path, job: str, written: list[Path]) -> None:
+    names = (str(path.relative_to(receipt.parents[1])) for path in dict.fromkeys(written))
+    receipt.write_text("\n".join([job_digest(job), *names]), encoding="utf-8")
+
+
+def is_outdated(receipt: Path, job: str) -> bool:
+    """Snakemake knows only the files that rules declare; which figures there are depends on data."""
+    digest, *names = receipt.read_text(encoding="utf-8").split("\n")
+    return digest != job_digest(job) or not all(
+        (receipt.parents[1] / name).exists() for name in names
+    )
