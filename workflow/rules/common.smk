@@ -6,6 +6,7 @@ from pathlib import Path
 HOME = Path(str(workflow.current_basedir)).resolve().parent
 sys.path.insert(0, str(HOME))
 
+from phystour import InputError
 from phystour.runner import resources as needs
 from phystour.runner.config_file import read_config_file
 from phystour.runner.layout import PACKAGE, RATING
@@ -27,6 +28,8 @@ with exit_on_bad_input():
         CONFIG_FILES[-1].parent.resolve() if CONFIG_FILES else Path(),
         upstream=IS_MODULE,
     )
+    if set("{}") & set(str(plan.out)):
+        raise InputError("Snakemake cannot write to an 'out' that has braces in its name.")
     if workflow.is_main_process and not workflow.output_settings.dryrun:
         plan.forget_outdated()
 

@@ -38,8 +38,8 @@ def pursue(
 
     Each is found on 70% of the rows, tested on the rest and polished on all. There are at most
     half as many views as independent columns. With `whiten=False` the columns keep their scales,
-    and each basis is orthonormal. `effort` multiplies the number of starts; `threads` changes nothing
-    but the time.
+    and each basis is orthonormal. `effort` multiplies the number of starts; `threads` changes
+    nothing but the time.
     """
     chosen, table = get_index(index), as_table(X)
     for name, number, least in (("views", views, 1), ("seed", seed, 0), ("threads", threads, 1)):

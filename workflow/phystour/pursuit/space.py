@@ -13,7 +13,7 @@ from phystour.tour.geodesic import orthonormalise
 # With fewer rows than this per dimension, some plane shows any pattern one cares to look for.
 _ROWS_PER_DIMENSION = 5
 _ROWS_FOR_STEPS = 20_000
-# Variances of standardised columns: rounding is suspected below the first, assumed below the second.
+# Standardised variances: rounding is suspected below the first, and assumed below the second.
 _THIN, _TOO_THIN = 1e-3, 1e-9
 _TIMES_THE_ROUNDING = 2
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from phystour import __version__
-from phystour.errors import InputError
 from phystour.runner.code_digest import code_digest, library_versions
 from phystour.runner.file_digests import file_digest
 from phystour.runner.inputs import InputFiles
@@ -28,8 +27,6 @@ class Plan:
         """Paths start from `base`. With `upstream`, other rules may yet make the input files."""
         self.config = validate(Config, given)
         self.base, self.out, self._upstream = base, Path(self.config.out).expanduser(), upstream
-        if set("{}") & set(str(self.out)):
-            raise InputError("Snakemake cannot write to an 'out' that has braces in its name.")
         self.names = dataset_folders(self.config.datasets)
         self.datasets = {
             folder: self.config.datasets[name].resolved(base) for folder, name in self.names.items()
@@ -60,6 +57,10 @@ class Plan:
 
     def receipts(self) -> list[str]:
         return [str(self._receipt(*key)) for key in self._jobs]
+
+    def is_done(self) -> bool:
+        receipts = {self._receipt(*key): job for key, job in self._jobs.items()}
+        return all(path.is_file() and not is_outdated(path, job) for path, job in receipts.items())
 
     def forget_outdated(self) -> None:
         """Makes Snakemake redo the jobs whose receipts are for other settings, code or input.

@@ -14,7 +14,7 @@ def write_receipt(receipt: Path, job: str, written: list[Path]) -> None:
 
 
 def is_outdated(receipt: Path, job: str) -> bool:
-    """Snakemake knows only the files that rules declare; which figures there are depends on data."""
+    """Rules cannot declare the figures, since which there are depends on the data."""
     digest, *names = receipt.read_text(encoding="utf-8").split("\n")
     return digest != job_digest(job) or not all(
         (receipt.parents[1] / name).exists() for name in names

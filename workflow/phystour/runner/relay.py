@@ -11,6 +11,7 @@ from typing import Any
 from phystour.runner.layout import STATE
 from phystour.runner.messages import ERROR, PREFIX
 
+UP_TO_DATE = "Nothing to be done: every result is up to date."
 _FAILED_JOBS_LOG = re.compile(r" +log: (.*?logs/[^/]*\.log).*\(check log file")
 _ALL_DONE = re.compile(r"Finished jobid: \d+ \(Rule: all\)")
 
@@ -49,7 +50,7 @@ def relay(
                 show(text)
             elif line.startswith("Nothing to be done"):
                 finished = True
-                show("Nothing to be done: every result is up to date.")
+                show(UP_TO_DATE)
     if process.returncode:
         causes = [line for path in failed for line in _cause(path) if line not in told]
         if not causes and not any(line.startswith(ERROR) for line in told):

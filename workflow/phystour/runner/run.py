@@ -14,7 +14,7 @@ import yaml
 from phystour.errors import InputError
 from phystour.runner.config_file import read_config_file
 from phystour.runner.layout import PROJECT, STATE
-from phystour.runner.relay import relay
+from phystour.runner.relay import UP_TO_DATE, relay
 
 _LARGEST_JSON_CONFIG = 1_000_000
 
@@ -39,6 +39,9 @@ def run_workflow(
             config = _default_config(source)
             source = out / STATE / "config.yaml"
             source.write_text(yaml.safe_dump(config), encoding="utf-8")
+        if not extra and _is_up_to_date(config, source, out):
+            show(UP_TO_DATE)
+            return Outcome(out, _dataset_names(config), 0, finished=True)
         command = [
             *(sys.executable, "-P", "-m", "snakemake"),
             *("--snakefile", str(PROJECT / "Snakefile"), "--directory", str(out)),
@@ -50,9 +53,21 @@ def run_workflow(
             *(extra or ["--resources", f"mem_mb={_megabytes_installed()}"]),
         ]
         status, finished = relay(command, out, lock, bool(extra), show)
+    return Outcome(out, _dataset_names(config), status, finished)
+
+
+def _dataset_names(config: dict[str, Any]) -> list[str]:
     datasets = config.get("datasets")
-    names = list(map(str, datasets)) if isinstance(datasets, dict) else []
-    return Outcome(out, names, status, finished)
+    return list(map(str, datasets)) if isinstance(datasets, dict) else []
+
+
+def _is_up_to_date(config: dict[str, Any], file: Path, out: Path) -> bool:
+    """The receipts tell that in less time than Snakemake takes to start."""
+    if not (out / "report.html").exists():
+        return False
+    from phystour.runner.plan import Plan
+
+    return Plan(config | {"out": str(out)}, file.parent.resolve()).is_done()
 
 
 def _megabytes_installed() -> int:

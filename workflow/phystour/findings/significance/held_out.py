@@ -112,7 +112,7 @@ def _of_chains(
     stays = [
         np.add.reduceat(sampling.weights[rows], at) for rows, at in zip(parts, firsts, strict=True)
     ]
-    # Each group has its own size: that of the whole is small when they differ, which is the question.
+    # Each group has its own size, since that of the whole is small whenever they differ.
     sizes = [
         autocorrelation_sizes(table[rows], stay, chains[rows]).min()
         for rows, stay in zip(moves, stays, strict=True)
