@@ -19,8 +19,9 @@ def rerun(planted, tmp_path):
     """A copy of the results under a changed config, for running single jobs again."""
 
     def copy(**changes):
-        shutil.copytree(planted.out, tmp_path / "out", dirs_exist_ok=True)
-        return Run(planted.config | changes, tmp_path)
+        run = Run(planted.config | changes, tmp_path)
+        shutil.copytree(planted.out, run.out, dirs_exist_ok=True)
+        return run
 
     return copy
 

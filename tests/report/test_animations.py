@@ -6,7 +6,7 @@ from PIL import Image
 
 from phystour.figures.animation import film
 from phystour.figures.animation_dots import SHADES, Dots
-from phystour.figures.animation_scene import Scene, opacity, tour_reach
+from phystour.figures.animation_scene import Scene, dot_opacity, tour_reach
 from phystour.tour.tour import Tour
 from report.planted import NAME
 
@@ -56,7 +56,7 @@ def test_a_slice_through_a_hollow_sphere_is_a_ring():
 def test_a_row_of_weight_three_is_as_dark_as_three_rows():
     weights = np.array([3.0, *np.ones(20_000)])
     xy = np.array([[-0.5, 0.0], *[[0.0, 0.0]] * 3, [0.5, 0.0]])
-    image = Dots(20, 2, opacity(weights)[:5], np.zeros(5, np.int64)).draw(xy)
+    image = Dots(20, 2, dot_opacity(weights, None)[:5], np.zeros(5, np.int64)).draw(xy)
     assert image[10, 5] == image[10, 10] > image[10, 15]
 
 

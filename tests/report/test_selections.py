@@ -122,7 +122,7 @@ def test_the_copied_plane_is_redrawn_by_the_workflow(open_player, rerun, planted
     datasets = planted.config["datasets"]
     changes = {"pursue": False, "relations": False, "outliers": False} | snippet
     run = rerun(datasets=datasets | {name: datasets[name] | changes})
-    for job in ("tours", "draw-findings"):
+    for job in ("planes", "draw-findings"):
         run.job(run.folder(name), job)
     drawn = pd.read_csv(run.out / run.folder(name) / "figures/plane-my-view.csv")
     rows = np.array(reader.ask("player => [...player.payload.rowNumbers]")) - 1

@@ -8,7 +8,7 @@ from phystour.arrays import Floats
 from phystour.dataset import Groups
 from phystour.figures.animation_dots import Dots, Pixels
 from phystour.figures.animation_panel import Dial, Panel
-from phystour.figures.animation_scene import Scene, opacity, tour_reach
+from phystour.figures.animation_scene import Scene, dot_opacity, tour_reach
 from phystour.subsample import subsample
 from phystour.tour.geodesic import interpolate, path_length
 from phystour.tour.tour import Tour
@@ -66,7 +66,7 @@ class _Plot:
         self._thickness = tour.slice_thickness
         self._reach = tour_reach(scene.table, scene.weights, self.space, tour.planes)
         codes = groups.codes if groups else np.zeros(len(scene.table), np.int64)
-        self._dots = Dots(size, diameter, opacity(scene.weights), codes)
+        self._dots = Dots(size, diameter, dot_opacity(scene.weights, groups), codes)
 
     def draw(self, plane: Floats) -> Pixels:
         xy = self._table @ plane

@@ -6,6 +6,8 @@ import numpy as np
 
 from phystour import moments
 from phystour.arrays import Floats
+from phystour.dataset import Groups
+from phystour.figures.opacity import opacity
 from phystour.prepare.preparation import Preparation
 from phystour.sampling import kish_size
 from phystour.tour.geodesic import interpolate
@@ -58,8 +60,5 @@ def tour_reach(table: Floats, weights: Floats, space: Floats, planes: Floats) ->
     return max(reach(table @ frame, weights) for frame in frames)
 
 
-def opacity(weights: Floats) -> Floats:
-    """A row of weight 3 is as dark as three typical rows on top of each other."""
-    typical = np.clip(40 / np.sqrt(kish_size(weights)), 0.15, 0.85)
-    relative = weights / (moments.shares(weights) @ weights)
-    return np.maximum(1 - (1 - typical) ** relative, 0.06 * (relative > 1e-3))
+def dot_opacity(weights: Floats, groups: Groups | None) -> Floats:
+    return opacity(weights, groups, np.clip(40 / np.sqrt(kish_size(weights)), 0.15, 0.85))

@@ -9,7 +9,7 @@ import pandas as pd
 from phystour import palette
 from phystour.arrays import Ints
 from phystour.embed.results import Embeddings
-from phystour.figures.animation_scene import opacity, set_scene
+from phystour.figures.animation_scene import dot_opacity, set_scene
 from phystour.findings.outliers.result import Outliers
 from phystour.findings.views import Views
 from phystour.report import player_columns
@@ -53,10 +53,11 @@ def player_data(results: Results, settings: ReportSettings) -> PlayerData | None
     tours, unit_rows = results.optional("tours", Tours), preparation.transforms.unit_rows
     found = results.optional("views", Views), results.optional("outliers", Outliers)
     views, embeddings = destinations(*found, scene, positions), _embeddings(results, kept.rows)
+    opacity = dot_opacity(kept.weights, dataset.groups and dataset.groups.take(positions))
     tree = {
         "rowNumbers": dataset.values.index.to_numpy(np.int32)[positions],
         "weights": player_columns.compact(kept.weights),
-        "opacity": np.round(255 * opacity(kept.weights)).astype(np.uint8),
+        "opacity": np.round(255 * opacity).astype(np.uint8),
         "coordinates": player_columns.coordinates(dataset, preparation, scene, values),
         "labels": [
             player_columns.label(dataset.labels[name].iloc[positions], dataset.facts_of(name).unit)
