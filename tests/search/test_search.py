@@ -10,7 +10,7 @@ from phystour.pursuit.polish import polish, prune
 from phystour.pursuit.search import search
 from phystour.pursuit.starts import random_frames
 from phystour.simulate.planted import SHAPES, planted
-from phystour.tour.geodesic import orthonormalise
+from phystour.tour.geodesic import orthonormalise, principal_angles
 
 
 def test_the_ascent_finds_the_leading_eigenvectors(rng):
@@ -102,3 +102,12 @@ def test_awkward_tables_with_a_group_of_one_row_give_views(name):
         for view in views:
             assert np.isfinite(view.value), case
             assert np.linalg.matrix_rank(table @ view.basis) == 2, case
+
+
+def test_a_large_table_is_polished_on_every_row():
+    rng = np.random.default_rng(0)
+    groups = rng.integers(3, size=300_000)
+    table = rng.normal(size=(300_000, 3)) + np.array([[0, 0, 0], [1, 1, 1], [1, -1, 2]])[groups]
+    [view] = phystour.pursue(table, "lda", groups=groups)
+    best = get_index("lda").solve(table, np.ones(300_000), groups)
+    assert principal_angles(view.basis, best).max() < 1e-6

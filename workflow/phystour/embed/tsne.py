@@ -9,6 +9,7 @@ from phystour.embed.neighbours import Neighbours, nearest
 
 _EXAGGERATION = 12
 _SHARE_EXAGGERATED = 0.3
+_MOST_ROWS_APART, _DEPTH = 20_000, 10
 
 
 def neighbours_needed(perplexity: float) -> int:
@@ -23,16 +24,20 @@ def learning_rate(rows: int) -> float:
 def tsne(
     neighbours: Neighbours, perplexity: float, iterations: int, seed: int, threads: int
 ) -> Floats:
+    rows = len(neighbours.index)
+    # Once the tree has a few leaves per row, each leaf's rows can share one repulsion.
+    is_large = rows > _MOST_ROWS_APART
     early = round(_SHARE_EXAGGERATED * iterations)
     return scranpy.run_tsne(
         nearest(neighbours, neighbours_needed(perplexity)),
         perplexity=perplexity,
-        eta=learning_rate(len(neighbours.index)),
+        eta=learning_rate(rows),
         exaggeration_factor=_EXAGGERATION,
         early_exaggeration_iterations=early,
         momentum_switch_iterations=early,
         max_iterations=iterations,
-        max_depth=10,
+        max_depth=math.ceil(math.log(rows, 4)) + 1 if is_large else _DEPTH,
+        leaf_approximation=is_large,
         seed=seed,
         num_threads=threads,
     )

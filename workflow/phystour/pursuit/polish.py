@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phystour.arrays import Floats, Ints
+from phystour.arrays import Bools, Floats, Ints
 from phystour.indexes.index import Index
 from phystour.pursuit.climbers import Climber, Slope
 from phystour.pursuit.deflation import Earlier
@@ -12,10 +12,12 @@ from phystour.pursuit.rough import trials, wander
 from phystour.pursuit.sample import Sample, Space
 from phystour.pursuit.trace import traced
 from phystour.pursuit.view import Optimum
-from phystour.tour.geodesic import orthonormalise
+from phystour.tour.geodesic import orthonormalise, principal_angles
 
 _MOST_STEPS, _TOLERANCE = 150, 1e-4
 _ROUGH_TRIALS_PER_DIMENSION, _ROUGH_STEP = 20, 0.05
+_LAST_STEPS, _LAST_ANGLE = 8, np.radians(10)
+_ROUNDING = 1e-9
 _MOST_CELLS = 3_000_000
 _FEWEST_ROWS = 20_000
 _WORTH_BORROWING = 0.1
@@ -93,6 +95,30 @@ def prune(
     return planes[good]
 
 
+def finish(
+    whole: Sample, index: Index, plane: Floats, to_columns: Floats, rng: np.random.Generator
+) -> Floats:
+    """A last few steps on every row of a large table, among the columns that pruning left."""
+    if len(whole.weights) <= _polish_rows(index, whole.table) or not (index.slopes or index.solve):
+        return plane
+    pruned = to_columns[is_pruned(to_columns @ plane) & to_columns.any(axis=1)]
+    directions = (
+        np.linalg.svd(pruned)[2][np.linalg.matrix_rank(pruned) :].T
+        if len(pruned)
+        else np.eye(len(plane))
+    )
+    top = _climb(
+        index, whole.at_most(len(whole.weights), rng), directions, plane, rng, _LAST_STEPS
+    )[-1]
+    # A later view must not slide back to an earlier one.
+    return top if principal_angles(plane, top).max() < _LAST_ANGLE else plane
+
+
+def is_pruned(loadings: Floats) -> Bools:
+    sizes = np.linalg.norm(loadings, axis=1)
+    return sizes <= _ROUNDING * sizes.max()
+
+
 def _scale(index: Index, merit: float) -> float:
     """What a change of the index is to be compared with."""
     return min(abs(merit), abs(1 - abs(merit))) if index.bounded else abs(merit)
@@ -103,7 +129,12 @@ def _polish_rows(index: Index, table: Floats) -> int:
 
 
 def _climb(
-    index: Index, sample: Sample, directions: Floats, plane: Floats, rng: np.random.Generator
+    index: Index,
+    sample: Sample,
+    directions: Floats,
+    plane: Floats,
+    rng: np.random.Generator,
+    steps: int = _MOST_STEPS,
 ) -> Floats:
     if index.solve is not None:
         solved = index.solve(sample.table @ directions, sample.weights, sample.groups)
@@ -112,7 +143,7 @@ def _climb(
     start = Climber(space.frames(plane[None]))
     if index.slopes:
         slope = Slope(space, index.slopes[-1], not index.rotation_invariant)
-        [top] = slope.climb([start], _MOST_STEPS, _TOLERANCE)
+        [top] = slope.climb([start], steps, _TOLERANCE)
     else:
         budget = trials(index, space, _ROUGH_TRIALS_PER_DIMENSION)
         top = wander(index, space, start, budget, _ROUGH_STEP, rng)

@@ -7,15 +7,13 @@ import numpy as np
 from phystour.arrays import Floats, Ints
 from phystour.findings.significance.held_out import hold_out
 from phystour.indexes.index import Index
-from phystour.pursuit.polish import polish, prune
+from phystour.pursuit.polish import finish, is_pruned, polish, prune
 from phystour.pursuit.sample import Sample
 from phystour.pursuit.search import search
 from phystour.pursuit.space import SearchSpace
 from phystour.pursuit.trace import traced
 from phystour.pursuit.view import Found
 from phystour.sampling import Sampling
-
-_PRUNED = 1e-9
 
 
 @dataclass(frozen=True)
@@ -60,10 +58,10 @@ def find_views(
             whole.table, index, weights, groups, optimum.plane, earlier, seed, to_standard
         )
         plane = prune(whole.table, index, weights, groups, polished.plane, to_standard, seed)
+        plane = finish(whole, index, plane, to_standard, rng)
         value = index.at(whole.table, plane, weights, groups)
         path = np.concatenate([optimum.trace.planes, polished.trace.planes, plane[None]])
         final = traced(index, few, path, value, optimum.trace.starts, optimum.trace.agreeing)
-        sizes = np.linalg.norm(to_standard @ final.plane, axis=1)
-        basis = space.matrix @ final.plane * (sizes > _PRUNED * sizes.max())[:, None]
+        basis = space.matrix @ final.plane * ~is_pruned(to_standard @ final.plane)[:, None]
         found.append(Found(basis + 0.0, final, optimum.plane))
     return Pursuit(sorted(found, key=lambda one: -index.sign * one.optimum.value), test_rows)

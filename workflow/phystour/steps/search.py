@@ -70,7 +70,7 @@ def _search(results: Results, index: Index, settings: SearchSettings) -> Search:
     )
     found, notes = pursuit.found, space.notes
     if len(values) > (explored := index.search_rows) and index.solve is None:
-        polished = min(index.polish_rows, len(part.rows))
+        polished = len(part.rows) if index.slopes else min(index.polish_rows, len(part.rows))
         how_many = "all" if polished == len(values) else f"up to {polished:,}"
         notes = [
             *notes,
