@@ -95,7 +95,7 @@ def test_hovering_shows_the_row_as_typed(open_player):
 def test_the_selection_and_the_frame_download(open_player):
     reader = open_player()
     reader.root.get_by_label(f"Select {KINDS[1]}").click()
-    saved = pd.read_csv(reader.download("csv"), float_precision="round_trip")
+    saved = pd.read_csv(reader.download("csv"))
     expected = planted_table().query("kind == @KINDS[1]")
     assert saved["input_row"].tolist() == (expected.index + 1).tolist()
     assert set(saved["kind"]) == {"'" + KINDS[1]}

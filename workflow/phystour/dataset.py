@@ -8,6 +8,9 @@ import pandas as pd
 from phystour.arrays import Floats, Ints
 from phystour.sampling import Sampling, describe_sampling
 
+UNLISTED = "not in 'columns.use'"
+"""The reason given for a column that the user left out. The report never embeds such a column."""
+
 
 @dataclass(frozen=True)
 class ColumnFacts:

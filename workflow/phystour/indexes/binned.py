@@ -78,7 +78,7 @@ def _gather(x: Floats, y: Floats, shares: Floats, grid: Floats, width: int, scal
 
 
 @_kernel
-def _filter(source: Floats, target: Floats, stride: int) -> None:
+def _filter(source: Floats, target: Floats, stride: int | np.int64) -> None:
     """Nine binomial taps. Both arrays are flat; the first and last four strides are skipped."""
     a, b, c = source, source[stride:], source[2 * stride :]
     d, e, f = source[3 * stride :], source[4 * stride :], source[5 * stride :]

@@ -29,7 +29,7 @@ def overlap(
 def overlap_slopes(weights: Floats, groups: Ints | None, bandwidth: float = BANDWIDTH) -> Slopes:
     assert groups is not None
     shares = moments.shares(weights)
-    sizes = np.bincount(groups, shares)
+    sizes = moments.totals(groups, shares)
     if 1 - sizes.max() < 1e-9:
         return _flat
     within = shares / np.where(sizes > 0, sizes, 1.0)[groups]

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from phystour.arrays import Floats, Ints
+from phystour.arrays import CompactInts, Floats
 from phystour.indexes.distinct import Distinct
 from phystour.indexes.spline_basis import BINOMIALS, SplineBasis
 
@@ -32,7 +32,7 @@ def _through_rows(
     axis: int,
     shares: Floats,
     knots: Floats,
-    intervals: Ints,
+    intervals: CompactInts,
     of_products: Floats,
     of_responses: Floats,
 ) -> tuple[Floats, Floats]:
@@ -134,7 +134,7 @@ def _through_widths(
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _through_knots(
-    x: Floats, knots: Floats, rows: Ints, of_knots: Floats, of_widths: Floats, of_x: Floats
+    x: Floats, knots: Floats, rows: CompactInts, of_knots: Floats, of_widths: Floats, of_x: Floats
 ) -> None:
     """Adds each knot's derivative to those of the two rows that it lies between."""
     for left in range(len(of_widths)):

@@ -85,7 +85,7 @@ def _random_move(index: Index, frame: Floats, rng: np.random.Generator) -> Float
     length = rng.lognormal(0, 0.7)
     if dimensions == 2 or (not index.rotation_invariant and rng.random() < _SHARE_OF_SPINS):
         return rng.choice([-length, length]) * np.array([frame[1], -frame[0]])
-    away = rng.standard_normal(dimensions)
+    away = rng.standard_normal(frame.shape[1:])
     away -= frame.T @ (frame @ away)
     move = np.outer(rng.standard_normal(2), away)
     return length * move / np.linalg.norm(move)

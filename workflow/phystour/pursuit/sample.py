@@ -125,7 +125,7 @@ class Space:
     @cached_property
     def inverse(self) -> Floats:
         """Takes a direction of the table to the nearest one here."""
-        return np.linalg.pinv(self.basis)
+        return np.asarray(np.linalg.pinv(self.basis))
 
     def frames(self, planes: Floats) -> Floats:
         """Planes of the table as frames here, without what lies outside this space."""

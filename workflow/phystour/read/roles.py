@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from phystour.dataset import UNLISTED
 from phystour.errors import InputError
 from phystour.read.formats import cells
 from phystour.read.guesses import (
@@ -62,7 +63,7 @@ def assign_roles(table: Table, settings: ReadSettings) -> Roles:
             if name == pattern or (name not in explicit and _may_be_used(table, name, found[name]))
         ]
         asked = dict.fromkeys(used) | asked
-        unlisted = Guess("label", "not in 'columns.use'")
+        unlisted = Guess("label", UNLISTED)
         others = {n: unlisted if g is COORDINATE else g for n, g in roles.items() if n not in asked}
         roles = dict.fromkeys(asked, COORDINATE) | others
     for name in names:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from phystour.arrays import Floats
-from phystour.dataset import Dataset
+from phystour.dataset import UNLISTED, Dataset
 from phystour.figures.animation_scene import Scene
 from phystour.prepare.preparation import Preparation
 
@@ -18,7 +18,7 @@ _LARGEST_EXACT_INTEGER = 2**53
 
 def shared_labels(dataset: Dataset) -> list[str]:
     """Whoever lists the columns to use does not expect the other measurements to be sent out."""
-    return [name for name in dataset.labels if "columns.use" not in dataset.dropped.get(name, "")]
+    return [name for name in dataset.labels if dataset.dropped.get(name) != UNLISTED]
 
 
 def compact(column: Floats) -> np.ndarray:

@@ -1,7 +1,9 @@
 """A digest of the code that a step runs, which Snakemake alone would not notice changing."""
 
+import platform
 import re
 import sys
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from importlib import metadata
@@ -29,6 +31,12 @@ def code_digest(*modules: str) -> str:
 
 def library_versions(*modules: str) -> dict[str, str]:
     return _versions(_closure(modules)[1])
+
+
+def versions_here(names: Iterable[str]) -> dict[str, str]:
+    """In this process, which under --sdm conda has other libraries than Snakemake's."""
+    own = {"phystour": __version__, "Python": platform.python_version()}
+    return {name: version for name in names if (version := own.get(name) or _version(name))}
 
 
 @cache

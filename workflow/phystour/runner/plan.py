@@ -1,12 +1,10 @@
 """A validated config as jobs: the one object that the rules ask."""
 
 import json
-import platform
 from pathlib import Path
 from typing import Any
 
-from phystour import __version__
-from phystour.runner.code_digest import code_digest, library_versions
+from phystour.runner.code_digest import code_digest, library_versions, versions_here
 from phystour.runner.file_digests import file_digest
 from phystour.runner.inputs import InputFiles
 from phystour.runner.layout import RATING, dataset_folders
@@ -149,7 +147,7 @@ class Plan:
         modules = {
             name for task in tasks for name in (f"phystour.steps.{task.step}", *task.modules)
         }
-        versions = {"phystour": __version__, "Python": platform.python_version()}
+        versions = versions_here(["phystour", "Python"])
         arguments = {
             "report": self.config.report.model_dump(mode="json"),
             "title": self.config.title,

@@ -17,6 +17,8 @@ HELD_OUT_SHARE = 0.3
 _FEWEST_PER_GROUP, _FEWEST_SEARCHED = 20, 3
 # Group means feel autocorrelation more than shapes do, so groups are thinned twice as far.
 _STRIDE_FOR_GROUPS = 2.0
+# Test rows at a block's edge resemble the search's rows beside them, so edges must be few.
+_LONGER_BLOCKS = 5
 _HEAVIEST_IGNORED = 2
 
 
@@ -122,9 +124,12 @@ def _of_chains(
     seed, sides = rng.integers(2**63), []
     for rows in parts:
         alike = Sampling(
-            sampling.weights[rows], "chain", chains[rows] - chains[rows[0]], min(sizes)
+            sampling.weights[rows],
+            "chain",
+            chains[rows] - chains[rows[0]],
+            min(sizes) / _LONGER_BLOCKS,
         )
-        sides.append(alike.split(rows[:, None] + 0.0, HELD_OUT_SHARE, np.random.default_rng(seed)))
+        sides.append(alike.split(table[rows, :1], HELD_OUT_SHARE, np.random.default_rng(seed)))
     by_chance = ties_are_by_chance(table, np.ones(len(table)))
     held, drawn = _sides(np.arange(len(table)) if by_chance else codes, parts, sides), []
     for rows, stay, size in zip(moves, stays, sizes, strict=True):
