@@ -41,6 +41,11 @@ def test_structure_in_a_very_thin_direction_is_still_significant():
     assert significance(table @ mixing, *arguments)[0].p_value <= 0.01
 
 
+def test_a_ring_in_coarsely_rounded_columns_is_still_significant():
+    table = np.round(4 * planted("pipe", 1_000, 5, np.random.default_rng(0))[0])
+    assert phystour.pursue(table, effort=0.3)[0].p_value <= 0.01
+
+
 def test_two_clusters_along_one_column_are_nothing_beyond_that_column():
     rng = np.random.default_rng(0)
     table = rng.normal(size=(1_000, 4))
@@ -96,6 +101,7 @@ def test_a_null_table_keeps_values_and_correlations_and_loses_the_rest():
     x, noise = rng.normal(size=(2, 1_500))
     table = np.column_stack([x, x**2 + 0.1 * noise, (x + noise > 0.5).astype(float)])
     null = GaussianCopula(table, rng).draw()
+    null[:, 2] = null[:, 2].round()
     assert (np.sort(null, axis=0) == np.sort(table, axis=0)).all()
     assert np.corrcoef(null.T)[0, 2] == pytest.approx(np.corrcoef(table.T)[0, 2], abs=0.05)
     standard = moments.standardise(null, np.ones(1_500))

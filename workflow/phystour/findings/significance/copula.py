@@ -10,6 +10,7 @@ import numpy as np
 
 from phystour.arrays import Floats, Ints
 from phystour.findings.significance.latent import closely_predicted, sharpened
+from phystour.findings.significance.ties import rounding_steps
 
 _SHARE_OF_AN_ATOM = 0.02
 _CALIBRATION_ROUNDS, _TABLES_PER_ROUND = 8, 4
@@ -18,33 +19,44 @@ _ROWS_SETTING_A_TAIL = 5
 
 class GaussianCopula:
     def __init__(self, table: Floats, rng: np.random.Generator) -> None:
-        rows = len(table)
+        rows, steps = len(table), rounding_steps(table)
+        # Whitening can magnify a lattice into stripes, so values are spread over their step.
+        self.observed = table + steps * rng.uniform(-0.5, 0.5, table.shape)
+        """The table as it is to be compared with the null ones."""
+        # A fine lattice is gone after that. A coarse one is part of the null, and spread there too.
+        coarse = np.array([np.unique(one, return_counts=True)[1].max() for one in table.T]) > max(
+            2, _SHARE_OF_AN_ATOM * rows
+        )
+        table = np.where(coarse, table, self.observed)
         order = np.argsort(table.T, axis=1, kind="stable")
         self._rng = rng
         self._sorted = np.take_along_axis(table.T, order, axis=1)
+        self._steps = np.take_along_axis((steps * coarse).T, order, axis=1)
         quantiles = np.array([NormalDist().inv_cdf((rank + 0.5) / rows) for rank in range(rows)])
         runs = np.cumsum(np.diff(self._sorted, axis=1, prepend=self._sorted[:, :1]) > 0, axis=1)
         scores = np.array([(np.bincount(run, quantiles) / np.bincount(run))[run] for run in runs])
         self._scores = _normalised(scores)
-        tied = np.array([np.bincount(run).max() > max(2, _SHARE_OF_AN_ATOM * rows) for run in runs])
 
         latent = _dealt(self._scores, order)
         observed = latent @ latent.T
         # Ranks are too coarse for a column that the others nearly fix: they would blur the null.
-        fine = np.flatnonzero(closely_predicted(latent) & ~tied)
+        fine = np.flatnonzero(closely_predicted(latent) & ~coarse)
         latent = _normalised(sharpened(latent, order, fine))
         self._curves = {at: _extended(np.sort(latent[at]), self._sorted[at]) for at in fine}
         hidden = latent @ latent.T
         self._factor = self._root(hidden)
         # Ties weaken correlations, so the hidden ones are raised until the visible ones match.
-        for _ in range(_CALIBRATION_ROUNDS if tied.any() else 0):
+        for _ in range(_CALIBRATION_ROUNDS if coarse.any() else 0):
             drawn = [self._rank_correlations() for _ in range(_TABLES_PER_ROUND)]
-            hidden += (observed - np.mean(drawn, axis=0)) * (tied | tied[:, None])
+            hidden += (observed - np.mean(drawn, axis=0)) * (coarse | coarse[:, None])
             self._factor = self._root(hidden)
 
     def draw(self) -> Floats:
         latent = self._latent()
-        columns = _dealt(self._sorted, np.argsort(latent, axis=1))
+        values = self._sorted
+        if self._steps.any():
+            values = values + self._steps * self._rng.uniform(-0.5, 0.5, values.shape)
+        columns = _dealt(values, np.argsort(latent, axis=1))
         for at, curve in self._curves.items():
             columns[at] = np.interp(latent[at], *curve)
         return columns.T

@@ -8,7 +8,6 @@ import numpy as np
 from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.findings.significance.copula import GaussianCopula
-from phystour.findings.significance.ties import unrounded
 from phystour.indexes.index import Index
 
 FEWEST_TEST_ROWS = 10
@@ -52,11 +51,10 @@ def significance(
         index = replace(index, function=index.for_few_rows(rows / len(np.unique(groups))))
     used = np.abs(to_space).any(axis=1)
     columns, to_space, ones = columns[:, used], to_space[used], np.ones(rows)
-    columns = unrounded(columns, rng) if groups is None else columns
-    table = columns @ to_space
+    copula = GaussianCopula(columns, rng) if groups is None else None
+    table = (columns if copula is None else copula.observed) @ to_space
     observed = [index.sign * index.at(table, plane, ones, groups) for plane in planes]
     scorers = [_null_scorer(index, table, plane) for plane in planes]
-    copula = GaussianCopula(columns, rng) if groups is None else None
 
     matches, tried = np.zeros(len(planes), int), np.zeros(len(planes), int)
     for _ in range(max(_FEWEST_TABLES, _TABLES_PER_SEARCH * searches) - 1):

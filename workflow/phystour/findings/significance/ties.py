@@ -8,7 +8,7 @@ from phystour.sampling import identical_rows
 
 _COLUMNS_TRIED = 4
 _SHARE_WITH_NEIGHBOURS = 0.4
-_FEWEST_ROUNDED_LEVELS, _SHARE_OF_LEVELS_TIED = 8, 0.1
+_SHARE_OF_LEVELS_TIED = 0.1
 _GAPS_EACH_SIDE = 5
 
 
@@ -30,14 +30,12 @@ def ties_are_by_chance(table: Floats, counts: Floats) -> bool:
     return bool(has_neighbour[tied].mean() >= _SHARE_WITH_NEIGHBOURS)
 
 
-def unrounded(table: Floats, rng: np.random.Generator) -> Floats:
-    """Spreads rounded values over their step. Whitening can magnify their lattice into stripes
-    that no null table has. Flags and small counts stay as they are."""
-    spread = table.copy()
-    for column in spread.T:
+def rounding_steps(table: Floats) -> Floats:
+    """For each value, the step to which it was rounded or counted; 0 in a continuous column."""
+    steps = np.zeros_like(table)
+    for column, step in zip(table.T, steps.T, strict=True):
         levels, codes, counts = np.unique(column, return_inverse=True, return_counts=True)
-        if len(levels) >= _FEWEST_ROUNDED_LEVELS and (counts > 1).mean() >= _SHARE_OF_LEVELS_TIED:
+        if len(levels) > 1 and (counts > 1).mean() >= _SHARE_OF_LEVELS_TIED:
             gaps = np.pad(np.diff(levels), _GAPS_EACH_SIDE, constant_values=np.inf)
-            steps = sliding_window_view(gaps, 2 * _GAPS_EACH_SIDE).min(axis=1)
-            column += steps[codes] * rng.uniform(-0.5, 0.5, len(column))
-    return spread
+            step[:] = sliding_window_view(gaps, 2 * _GAPS_EACH_SIDE).min(axis=1)[codes]
+    return steps
