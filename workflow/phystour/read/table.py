@@ -164,7 +164,8 @@ def optional_library(module: str, extra: str, request: Request) -> ModuleType:
     try:
         return import_module(module)
     except ImportError:
+        library = module.partition(".")[0]
         raise InputError(
-            f"Reading {request.name} needs {module.partition('.')[0]}. "
-            f'Install it with: pip install "phystour[{extra}]"'
+            f"Reading {request.name} needs {library}, which is in the extra phystour[{extra}]. "
+            f"Install it with: pip install {library}"
         ) from None
