@@ -46,11 +46,13 @@ def peers(images):
     from sklearn.decomposition import PCA
     from umap import UMAP
 
-    UMAP(n_epochs=11).fit(images[:5_000, 300:350].astype(np.float32))
+    UMAP(n_epochs=11, compatibility_layout=True).fit(images[:5_000, 300:350].astype(np.float32))
     start = time.perf_counter()
     components = PCA(50).fit_transform(images.astype(np.float64))
-    pictures = np.asarray(TSNE(n_jobs=-1).fit(components)), UMAP().fit_transform(components)
-    return time.perf_counter() - start, *pictures
+    tsne = np.asarray(TSNE(n_jobs=-1).fit(components))
+    # This is umap-learn 0.6's default, which is due to change.
+    umap = UMAP(compatibility_layout=True).fit_transform(components)
+    return time.perf_counter() - start, tsne, umap
 
 
 def main(folder):

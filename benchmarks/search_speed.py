@@ -47,14 +47,17 @@ def cost() -> Iterator[Line]:
 
 
 def threads() -> Iterator[Line]:
-    table, weights = simulated("spiral", 1_000, 12)[0], np.ones(1_000)
-    white = table @ moments.whitening(table, weights)
+    weights, index = np.ones(1_000), get_index("entropy")
+    tables = [simulated(shape, 1_000, 12)[0] for shape in ("pipe", "sine", "spiral")]
+    whitened = [table @ moments.whitening(table, weights) for table in tables]
 
     def searched(threads: int) -> Floats:
-        return search(white, get_index("entropy"), weights, None, threads=threads)[0].plane
+        return np.array(
+            [search(one, index, weights, None, threads=threads)[0].plane for one in whitened]
+        )
 
     def pursued(threads: int) -> Floats:
-        return phystour.pursue(table, threads=threads)[0].basis
+        return np.array([phystour.pursue(one, threads=threads)[0].basis for one in tables])
 
     for name, work, least in (("The search", searched, _LEAST_SPEED_UP), ("`pursue`", pursued, 0)):
         same = np.array_equal(work(1), work(2))

@@ -9,6 +9,7 @@ import importlib.util
 import json
 import logging
 import os
+import resource
 import sys
 import time
 import traceback
@@ -53,7 +54,11 @@ def main(receipt: Path, log: Path, threads: int) -> int:
     from phystour.storage import written
 
     write_receipt(receipt, text, written)
-    print(f"Done in {time.perf_counter() - start:.1f} s, {time.process_time():.1f} s of CPU.")
+    seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    print(
+        f"Done in {seconds:.1f} s, with {time.process_time():.1f} s of CPU and {megabytes:.0f} MB."
+    )
     return 0
 
 

@@ -21,7 +21,7 @@ class UmapSettings(Settings):
     """The size of each row's neighbourhood."""
     min_dist: float = Field(default=0.1, ge=0, le=1)
     """How tightly rows may pack."""
-    epochs: int = Field(default=200, ge=10)
+    epochs: int = Field(default=300, ge=10)
     """Passes over the neighbour graph."""
 
 
