@@ -21,6 +21,8 @@ Result = TypeVar("Result")
 written: list[Path] = []
 """Every file that this process has written, for its job's receipt."""
 
+_CELLS_PER_ROW_GROUP, _FEWEST_ROWS_PER_GROUP = 4_000_000, 5_000
+
 _converter = cattrs.Converter()
 _converter.register_structure_hook(float, lambda value, _: math.nan if value is None else value)
 _converter.register_structure_hook_func(
@@ -77,7 +79,9 @@ def write_table_in_parts(path: Path, parts: Iterable[pd.DataFrame]) -> None:
     options = {"use_dictionary": False, "write_statistics": False, "compression": "none"}
     with replacing(path) as scratch, pq.ParquetWriter(scratch, first.schema, **options) as writer:
         for table in chain([first], tables):
-            writer.write_table(table)
+            # Small row groups let a reader fill its array with little held beside it.
+            rows = max(_CELLS_PER_ROW_GROUP // max(table.num_columns, 1), _FEWEST_ROWS_PER_GROUP)
+            writer.write_table(table, rows)
 
 
 def file_stem(text: str) -> str:

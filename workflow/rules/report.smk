@@ -45,6 +45,7 @@ rule build_report:
     """Assemble the one-file report."""
     input:
         report_inputs(),
+        tables=[f"{OUT}{folder}/table.parquet" for folder in plan.datasets],
     output:
         update(report(f"{OUT}report.html")),
         receipt=f"{OUT}receipts/report",
@@ -54,8 +55,8 @@ rule build_report:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(0),
-        runtime=minutes(0),
+        mem_mb=memory(1.5),
+        runtime=minutes(2),
     params:
         job=lambda wildcards: plan.job(REPORT, "report"),
     shell:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numba import njit
 from threadpoolctl import threadpool_limits
 
 from phystour.arrays import Bools, Floats
@@ -69,14 +70,26 @@ def best_distinct(climbers: list[Climber], count: int) -> list[Climber]:
     of a few striking directions would take them all.
     """
     ranked = sorted(climbers, key=lambda climber: -climber.merit)
-    frames = frames_of(ranked)
-    chosen: list[int] = []
-    for places, most_in_common in ((count // 2, _UNRELATED), (count, _SAME_HILL)):
-        passed = (_in_common(frames[chosen], frames) > most_in_common).any(axis=0)
-        while len(chosen) < places and not passed.all():
-            chosen.append(int(np.argmin(passed)))
-            passed |= _in_common(frames[chosen[-1:]], frames)[0] > most_in_common
-    return [ranked[number] for number in sorted(chosen)]
+    return [ranked[number] for number in np.flatnonzero(_distinct(frames_of(ranked), count))]
+
+
+# Compiled, because every other thread waits while one runs Python.
+@njit(cache=True)
+def _distinct(frames: Floats, count: int) -> Bools:
+    chosen, most_shared, taken = np.zeros(len(frames), np.bool_), np.zeros(len(frames)), 0
+    for places, limit in ((count // 2, _UNRELATED), (count, _SAME_HILL)):
+        for one in range(len(frames)):
+            if taken < places and most_shared[one] <= limit:
+                chosen[one], taken = True, taken + 1
+                for other in range(len(frames)):
+                    shared = 0.0
+                    for axes in range(4):
+                        cosine = 0.0
+                        for k in range(frames.shape[2]):
+                            cosine += frames[one, axes // 2, k] * frames[other, axes % 2, k]
+                        shared += cosine**2
+                    most_shared[other] = max(most_shared[other], shared)
+    return chosen
 
 
 def _in_common(frames: Floats, others: Floats) -> Floats:
