@@ -41,6 +41,14 @@ def test_structure_in_a_very_thin_direction_is_still_significant():
     assert significance(table @ mixing, *arguments)[0].p_value <= 0.01
 
 
+def test_a_wave_between_two_columns_is_not_explained_away():
+    rng = np.random.default_rng(0)
+    x, noise = rng.normal(size=(2, 300))
+    table = np.column_stack([x, np.sin(x) + 0.01 * noise, rng.normal(size=300)])
+    [test] = significance(table, np.eye(3), [np.eye(3, 2)], get_index("entropy"), None, 1, rng)
+    assert test.p_value <= 0.01
+
+
 def test_a_ring_in_coarsely_rounded_columns_is_still_significant():
     table = np.round(4 * planted("pipe", 1_000, 5, np.random.default_rng(0))[0])
     assert phystour.pursue(table, effort=0.3)[0].p_value <= 0.01

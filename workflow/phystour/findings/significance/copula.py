@@ -41,8 +41,10 @@ class GaussianCopula:
         observed = latent @ latent.T
         # Ranks are too coarse for a column that the others nearly fix: they would blur the null.
         fine = np.flatnonzero(closely_predicted(latent) & ~coarse)
-        latent = _normalised(sharpened(latent, order, fine))
-        self._curves = {at: _extended(np.sort(latent[at]), self._sorted[at]) for at in fine}
+        self._curves = {}
+        if (sharper := sharpened(latent, order, fine)) is not None:
+            latent = _normalised(sharper)
+            self._curves = {at: _extended(np.sort(latent[at]), self._sorted[at]) for at in fine}
         hidden = latent @ latent.T
         self._factor = self._root(hidden)
         # Ties weaken correlations, so the hidden ones are raised until the visible ones match.

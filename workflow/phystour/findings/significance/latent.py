@@ -13,6 +13,8 @@ _CLOSE = 0.25
 """The share of a column's variance that the others leave."""
 _ROWS_PER_COLUMN = 4
 _SWEEPS = 25
+# Rows × (1 − W′) of Shapiro and Francia (1972); hardly any Gaussian sample exceeds this.
+_LEAST_ABNORMAL = 10
 _RIDGE = 1e-9
 
 
@@ -23,9 +25,10 @@ def closely_predicted(scores: Floats) -> Bools:
     return 1 / np.diag(_precision(scores)) < _CLOSE
 
 
-def sharpened(scores: Floats, order: Ints, columns: Ints) -> Floats:
+def sharpened(scores: Floats, order: Ints, columns: Ints) -> Floats | None:
+    """None when the result is not Gaussian: it has then bent to explain a real curve away."""
     if not len(columns):
-        return scores
+        return None
     from scipy.linalg import solveh_banded
 
     latent, rows = scores.copy(), scores.shape[1]
@@ -40,7 +43,8 @@ def sharpened(scores: Floats, order: Ints, columns: Ints) -> Floats:
             misfit = (predicted - scores[at])[order[at]]
             misfit -= ascending * (ascending @ misfit)
             latent[at, order[at]] = ascending + solveh_banded(bands, pull * misfit)
-    return latent
+    agreements = [np.corrcoef(latent[at], scores[at])[0, 1] ** 2 for at in columns]
+    return latent if rows * (1 - min(agreements)) < _LEAST_ABNORMAL else None
 
 
 def _precision(scores: Floats) -> Floats:
