@@ -71,7 +71,7 @@ datasets:
   hollow_sphere: &sphere
     <<: *cube
     title: A hollow sphere in five dimensions
-    description: Simulated. Every projection is a filled disc; only the slice is a ring.
+    description: Simulated. Every projection is a filled disc; choose the slice tour to see a ring.
     source: {simulate: hollow_sphere, rows: 8000}
     tours: {kinds: [grand], slice: 0.08}
 

@@ -22,7 +22,9 @@ def verdict(p_value: float | None, is_bound: bool, test_rows: int, of_groups: bo
     if p_value <= SIGNIFICANCE_LEVEL:
         claim = "The groups differ in this view" if of_groups else f"It holds structure {_BEYOND}"
         return f"{claim} {evidence}."
-    claim = "The groups cannot be told apart" if of_groups else f"It holds nothing {_BEYOND}"
+    claim = (
+        "This index cannot tell the groups apart" if of_groups else f"It holds nothing {_BEYOND}"
+    )
     weak = " So few rows can confirm only a strong pattern." if test_rows < _FEW_TEST_ROWS else ""
     return f"{claim} {evidence}.{weak}"
 
