@@ -8,6 +8,7 @@ from phystour import moments
 from phystour.arrays import Floats
 from phystour.dataset import Groups
 from phystour.figures.opacity import opacity
+from phystour.findings.statement import term_names
 from phystour.prepare.preparation import Preparation
 from phystour.sampling import kish_size
 from phystour.tour.geodesic import interpolate
@@ -37,7 +38,7 @@ def set_scene(preparation: Preparation, values: Floats, weights: Floats) -> Scen
         names, to_columns = preparation.axes, preparation.matrix
         from_prepared = np.eye(len(names))
     else:
-        names = [f"ln {name}" if name in transforms.logged else name for name in transforms.columns]
+        names = term_names(transforms)
         to_columns, from_prepared = np.eye(len(names)), preparation.matrix
     table = preparation.project(values, to_columns)
     spread = np.sqrt(moments.shares(weights) @ table**2)

@@ -48,7 +48,7 @@ def equivalent_pair(index: Index, sample: Sample, view: Floats, whiten: bool) ->
     if shared_variance(sample.covariance, view, np.eye(len(view))[:, pair]) < _SHARE_IN_PAIR:
         return None
     merit = index.sign * index.score(sample.table @ view, sample.weights, sample.groups)
-    scale = min(abs(merit), abs(1 - abs(merit))) if index.bounded else abs(merit)
+    scale = index.yardstick(merit)
     return pair if pair_merit(index, sample, pair, whiten) >= merit - _INDEX_LOST * scale else None
 
 

@@ -74,6 +74,10 @@ class Index:
         large = _ROUNDING * np.abs(view).max()
         return self.score(view + large - large, weights, groups)
 
+    def yardstick(self, merit: float) -> float:
+        """What a change of the index is to be compared with."""
+        return min(abs(merit), abs(1 - abs(merit))) if self.bounded else abs(merit)
+
     def check_groups(self, groups: Ints | None) -> None:
         if self.needs_groups and groups is None:
             raise InputError(f"The index '{self.name}' compares groups, but none were given.")

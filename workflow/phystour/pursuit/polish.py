@@ -60,7 +60,7 @@ def freed(
     """
     path = _climb(index, sample, sample.directions(), plane, rng)
     before, after = (sample.merit(index, end) for end in path[[0, -1]])
-    worthwhile = after - before > _WORTH_BORROWING * _scale(index, before)
+    worthwhile = after - before > _WORTH_BORROWING * index.yardstick(before)
     return path if worthwhile and not earlier.repeated_by(sample, path[-1]) else path[:1]
 
 
@@ -88,7 +88,7 @@ def prune(
     good, bad = 0, len(planes)
     while bad - good > 1:
         middle = (good + bad) // 2
-        if sample.merit(index, planes[middle]) >= merit - _PRUNING_LOSS * _scale(index, merit):
+        if sample.merit(index, planes[middle]) >= merit - _PRUNING_LOSS * index.yardstick(merit):
             good = middle
         else:
             bad = middle
@@ -117,11 +117,6 @@ def finish(
 def is_pruned(loadings: Floats) -> Bools:
     sizes = np.linalg.norm(loadings, axis=1)
     return sizes <= _ROUNDING * sizes.max()
-
-
-def _scale(index: Index, merit: float) -> float:
-    """What a change of the index is to be compared with."""
-    return min(abs(merit), abs(1 - abs(merit))) if index.bounded else abs(merit)
 
 
 def _polish_rows(index: Index, table: Floats) -> int:
