@@ -7,6 +7,7 @@ import yaml
 from PIL import Image
 
 from phystour import palette
+from phystour.findings.views import Views
 from report.planted import CLUSTER, COLUMNS, KINDS, NAME, PLANTED, ROWS, planted_table
 from report.reader import Reader, count_near
 
@@ -151,3 +152,24 @@ def test_a_stale_link_shows_a_plain_view(open_page):
     reader = Reader(open_page("#dataset=reduced&tour=gone&at=x&frame=1_0_0&columns=99&colour=z"), 1)
     assert np.isfinite(reader.projection()).all()
     assert len(reader.places()) == 1000
+
+
+def test_a_link_wins_over_an_address_that_is_about_to_be_written(open_page, planted):
+    reader, results = Reader(open_page()), planted.results()
+    [view] = results.optional("views", Views).views
+    reader["at"].fill("0.3")
+    # The browser may run a timer after the click and before it announces the new address.
+    reader.ask(
+        """(player) => {
+            const original = setTimeout;
+            let write;
+            window.setTimeout = (call) => void (write = call);
+            player.dispatchEvent(new Event("change"));
+            window.setTimeout = original;
+            document.querySelector(".view a.live").click();
+            write();
+        }"""
+    )
+    reader.until("player => player.motion.at === 1")
+    assert reader.projection() == pytest.approx(results.prepared @ view.prepared_basis, abs=1e-4)
+    assert reader.page.url.endswith(f"view={view.name}")

@@ -58,11 +58,12 @@ function keepInAddress(player) {
   });
   player.addEventListener("change", () => {
     clearTimeout(timer);
-    if (touched)
-      timer = setTimeout(
-        () => history.replaceState(null, "", `#${writeState(player)}`),
-        ADDRESS_DELAY_MS,
-      );
+    if (!touched) return;
+    const { hash } = location;
+    timer = setTimeout(() => {
+      // A link changes the address at once, but "hashchange" may come after this timer.
+      if (location.hash === hash) history.replaceState(null, "", `#${writeState(player)}`);
+    }, ADDRESS_DELAY_MS);
   });
 }
 
