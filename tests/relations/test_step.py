@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from phystour.findings.relations.relation import Relations
 from phystour.findings.sentences.relations import describe
 from phystour.settings.relations import RelationsSettings
+from phystour.steps.labelled_relations import labelled_relations
 from staged import drawn_plates, run_stage, table
 
 
@@ -35,6 +36,19 @@ def test_every_form_is_stored_told_and_drawn_under_awkward_names(tmp_path):
     assert findings[-1].sentence.startswith("arch follows an arch in c")
     names = [plate.entry.name for plate in drawn_plates(results, "relations")]
     assert names == [finding.figure for finding in findings]
+
+
+def test_labels_reach_the_latex_but_not_the_stored_relations(tmp_path):
+    a, b, noise = np.random.default_rng(0).lognormal(0, 0.3, (3, 200))
+    frame = pd.DataFrame({"a": a, "b": b, "y": a**2 * b * noise**0.05})
+    plain = labelled_relations(run(tmp_path, frame)[0]).relations[0]
+    stored = (tmp_path / "relations.json").read_text()
+    columns = {"labels": {"a": r"$\Omega h^2$"}, "units": {"a": "km"}}
+    (law,) = labelled_relations(run(tmp_path, frame, columns=columns)[0]).relations
+    assert (tmp_path / "relations.json").read_text() == stored
+    assert r"\left(\Omega h^2\right)" in law.latex
+    assert r"\Omega" in law.alternatives[0].latex
+    assert r"\mathrm{a}" in plain.latex
 
 
 def test_a_periodic_column_is_unwrapped_first(tmp_path):

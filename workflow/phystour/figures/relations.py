@@ -15,8 +15,9 @@ from phystour.dataset import Dataset
 from phystour.figures.plate import Entry, Plate
 from phystour.figures.points import group_legend, point_colours, scatter
 from phystour.figures.style import column_label, literal, new_figure, typeset
-from phystour.findings.relations.relation import Relation, Relations, figure_name
+from phystour.findings.relations.relation import Relation, figure_name
 from phystour.findings.sentences.relations import argument, quality
+from phystour.steps.labelled_relations import labelled_relations
 from phystour.steps.results import Results
 
 _LONGEST_TYPESET_FORMULA = 80
@@ -26,7 +27,7 @@ _LOGARITHMIC_RATIO = 30
 
 
 def draw(results: Results) -> Iterator[Plate]:
-    stored = results.optional("relations", Relations)
+    stored = labelled_relations(results)
     for position, relation in enumerate(stored.relations if stored else []):
         yield _plate(results, relation, figure_name(position))
 

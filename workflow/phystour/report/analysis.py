@@ -15,6 +15,7 @@ from phystour.prepare.preparation import Preparation
 from phystour.report.player_data import PlayerData, player_data
 from phystour.settings.report import ReportSettings
 from phystour.steps.dataset_files import Description
+from phystour.steps.labelled_relations import labelled_relations
 from phystour.steps.results import Results
 from phystour.storage import read_result
 from phystour.tour.tour import Tours
@@ -80,7 +81,7 @@ def read_analysis(results: Results, settings: ReportSettings) -> Analysis:
         results.optional("views", Views),
         results.optional("tours", Tours),
         results.optional("animate", Animations),
-        results.optional("relations", Relations),
+        labelled_relations(results),
         results.optional("outliers", Outliers),
         results.optional("density", Densities),
         player_data(results, settings),

@@ -15,8 +15,7 @@ def run(job: Job, relations: RelationsSettings) -> None:
     dataset, cuts = results.dataset, results.cuts
     progress(f"Looking for relations between {len(dataset.columns):,} columns")
     table = make_table(dataset.columns, dataset.values.to_numpy(), dataset.sampling, cuts, job.seed)
-    labels = {name: facts.label for name, facts in dataset.facts.items() if facts.label}
-    found = survey(table, relations, labels)
+    found = survey(table, relations)
     if len(table.values) < (rows := int((dataset.weights > 0).sum())):
         note = (
             f"Relations were fitted to {len(table.values):,} of the {rows:,} rows, drawn by weight."

@@ -5,10 +5,10 @@ from phystour.density.results import Densities
 from phystour.findings.clusters.result import Clusters
 from phystour.findings.finding import ranked
 from phystour.findings.outliers.result import Outliers
-from phystour.findings.relations.relation import Relations
 from phystour.findings.sentences import clusters, density, outliers, relations, views
 from phystour.findings.views import Views
 from phystour.steps.job import Job
+from phystour.steps.labelled_relations import labelled_relations
 from phystour.steps.results import Results
 from phystour.storage import write_result
 
@@ -24,7 +24,7 @@ def run(job: Job) -> None:
     results = Results(job)
     dataset, preparation = results.dataset, results.preparation
     found_views = results.optional("views", Views) or Views([], {}, [])
-    found_relations = results.optional("relations", Relations)
+    found_relations = labelled_relations(results)
     densities = results.optional("density", Densities)
     found_clusters = results.optional("clusters", Clusters)
     found_outliers = results.optional("outliers", Outliers)

@@ -46,6 +46,6 @@ def find_relations(
     sampling = sampling_of(values, weights, weight_kind, chains)
     table = make_table(names, values, sampling, {}, seed)
     if target is None:
-        return survey(table, RelationsSettings(), {}).relations
+        return survey(table, RelationsSettings()).relations
     given = [terms] if isinstance(terms, str) else [] if terms is None else terms
-    return [answer(table, str(target), list(map(str, given)), {})]
+    return [answer(table, str(target), list(map(str, given)))]

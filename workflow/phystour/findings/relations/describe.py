@@ -21,17 +21,15 @@ _LOOSE_FORMULA_R2 = 0.9
 _MOST_RUNGS, _LEAST_RUNG_GAIN = 5, 0.1
 
 
-def describe_found(
-    table: Table, found: Candidate, allowed: Bools, spare: Bools, labels: dict[str, str]
-) -> Relation:
+def describe_found(table: Table, found: Candidate, allowed: Bools, spare: Bools) -> Relation:
     """`allowed` columns may enter the lead formula; `spare` ones also the others."""
     if found.exact:
-        return _assemble(table, found, [], [], labels)
+        return _assemble(table, found, [], [])
     target = found.target
     ladder = choice.formula_ladder(table, target, spare, choice.LONGEST)
     curve_ladder = _curve_ladder(table, target, allowed)
     if found.form == "curve":
-        return _assemble(table, found, choice.near_ties(table, found, spare), curve_ladder, labels)
+        return _assemble(table, found, choice.near_ties(table, found, spare), curve_ladder)
     lead = found
     # Only the long ladder shows whether a further term completes the formula.
     longer = choice.lead_of(table, ladder)
@@ -45,19 +43,19 @@ def describe_found(
         if choice.clearly_curved(rough, lead):
             curve = curves.assess(table, target, rough.columns, rough.coefficients)
             if _curve_leads(curve, lead):
-                return _assemble(table, curve, [lead], curve_ladder, labels)
+                return _assemble(table, curve, [lead], curve_ladder)
             others.append(curve)
-    return _assemble(table, lead, others, ladder, labels)
+    return _assemble(table, lead, others, ladder)
 
 
-def describe_asked(table: Table, target: int, terms: list[int], labels: dict[str, str]) -> Relation:
+def describe_asked(table: Table, target: int, terms: list[int]) -> Relation:
     """From all of `terms`, or from the best few columns when there are none."""
     varies = table.spaces["linear"].targets
     for column in (target, *terms):
         if not varies[column]:
             raise InputError(f"'{table.names[column]}' is constant, so it has no relation to fit.")
     if not terms:
-        return replace(_describe_from_any(table, target, varies, labels), asked=True)
+        return replace(_describe_from_any(table, target, varies), asked=True)
     names = ", ".join(table.names[column] for column in terms)
     correlation = table.spaces["linear"].correlation[np.ix_(terms, terms)]
     if np.linalg.eigvalsh(correlation)[0] < 1e-12:
@@ -73,16 +71,14 @@ def describe_asked(table: Table, target: int, terms: list[int], labels: dict[str
             options.append(curve)
             lead = curve if _curve_leads(curve, lead) else lead
     others = [option for option in options if option is not lead]
-    return replace(_assemble(table, lead, others, [], labels), asked=True)
+    return replace(_assemble(table, lead, others, []), asked=True)
 
 
-def _describe_from_any(
-    table: Table, target: int, varies: Bools, labels: dict[str, str]
-) -> Relation:
+def _describe_from_any(table: Table, target: int, varies: Bools) -> Relation:
     ladder = choice.formula_ladder(table, target, varies, choice.LONGEST)
     if not ladder:
         raise InputError(f"There is no other column from which to predict '{table.names[target]}'.")
-    return describe_found(table, choice.lead_of(table, ladder), varies, varies, labels)
+    return describe_found(table, choice.lead_of(table, ladder), varies, varies)
 
 
 def _curve_leads(curve: Candidate, formula: Candidate) -> bool:
@@ -99,11 +95,7 @@ def _curve_ladder(table: Table, target: int, allowed: Bools) -> list[Candidate]:
 
 
 def _assemble(
-    table: Table,
-    lead: Candidate,
-    others: list[Candidate],
-    ladder: list[Candidate],
-    labels: dict[str, str],
+    table: Table, lead: Candidate, others: list[Candidate], ladder: list[Candidate]
 ) -> Relation:
     rungs, lowest = [], math.inf
     by_size = {len(rung.columns): rung for rung in [*ladder, lead]} if ladder else {}
@@ -113,5 +105,5 @@ def _assemble(
             names = [table.names[column] for column in rung.columns]
             rungs.append(Rung(rung.form, names, rung.unexplained))
             lowest = min(lowest, rung.cost)
-    alternatives = [fit_relation(table, other, labels) for other in others]
-    return replace(fit_relation(table, lead, labels), alternatives=alternatives, ladder=rungs)
+    alternatives = [fit_relation(table, other) for other in others]
+    return replace(fit_relation(table, lead), alternatives=alternatives, ladder=rungs)

@@ -1,14 +1,13 @@
 """From a candidate to a Relation: coefficients in the user's units, with their errors."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from phystour import moments
 from phystour.arrays import Floats
 from phystour.findings.relations.candidate import Candidate
-from phystour.findings.relations.formula import write_formula
+from phystour.findings.relations.formula import written
 from phystour.findings.relations.relation import Curve, Relation
 from phystour.findings.relations.spline import fit_spline, tangent_design
 from phystour.findings.relations.table import Table
@@ -21,7 +20,7 @@ _FAR, _FAR_IF_EXACT = 30.0, 1e4
 _LARGEST_LOGARITHM = 200.0
 
 
-def fit_relation(table: Table, candidate: Candidate, labels: dict[str, str]) -> Relation:
+def fit_relation(table: Table, candidate: Candidate) -> Relation:
     term_space, space = table.spaces_of(candidate)
     target, columns, shares = candidate.target, list(candidate.columns), table.shares
     x, y = table.standard(candidate)
@@ -80,8 +79,7 @@ def fit_relation(table: Table, candidate: Candidate, labels: dict[str, str]) -> 
     tolerance = candidate.unexplained * unit
     # A curve absorbs any shift of its argument.
     reach = spread if curve else np.hypot(spread, offsets)
-    formula, latex = write_formula(relation, by_name(reach), tolerance, labels)
-    return replace(relation, formula=formula, latex=latex)
+    return written(relation, by_name(reach), tolerance)
 
 
 def _terms_in_logarithms(candidate: Candidate) -> bool:

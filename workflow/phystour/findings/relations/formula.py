@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
-from phystour.findings.relations.relation import Relation
+from phystour.findings.relations.relation import Relation, Rounded
 
 # Rounding one number may move the prediction by this share of the scatter.
 _ROUNDING_SHARE = 0.1
@@ -28,10 +28,11 @@ class _Notation:
     exp: str
 
 
-def write_formula(
-    relation: Relation, reach: dict[str, float], tolerance: float, labels: dict[str, str]
-) -> tuple[str, str]:
-    """Plain text and LaTeX. `reach` is how far each column typically lies from its pivot, and
+_PLAIN = _Notation(str, str, " ", " × ", "≈", "{}^{}", "({})", "exp")
+
+
+def written(relation: Relation, reach: dict[str, float], tolerance: float) -> Relation:
+    """With its formula. `reach` is how far each column typically lies from its pivot, and
     `tolerance` the scatter, both as they enter the sum of terms."""
     terms, steps = {}, {}
     for name, term in relation.terms.items():
@@ -49,8 +50,20 @@ def write_formula(
         level = _number(relation.level, step * abs(relation.level), fewest_digits=2)
     else:
         level = _number(relation.level, step, fewest_digits=0)
-    plain = _Notation(str, str, " ", " × ", "≈", "{}^{}", "({})", "exp")
-    latex = _Notation(
+    decimal = False
+    if relation.exponential:
+        # Base 10 where that gives the rounder number, as it does for magnitudes.
+        ((name, term),) = relation.terms.items()
+        in_decades = _number(term / math.log(10), steps[name] / math.log(10), fewest_digits=2)
+        decimal = len(in_decades) < len(terms[name]) - 1
+        terms = {name: in_decades} if decimal else terms
+    relation = replace(relation, rounded=Rounded(terms, level, decimal))
+    return labelled(replace(relation, formula=_write(relation, _PLAIN)), {})
+
+
+def labelled(relation: Relation, labels: dict[str, str]) -> Relation:
+    """With its LaTeX, and that of its alternatives, in these labels."""
+    notation = _Notation(
         lambda name: latex_name(name, labels.get(name)),
         _latex_number,
         r"\,",
@@ -60,15 +73,8 @@ def write_formula(
         r"\left({}\right)",
         r"\exp",
     )
-    decimal = False
-    if relation.exponential:
-        # Base 10 where that gives the rounder number, as it does for magnitudes.
-        ((name, term),) = relation.terms.items()
-        in_decades = _number(term / math.log(10), steps[name] / math.log(10), fewest_digits=2)
-        decimal = len(in_decades) < len(terms[name]) - 1
-        terms = {name: in_decades} if decimal else terms
-    text, typeset = (_write(relation, terms, level, decimal, one) for one in (plain, latex))
-    return text, typeset
+    alternatives = [labelled(other, labels) for other in relation.alternatives]
+    return replace(relation, latex=_write(relation, notation), alternatives=alternatives)
 
 
 def latex_name(name: str, label: str | None) -> str:
@@ -105,9 +111,8 @@ def _number(value: float, step: float, fewest_digits: int) -> str:
     return f"{rounded:.{max(digits, 6)}g}"
 
 
-def _write(
-    relation: Relation, terms: dict[str, str], level: str, decimal: bool, notation: _Notation
-) -> str:
+def _write(relation: Relation, notation: _Notation) -> str:
+    terms, level, decimal = astuple(relation.rounded)
     parts = [(terms[name], _shifted(name, relation.pivots[name], notation)) for name in terms]
     argument = _signed_sum(parts, notation)
     first = next(iter(terms))

@@ -34,6 +34,16 @@ class Rung:
 
 
 @dataclass(frozen=True)
+class Rounded:
+    """A relation's numbers as its formula writes them."""
+
+    terms: dict[str, str] = field(default_factory=dict)
+    level: str = ""
+    decimal: bool = False
+    """An exponential law is written in base 10, and so is its term here."""
+
+
+@dataclass(frozen=True)
 class Relation:
     """linear: target = constant + Σ term × column = level + Σ term × (column − pivot)
     power:  target = constant × Π column ^ term = level × Π (column / pivot) ^ term
@@ -58,6 +68,8 @@ class Relation:
     pivots: dict[str, float]
     formula: str = ""
     latex: str = ""
+    """In the columns' names; in their labels for figures, summary.json and the report."""
+    rounded: Rounded = field(default_factory=Rounded)
     asked: bool = False
     exponential: bool = False
     curve: Curve | None = None

@@ -21,8 +21,8 @@ _MOST_NAMES_IN_A_REASON = 6
 _FORMS = {"linear": "a linear law in", "power": "a power law in", "curve": "a curve of"}
 
 
-def survey(table: Table, settings: RelationsSettings, labels: dict[str, str]) -> Relations:
-    asked = [answer(table, question.target, question.terms, labels) for question in settings.ask]
+def survey(table: Table, settings: RelationsSettings) -> Relations:
+    asked = [answer(table, question.target, question.terms) for question in settings.ask]
     if len(table.values) < _FEWEST_ROWS or len(table.names) < 2:
         note = f"No relations were sought: that needs two columns and {_FEWEST_ROWS} rows."
         return Relations(asked, {}, [note])
@@ -40,7 +40,7 @@ def survey(table: Table, settings: RelationsSettings, labels: dict[str, str]) ->
         seen[kind := _kind(table, found)] += 1
         if seen[kind] <= quotas[kind]:
             spare = _spare(table, found.target, discoveries[:position])
-            relations.append(describe_found(table, found, discovery.allowed, spare, labels))
+            relations.append(describe_found(table, found, discovery.allowed, spare))
     set_aside = {
         table.names[discovery.candidate.target]: _reason(table, discovery.candidate)
         for discovery in discoveries
@@ -62,7 +62,7 @@ def survey(table: Table, settings: RelationsSettings, labels: dict[str, str]) ->
     return Relations(relations + asked, set_aside, notes)
 
 
-def answer(table: Table, target: str, terms: Sequence[str], labels: dict[str, str]) -> Relation:
+def answer(table: Table, target: str, terms: Sequence[str]) -> Relation:
     for name in (target, *terms):
         if name not in table.names:
             raise unknown_name("coordinate", name, table.names)
@@ -71,7 +71,7 @@ def answer(table: Table, target: str, terms: Sequence[str], labels: dict[str, st
     if len(table.values) < (needed := max(_FEWEST_ROWS, len(terms) + 3)):
         raise InputError(f"The relation asked for '{target}' needs at least {needed} rows.")
     columns = [table.names.index(name) for name in terms]
-    return describe_asked(table, table.names.index(target), columns, labels)
+    return describe_asked(table, table.names.index(target), columns)
 
 
 def _kind(table: Table, found: Candidate) -> str:
@@ -79,7 +79,7 @@ def _kind(table: Table, found: Candidate) -> str:
     if found.exact or found.form == "curve":
         return "exact" if found.exact else "curve"
     single = len(found.columns) == 1
-    return "copy" if single and fit_relation(table, found, {}).is_near_copy else "formula"
+    return "copy" if single and fit_relation(table, found).is_near_copy else "formula"
 
 
 def _spare(table: Table, target: int, earlier: list[Discovery]) -> Bools:
