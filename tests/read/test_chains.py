@@ -6,7 +6,7 @@ import pytest
 
 from phystour import InputError
 from phystour.read.convergence import r_hat
-from phystour.read.repeats import sampler_repeats
+from phystour.read.undeclared import sampling_of
 
 
 def chains_frame(chains):
@@ -130,15 +130,7 @@ def test_ties_are_independent_rows(load, rng, kind, in_order):
         table = table.sort_values(list(table))
     data = load(table)
     assert (len(data.values), data.sampling.effective_rows) == (2000, 2000)
-    assert not sampler_repeats(table.to_numpy(float)).any()
-
-
-def test_sampler_repeats_of_an_array(rng):
-    values = metropolis(rng, 1000).to_numpy()
-    expected = np.append(False, (values[1:] == values[:-1]).all(axis=1))
-    assert expected.any() and np.array_equal(sampler_repeats(values), expected)
-    counts, chains = np.array([1.0, 1, 1, 1, 2]), np.array([0, 0, 1, 1, 1])
-    assert sampler_repeats(counts, chains).tolist() == [False, True, False, True, False]
+    assert sampling_of(table.to_numpy(float), None, None, None).kind == "counts"
 
 
 def test_rows_of_gaps_are_no_repeats(load, frame):

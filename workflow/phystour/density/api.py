@@ -9,18 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import ValidationError
 
-from phystour.arrays import Floats, as_floats
+from phystour.arrays import as_floats
 from phystour.density.domain import observe
 from phystour.density.mixture import fit_observations
 from phystour.density.results import Measure, Mixture
 from phystour.density.support import Support
 from phystour.errors import InputError
 from phystour.names import WeightKind
-from phystour.sampling import Sampling, describe_sampling
+from phystour.read.undeclared import sampling_of
 from phystour.settings.density import ColumnDensity
-
-_LEAST_REJECTED, _FEWEST_DISTINCT = 0.05, 0.9
-_FEWEST_EFFECTIVE_STEPS = 20
 
 
 def fit_mixture(
@@ -61,26 +58,12 @@ def fit_mixture(
     if column.size == 0 or column.shape[1:] not in ((), (1,)):
         raise InputError(f"x must be one column of values; its shape is {column.shape}.")
     column = column.ravel()
-    finite = np.where(np.isfinite(column), column, 0.0)
-    sampling, notes = describe_sampling(finite, weights, weight_kind, chains), []
-    undeclared = weights is None and weight_kind is None and chains is None
-    if undeclared and (chain := _as_metropolis_chain(finite)):
-        sampling = chain
-        notes = ["Values repeat as in a Metropolis chain, so x was taken to be one."]
+    sampling = sampling_of(np.where(np.isfinite(column), column, 0.0), weights, weight_kind, chains)
+    inferred = sampling.kind == "chain" and weight_kind is None and chains is None
+    notes = [
+        "The values follow each other as in a Markov chain, so x was taken for one."
+    ] * inferred
     measure: Measure = "ln x" if domain == "log" else "x"
     observations = observe(column, sampling, measure, Support(), settings.cut)
     mixture = fit_observations(observations, settings.components, int(seed)).mixture
     return replace(mixture, notes=notes + mixture.notes)
-
-
-def _as_metropolis_chain(x: Floats) -> Sampling | None:
-    """Counted as independent, a chain's rows would make BIC invent components."""
-    moves = np.flatnonzero(np.append(True, x[1:] != x[:-1]))
-    stays = np.diff(moves, append=len(x))
-    rejects = stays.min() == 1 and np.mean(stays > 1) > _LEAST_REJECTED
-    # Rounded or counted values also tie with distant rows.
-    if not rejects or len(np.unique(x[moves])) < _FEWEST_DISTINCT * len(moves):
-        return None
-    chain = describe_sampling(x, weight_kind="chain")
-    # Copies of rows that are listed by population look like a chain that never mixes.
-    return chain if chain.effective_rows >= _FEWEST_EFFECTIVE_STEPS else None

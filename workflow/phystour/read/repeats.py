@@ -9,6 +9,9 @@ from phystour.arrays import Bools, Floats, Ints
 from phystour.read.guesses import is_whole
 from phystour.read.table import is_numeric, numbers
 
+SHARE_IN_A_CHAIN = 0.05
+"""A Metropolis sampler stays for more than one step at more of its points than this."""
+
 _WINDOW = 20_000
 _MOST_COLUMNS = 12
 _SORTED_SHARE = 0.75
@@ -16,16 +19,6 @@ _FEWEST_STEPS = 20
 # Independent rows tie with distant rows far more often than with their neighbours.
 _REPEATS_PER_TIE = 5
 _MOST_TIES = 0.2
-
-
-def sampler_repeats(values: Floats, chains: Ints | None = None) -> Bools:
-    """Per row of an array: whether it is a sampler's repeat of the row before it in its chain.
-
-    With `chains`, every such row is. Without, none is if equal neighbours could be chance ties.
-    """
-    columns = [pd.Series(column, copy=False) for column in values.reshape(len(values), -1).T]
-    firsts = first_of_repeats(columns, chains, certain=chains is not None)
-    return np.zeros(len(values), bool) if firsts is None else firsts != np.arange(len(values))
 
 
 def first_of_repeats(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy.signal import lfilter
 
 from phystour.arrays import Floats
 
@@ -36,6 +37,12 @@ def _chain(rng: np.random.Generator) -> Arguments:
     return {"X": metropolis(_CHAIN_STEPS, _COLUMNS, rng) @ _mixing(rng), "weight_kind": "chain"}
 
 
+def _chain_without_repeats(rng: np.random.Generator) -> Arguments:
+    """Small steps that are always accepted, as in Langevin dynamics, and no word of a chain."""
+    kicks = rng.standard_normal((_CHAIN_STEPS // 4, _COLUMNS))
+    return {"X": lfilter([1], [1, -0.95], kicks, axis=0)[200:] @ _mixing(rng)}
+
+
 def _importance(rng: np.random.Generator) -> Arguments:
     """A Gaussian, reached by weighting draws from two displaced ones."""
     shift = np.eye(_COLUMNS)[0] * 1.5
@@ -56,6 +63,7 @@ NULLS: dict[str, Callable[[np.random.Generator], Arguments]] = {
     "independent uniform": lambda rng: {"X": rng.random((_ROWS, _COLUMNS))},
     "correlated log-normal": lambda rng: {"X": np.exp(_correlated(rng))},
     "Metropolis chain": _chain,
+    "undeclared chain without repeats": _chain_without_repeats,
     "importance-weighted": _importance,
     "two runs as groups": _two_runs,
     "correlated counts": lambda rng: {"X": np.floor(np.exp(0.5 + 0.6 * _correlated(rng)))},
