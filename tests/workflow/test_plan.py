@@ -90,6 +90,21 @@ def test_snakemake_in_a_clone_takes_the_default_config_or_the_users_alone(comman
     assert datasets("--configfile", "mine.yaml") == {"mine"}
 
 
+@pytest.mark.parametrize(
+    ("columns", "only_drawn"),
+    [({"labels": {"a": "$a$"}, "units": {"b": "deg"}}, True), ({"labels": ["a"]}, False)],
+)
+def test_a_label_or_unit_outdates_only_what_shows_it(tmp_path, write_ring, columns, only_drawn):
+    def jobs(columns):
+        dataset = {"source": "ring.csv", "columns": columns}
+        plan = Plan({"out": str(tmp_path / "out"), "datasets": {"a": dataset}}, tmp_path)
+        return {(task.step, plan.job("a", name)) for name, task in plan.tasks["a"].items()}
+
+    write_ring(tmp_path / "ring.csv", 0)
+    outdated = {step for step, _ in jobs(columns) - jobs({})}
+    assert (outdated == {"captions", "draw", "animate", "summarise"}) == only_drawn
+
+
 def test_a_new_input_outdates_every_job_whatever_the_files_times(tmp_path, write_ring):
     def jobs(seed):
         write_ring(tmp_path / "ring.csv", seed)

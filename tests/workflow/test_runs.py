@@ -73,6 +73,16 @@ def test_a_changed_setting_reruns_only_what_depends_on_it(command, folder):
     assert {job for _, job in planned_jobs(command, folder)} == {"embed", "draw-overview"}
 
 
+def test_a_new_label_is_shown_without_a_new_search(command, folder):
+    report, views = folder / "results" / "report.html", folder / "results/my ring/views.json"
+    assert "first mass" not in report.read_text()
+    searched = views.stat().st_mtime_ns
+    (folder / "config.yaml").write_text(CONFIG + "    columns: {labels: {m 1: first mass}}\n")
+    assert command("run", "config.yaml", cwd=folder).returncode == 0
+    assert "first mass" in report.read_text()
+    assert views.stat().st_mtime_ns == searched
+
+
 def test_an_input_replaced_by_an_older_file_is_read_again(command, folder, write_ring):
     write_ring(folder / "my {ring}.csv", seed=1)
     os.utime(folder / "my {ring}.csv", (1e9, 1e9))

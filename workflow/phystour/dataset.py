@@ -34,6 +34,8 @@ class Account:
     """Input rows that enter the analysis, before repeats are merged."""
     files: dict[str, str] = field(default_factory=dict)
     """File name → SHA-256; the workflow fills it in."""
+    header: list[str] = field(default_factory=list)
+    """Every column, in the order that ranges such as `X1:X56` refer to."""
     rows_left_out: dict[str, int] = field(default_factory=dict)
     """Reason → rows."""
     dropped: dict[str, str] = field(default_factory=dict)

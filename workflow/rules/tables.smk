@@ -38,6 +38,27 @@ rule read:
         STEP
 
 
+rule caption_columns:
+    """Give the columns the config's labels and units."""
+    input:
+        f"{DATASET}dataset.json",
+    output:
+        f"{DATASET}captions.json",
+        receipt=f"{DATASET}receipts/captions",
+    log:
+        f"{DATASET}logs/captions.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1),
+        runtime=minutes(1),
+    params:
+        job=job("captions"),
+    shell:
+        STEP
+
+
 rule prepare:
     """Scale the table and find its principal components."""
     input:

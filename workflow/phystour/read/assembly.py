@@ -54,7 +54,8 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     if not done.coordinates:
         raise _no_coordinates(dropped)
     points = pool.points(ledger.kept)
-    shown = [name for name in table.columns if name not in roles.dropped]
+    header = list(table.columns)
+    shown = [name for name in header if name not in roles.dropped]
     labels = {name: _take(table.columns[name], points) for name in shown if name in dropped}
     groups, group_notes = find_groups(sources, labels, points.rows, roles, settings)
     margins = None
@@ -69,6 +70,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         table.format,
         len(ledger.kept) + table.warm_up_rows,
         used,
+        header=header,
         rows_left_out={reason: count for reason, count in ledger.left_out.items() if count},
         dropped=dropped,
         roles=role_of,

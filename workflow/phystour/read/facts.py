@@ -8,6 +8,7 @@ import numpy as np
 
 from phystour.dataset import ColumnFacts
 from phystour.errors import InputError
+from phystour.read.captions import captioned
 from phystour.read.selection import expand, expand_keys
 from phystour.read.table import Table, is_numeric, listed, numbers
 from phystour.settings.columns import ColumnSettings
@@ -58,13 +59,11 @@ def column_facts(table: Table, given: ColumnSettings) -> tuple[dict[str, ColumnF
             facts[name] = replace(usual, label=known.label, unit=known.unit)
             assumed += [name] * bool(usual.period)
 
+    facts = captioned(facts, names, given.display_names, given.units)
+
     def update(name: str, **changes: object) -> None:
         facts[name] = replace(facts.get(name, ColumnFacts()), **changes)  # type: ignore[arg-type]
 
-    for name, label in expand_keys(given.display_names, names).items():
-        update(name, label=label)
-    for name, unit in expand_keys(given.units, names).items():
-        update(name, unit=unit)
     for name, (lower, upper) in bounds.items():
         update(name, lower=lower, upper=upper, period=None)
     for name in logs:

@@ -1,6 +1,6 @@
 """One dataset's stored results, gathered for the page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from phystour.density.results import Densities
@@ -72,7 +72,7 @@ class Analysis:
 def read_analysis(results: Results, settings: ReportSettings) -> Analysis:
     folder = results.job.folder
     return Analysis(
-        read_result(folder / "dataset.json", Description),
+        replace(read_result(folder / "dataset.json", Description), facts=results.dataset.facts),
         results.preparation,
         read_result(folder / "sample.json", Notes),
         read_result(folder / "findings.json", list[Finding]),

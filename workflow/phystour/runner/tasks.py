@@ -27,7 +27,7 @@ _STAGES_DRAWN = {
 }
 _TABLES_FROM = {
     **{"simulate": "", "read": "simulate"},
-    **dict.fromkeys(("prepare", "relations", "density"), "read"),
+    **dict.fromkeys(("captions", "prepare", "relations", "density"), "read"),
     **dict.fromkeys(("sample", "clusters", "planes", "search", "views", "summarise"), "prepare"),
 }
 
@@ -57,6 +57,7 @@ class Task:
 
 def stages_of(dataset: DatasetSettings) -> list[str]:
     switches = {
+        "captions": dataset.columns.display_names or dataset.columns.units or None,
         "embed": dataset.embed,
         "relations": dataset.relations,
         "views": dataset.pursue,
@@ -81,7 +82,7 @@ def dataset_tasks(dataset: DatasetSettings) -> Iterator[Task]:
     source = dataset.source[0]
     if source.simulate or source.example:
         yield Task("simulate", {"source": reading["source"][0]})
-    yield Task("read", {"read": reading}, random=False)
+    yield from _reading_tasks(dataset, reading)
     yield Task("prepare", {"prepare": settings["prepare"]}, random=False)
     yield Task("sample", {"sample": settings["sample"]})
     for stage in among("embed", "relations", "outliers", "clusters", "planes"):
@@ -96,7 +97,9 @@ def dataset_tasks(dataset: DatasetSettings) -> Iterator[Task]:
     )
     yield Task("tours", {"tours": tours}, visited)
     if "animate" in stages:
-        yield Task("animate", {"animate": settings["animate"]}, among("clusters", "tours"))
+        yield Task(
+            "animate", {"animate": settings["animate"]}, among("captions", "clusters", "tours")
+        )
     for topic, switches in _TOPICS.items():
         modules = [
             f"phystour.figures.{module}"
@@ -105,9 +108,21 @@ def dataset_tasks(dataset: DatasetSettings) -> Iterator[Task]:
         ]
         if modules:
             arguments = {"topic": topic, "modules": modules}
-            yield Task("draw", arguments, among(*_STAGES_DRAWN[topic]), topic, modules=modules)
-    summarised = among("views", "relations", "outliers", "clusters", "density")
+            drawn = among("captions", *_STAGES_DRAWN[topic])
+            yield Task("draw", arguments, drawn, topic, modules=modules)
+    summarised = among("captions", "views", "relations", "outliers", "clusters", "density")
     yield Task("summarise", {}, summarised, random=False)
+
+
+def _reading_tasks(dataset: DatasetSettings, reading: dict[str, Any]) -> Iterator[Task]:
+    columns = dataset.columns
+    # A unit of degrees says how long the full turn of a periodic column is.
+    units = columns.units if None in columns.periodic.values() else {}
+    uncaptioned = reading["columns"] | {"labels": columns.label_columns, "units": units}
+    yield Task("read", {"read": reading | {"columns": uncaptioned}}, random=False)
+    if "captions" in stages_of(dataset):
+        captions = {"labels": columns.display_names, "units": columns.units}
+        yield Task("captions", captions, random=False)
 
 
 def _search_tasks(dataset: DatasetSettings) -> Iterator[Task]:

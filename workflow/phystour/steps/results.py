@@ -1,13 +1,13 @@
 """A dataset's stored results, each read when first asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from phystour.arrays import Floats
-from phystour.dataset import Dataset, Groups
+from phystour.dataset import ColumnFacts, Dataset, Groups
 from phystour.prepare.periodic import periodic_cuts
 from phystour.prepare.preparation import Cut, Preparation
 from phystour.steps.dataset_files import read_dataset
@@ -28,7 +28,9 @@ class Results:
 
     @cached_property
     def dataset(self) -> Dataset:
-        return read_dataset(self.job.folder)
+        dataset = read_dataset(self.job.folder)
+        captions = self.optional("captions", dict[str, ColumnFacts])
+        return dataset if captions is None else replace(dataset, facts=captions)
 
     @cached_property
     def preparation(self) -> Preparation:
