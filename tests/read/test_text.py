@@ -51,6 +51,16 @@ SPELLINGS = {
     "comment below the names": lambda f: below_header(csv(f, sep=" "), "# burn in done\n"),
     "rule": lambda f: below_header(f.to_string(index=False), "------- ------- -------\n"),
     "units": lambda f: below_header(csv(f), "[Msun],[Msun],\n"),
+    "units without brackets": lambda f: below_header(csv(f), "Msun,km/s,\n"),
+    "dashes for units": lambda f: below_header(csv(f), "-,-,-\n"),
+    "# units": lambda f: below_header("# " + csv(f, sep=" "), "# kg kg -\n"),
+    "# date below the names": lambda f: below_header("# " + csv(f, sep=" "), "# a b 2024-01-05\n"),
+    "# commas above spaces": lambda f: "# m1,m2,spin\n" + csv(f, sep=" ", header=False),
+    "# list above spaces": lambda f: "# m1, m2, spin\n" + csv(f, sep=" ", header=False),
+    "# spaces above commas": lambda f: "# m1 m2 spin\n" + csv(f, header=False),
+    "one column with points": lambda f: csv(
+        f.assign(m2=f["m2"].map("{:e}".format)), sep=";", decimal=","
+    ),
     "Fortran": fortran,
     "minus signs": lambda f: csv(f).replace("-", "−"),
     "row numbers": lambda f: f.to_csv(),
@@ -87,6 +97,22 @@ def test_units_below_or_beside_the_names(load, frame):
     assert load(text).columns == ["mass [GeV]", "width [GeV]", "spin"]
 
 
+def test_units_without_brackets_are_told_from_names(load, frame):
+    rows = csv(frame, sep=" ", header=False)
+    data = load("# mass radius age\n# Msun km Gyr\n" + rows)
+    assert (data.columns, data.facts["age"].unit) == (["mass", "radius", "age"], "Gyr")
+    assert load("# Some posterior draws\n# m c s\n" + rows).columns == ["m", "c", "s"]
+
+
+@pytest.mark.parametrize("names", [[400, 500, 600], np.arange(9) + 400.5])
+def test_names_that_are_numbers_are_no_row(load, rng, names):
+    spectra = pd.DataFrame(rng.normal(size=(50, len(names))), columns=names)
+    with pytest.raises(InputError, match=r"names that are numbers.*'header'"):
+        load(spectra)
+    assert load(spectra, header=1).columns == list(map(str, names))
+    assert len(load(csv(spectra, header=False)).values) == 50
+
+
 def test_thousands_separators(load):
     for text in ('a,b\n"1,234.5",1\n"2,000",7\n3.5,4\n', "a;b\n1.234,5;1\n2.000;7\n3,5;4\n"):
         assert load(text).values["a"].tolist() == [1234.5, 2000, 3.5]
@@ -99,7 +125,7 @@ def test_thousands_separators(load):
         ("a;b\n1,234;5\n2,345;7\n3,111;9\n", {"decimal": "."}, [1234, 5]),
         ("1,5\n2,25\n7,75\n", {"decimal": ","}, [1.5]),
         ("1,5\n2,25\n7,75\n", {"separator": ","}, [1, 5]),
-        ("a,b\nkm,s\n1.5,2\n2.5,3\n4.5,7\n", {"header": 1}, [1.5, 2]),
+        ("a,b\nfar,late\n1.5,2\n2.5,3\n4.5,7\n", {"header": 1}, [1.5, 2]),
         (
             'a,band\n12.345,"1,2"\n13.001,"1,3"\n11.250,"x"\n',
             {"decimal": ".", "group": "band"},

@@ -51,7 +51,7 @@ def typed(cells: pa.ChunkedArray, decimal: str, grouped: bool = True) -> pa.Chun
 
     `grouped` allows 1,234 for a thousand.
     """
-    if (parsed := _parse_numbers(cells, decimal, grouped)) is not None:
+    if (parsed := parse_numbers(cells, decimal, grouped)) is not None:
         return parsed
     trimmed = pc.utf8_normalize(pc.utf8_trim_whitespace(cells), "NFC")
     texts = pc.if_else(pc.equal(trimmed, ""), None, trimmed)
@@ -59,7 +59,7 @@ def typed(cells: pa.ChunkedArray, decimal: str, grouped: bool = True) -> pa.Chun
     return without_gaps(texts).cast(pa.bool_()) if pc.all(truths).as_py() else texts
 
 
-def _parse_numbers(cells: pa.ChunkedArray, decimal: str, grouped: bool) -> pa.ChunkedArray | None:
+def parse_numbers(cells: pa.ChunkedArray, decimal: str, grouped: bool) -> pa.ChunkedArray | None:
     if not _all_numbers(without_gaps(cells[:_FIRST_LOOK]), decimal):
         return None
     cells = without_gaps(cells)

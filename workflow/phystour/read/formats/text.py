@@ -34,7 +34,7 @@ def read_text(request: Request) -> Table:
     facts, notes = {}, list(header.notes)
     for position, given in enumerate(header.names):
         values = fields.pop(0)
-        values = cells.typed(values, decimal) if is_text(values) else values
+        values = _typed(values, decimal) if is_text(values) else values
         if not given and values.null_count == len(values):
             continue
         name = free_name(unicodedata.normalize("NFC", " ".join(given.split())) or _UNNAMED, columns)
@@ -48,6 +48,15 @@ def read_text(request: Request) -> Table:
         columns = {name: column.iloc[:-1] for name, column in columns.items()}
         notes.append("The last line holds the sums or means of the others, and was skipped.")
     return Table(_FORMATS.get(layout.separator, "text table"), columns, facts=facts, notes=notes)
+
+
+def _typed(texts: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:
+    """A spreadsheet that writes decimal commas leaves the points in a column pasted as text."""
+    values = cells.typed(texts, decimal)
+    if is_text(values) and not pc.any(pc.match_substring(values, decimal)).as_py():
+        other = cells.parse_numbers(values, "." if decimal == "," else ",", grouped=True)
+        return values if other is None else other
+    return values
 
 
 def _ends_with_a_summary(columns: Columns) -> bool:
