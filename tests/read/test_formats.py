@@ -3,6 +3,7 @@
 import json
 import pickle
 import sys
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -108,6 +109,57 @@ def test_fits_null_values_are_gaps(tmp_path, frame):
     assert data.facts["m1"].unit == "solMass"
 
 
+@pytest.mark.parametrize(
+    ("name", "options"), [("t.h5", {"serialize_meta": True}), ("t.parquet", {})]
+)
+def test_astropys_masks_are_gaps(tmp_path, frame, name, options):
+    table = Table(Table.from_pandas(frame), masked=True)
+    table["m1"].mask[:3] = True
+    table.write(tmp_path / name, **options, **({"path": "data"} if options else {}))
+    assert np.array_equal(load(tmp_path / name).values, frame[3:])
+
+
+def test_r_classes_in_a_workspace_with_a_function():
+    data = load(Path(__file__).with_name("classes.rda"))
+    assert data.columns == ["mass", "scaled", "count"]
+    assert data.values["count"].tolist() == [7, 3, 9, 4]
+    assert data.labels.iloc[1].to_dict() == {
+        "day": "2024-01-05",
+        "time": "2024-01-01T12:00:01.500",
+        "source_id": 5853498713190525697,
+        "row name": "b",
+    }
+    assert data.labels.iloc[0].isna().tolist() == [True, True, True, False]
+
+
+def test_pandas_hdf5_with_dates_and_weights_in_the_index(tmp_path, frame):
+    days = np.arange(200).astype("datetime64[D]").astype("datetime64[s]").view(np.int64)
+    weights = np.linspace(1, 2, 200)
+    datasets = {
+        **{"axis0": [*frame, "day"], "axis1": weights},
+        **{"block0_items": list(frame), "block0_values": frame.to_numpy()},
+        **{"block1_items": ["day"], "block1_values": days[:, None]},
+    }
+    with h5py.File(path := tmp_path / "t.h5", "w") as file:
+        file.create_group("df").update(datasets)
+        file["df"].attrs["pandas_type"] = np.bytes_("frame")
+        file["df/axis1"].attrs["name"] = np.bytes_("weight")
+        file["df/block1_values"].attrs["value_type"] = np.bytes_("datetime64[s]")
+    data = load(path)
+    assert np.array_equal(data.values, frame)
+    assert np.array_equal(data.weights, weights)
+    assert data.labels["day"].iloc[1] == "1970-01-02T00:00:00"
+
+
+def test_pandas_table_format_is_refused_and_its_search_index_is_no_table(tmp_path, frame):
+    with h5py.File(path := tmp_path / "t.h5", "w") as file:
+        file["df/table"] = frame.to_records()
+        file["df/_i_table/index/sortedLR"] = np.arange(99.0) ** 2
+        file["df"].attrs["pandas_type"] = np.bytes_("frame_table")
+    with pytest.raises(InputError, match=r"format='table'.*to_parquet"):
+        load(path)
+
+
 def test_numbers_that_json_holds_as_text(save, frame):
     columns = frame.to_dict("list") | {"m2": ["NaN", *frame["m2"][1:]]}
     data = load(save(json.dumps(columns), "t.json"))
@@ -154,6 +206,8 @@ def test_projector_vectors_find_their_metadata(save, frame, several):
     assert np.array_equal(data.values, frame)
     assert np.array(data.groups.names)[data.groups.codes].tolist() == labels["type"].tolist()
     assert input_files(ReadSettings(source=vectors)) == [vectors, metadata]
+    gappy = save("NaN\t1\t2\n" + vectors.read_text().partition("\n")[2], vectors.name)
+    assert load(gappy).groups.names == ["DIS", "jets"]
     short = save("\n".join(text.splitlines()[:-1]), "short.tsv")
     with pytest.raises(InputError, match="describes 199 rows, but there are 200 vectors"):
         load(vectors, metadata=short)

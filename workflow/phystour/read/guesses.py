@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,7 +73,13 @@ def plain_name(name: str) -> str:
 
 
 def is_log_weight(name: str) -> bool:
-    return _LOG_WEIGHT.fullmatch(plain_name(name)) is not None
+    return name == "log_w" or _LOG_WEIGHT.fullmatch(plain_name(name)) is not None
+
+
+def parameters_named_like_weights(names: Collection[str]) -> dict[str, str]:
+    """Roles for a format that stores no weights, where `weight` is one of the model's."""
+    named = (name for name in names if re.match(r"weights?(_|$)", plain_name(name)))
+    return dict.fromkeys([*named, *filter(_is_weight, names)], "coordinate")
 
 
 def names_rows_or_classes(name: str) -> bool:
@@ -109,7 +116,8 @@ def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
         distinct = column.iloc[:_SAMPLE_ROWS].is_unique
         reason = "true or false" if column.dtype.kind == "b" else "text"
         return BY_ROLE["identifier"] if distinct else Guess("label", reason)
-    if _WEIGHT.fullmatch(plain) or is_log_weight(name):
+    # Without nautilus's log_l beside it, log_w is more likely a width.
+    if _is_weight(name) and (name != "log_w" or "log_l" in columns):
         return WEIGHT
     if _is_likelihood(name, plain, columns):
         return LIKELIHOOD
@@ -129,6 +137,10 @@ def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
     if continuous and column.iloc[:_SAMPLE_ROWS].nunique() <= 2 and column.nunique() == 2:
         return Guess("label", "a flag with two values", firm=False)
     return COORDINATE
+
+
+def _is_weight(name: str) -> bool:
+    return bool(_WEIGHT.fullmatch(plain_name(name))) or is_log_weight(name)
 
 
 def _is_likelihood(name: str, plain: str, columns: Columns) -> bool:

@@ -15,8 +15,9 @@ from typing import Any, BinaryIO
 from phystour.errors import InputError
 from phystour.read import limits
 from phystour.read.formats import arrays, arrow, astro, nested
-from phystour.read.formats.chain_files import read_getdist
+from phystour.read.formats.chain_files import read_getdist, read_lone_chain
 from phystour.read.formats.cmdstan import read_cmdstan
+from phystour.read.formats.cosmosis import read_cosmosis
 from phystour.read.formats.hdf5 import read_hdf5
 from phystour.read.formats.json_tables import read_json
 from phystour.read.formats.r_data import read_r
@@ -45,6 +46,8 @@ _READERS: dict[bytes, Reader] = {
     rb"(?s)\s*<.*VOTABLE": astro.read_votable,
     rb'\s*(\{\s*("|\})|\[\s*[\[{\]])': read_json,
     rb"(#.*\n)*# stan_version": lambda request: read_cmdstan([request]),
+    rb"#\s*weight\s+minuslogpost\s": read_lone_chain,
+    rb"#[\w.]+--\S+\t": read_cosmosis,
 }
 _REFUSALS = {
     rb"\x80[\x02-\x05]|\([dl]p0\n|c\w+(\.\w+)*\n\w+\np0\n": (
@@ -81,7 +84,18 @@ def read_run(run: Run, asked: Request) -> Table:
     limits.check_shape(asked.name, table.rows, len(table.columns))
     if not table.rows:
         raise InputError(f"{asked.name} has no rows.")
-    return table
+    return _with_masks_applied(table)
+
+
+def _with_masks_applied(table: Table) -> Table:
+    """In HDF5 and Parquet, astropy marks the gaps of a column x in a second one, x.mask."""
+    columns = dict(table.columns)
+    for name, column in table.columns.items():
+        if (mask := columns.get(f"{name}.mask")) is not None and mask.dtype.kind == "b":
+            # Through floats, a 64-bit identifier would lose digits.
+            nullable = column.convert_dtypes() if column.dtype.kind in "biu" else column
+            columns[name] = nullable.mask(columns.pop(f"{name}.mask"))
+    return replace(table, columns=columns)
 
 
 def has_quick_head(run: Run) -> bool:

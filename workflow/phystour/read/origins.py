@@ -97,7 +97,7 @@ def _read_one(settings: ReadSettings, run: Run, chosen: str | None, head: bool) 
     if run.kind == "file" and not (names or settings.weight is not None or settings.header == 0):
         check_is_no_bare_chain(run.root.name, table)
     if names is not None and list(table.columns) != names:
-        own = [name for name in table.columns if name not in table.roles]
+        own = [name for name in table.columns if table.roles.get(name) in (None, "coordinate")]
         old = list(table.columns) if len(names) == len(table.columns) else own
         if len(old) != len(names):
             raise InputError(

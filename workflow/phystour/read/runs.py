@@ -103,12 +103,12 @@ def _nested_run(folder: Path, root: str) -> Run | None:
 
 def _getdist_run(folder: Path, root: str) -> Run | None:
     chains = _numbered(folder, root, CHAIN_ENDING)
+    # A packed copy beside a chain is no second chain.
+    chains = tuple(one for one in chains if one.with_suffix("") not in chains)
     chains = chains or tuple(_existing(folder, root, (".txt", ".txt.gz")).values())[:1]
     extras = _existing(folder, root, _GETDIST_EXTRAS)
     if not chains or not (extras or _COBAYA_HEADER.search(_head(chains[0]))):
         return None
-    if ".updated.yaml" in extras:
-        extras.pop(".input.yaml", None)
     if root.endswith("_"):
         extras |= _existing(folder, "", ("log.param",))
     return Run("getdist", folder / root, chains, extras)
@@ -133,8 +133,8 @@ def _only_run_in(folder: Path) -> Run:
 
 def _projector_metadata(path: Path) -> dict[str, Path]:
     """The Embedding Projector's vectors have no header; their labels are in a second file."""
-    first_line = _head(path).split(b"\n")[0] if path.suffix == ".tsv" else b""
-    if b"\t" not in first_line or re.search(rb"[a-df-zA-DF-Z]", first_line):
+    first_line = _head(path).split(b"\n")[0].lower() if path.suffix == ".tsv" else b""
+    if b"\t" not in first_line or re.search(rb"[a-df-z]", re.sub(rb"nan|inf", b"", first_line)):
         return {}
     stem = path.stem
     candidates = [

@@ -8,6 +8,7 @@ import numpy as np
 
 from phystour.read.formats.arrays import from_arrays
 from phystour.read.formats.hdf5_nodes import children, texts, values
+from phystour.read.guesses import parameters_named_like_weights
 from phystour.read.table import Request, Table, check_shapes, choose_table
 
 _STATISTICS = ("lp", "energy", "diverging")
@@ -17,6 +18,7 @@ def read_arviz(request: Request, groups: dict[str, Any]) -> Table:
     chosen = choose_table(request, groups, "posterior" if "posterior" in groups else None)
     group = groups[chosen]
     table = from_arrays("ArviZ InferenceData", _variables(request, group))
+    table = replace(table, roles=parameters_named_like_weights(table.columns))
     if chosen == "posterior" and "sample_stats" in groups:
         statistics = _variables(request, groups["sample_stats"])
         for name in _STATISTICS:

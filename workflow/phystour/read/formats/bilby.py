@@ -7,12 +7,12 @@ from typing import Any
 
 from phystour.dataset import ColumnFacts
 from phystour.read.formats.chain_names import ranged
-from phystour.read.table import Table
+from phystour.read.table import Table, is_numeric
 
 _KEYWORD = re.compile(r"(\w+)=(?:'([^']*)'|([^,()]+))")
 
 
-def as_bilby_result(table: Table, priors: Any) -> Table:
+def as_bilby_result(table: Table, priors: Any, sampled: list[str]) -> Table:
     """`priors` is a dict of dicts or of reprs, or the same as JSON text."""
     if isinstance(priors, str | bytes):
         priors = json.loads(priors) if priors[:1] in ("{", b"{") else {}
@@ -21,7 +21,12 @@ def as_bilby_result(table: Table, priors: Any) -> Table:
         for name, prior in (priors.items() if isinstance(priors, dict) else ())
         if name in table.columns
     }
-    return replace(table, format="bilby result", provenance="posterior", facts=facts)
+    roles = {
+        name: "coordinate"
+        for name, column in table.columns.items()
+        if name in sampled and is_numeric(column)
+    }
+    return replace(table, format="bilby result", provenance="posterior", facts=facts, roles=roles)
 
 
 def _facts(prior: Any) -> ColumnFacts:

@@ -37,28 +37,39 @@ def read_getdist(run: Run, requests: list[Request]) -> Table:
         roles=table.roles | {weight: "weight", minus_log: "statistic"},
         weight=weight,
     )
-    if _is_nested(table):
+    provenance, temperature = sampler_state(run)
+    if provenance == "nested" or _is_nested(table):
         return replace(table, provenance="nested", chain=None)
-    burnt, temperature = sampler_state(run)
     if temperature != 1:
         table = _cooled(table, weight, minus_log, temperature)
-    return replace(table, provenance="chains" if burnt else "raw_chains")
+    return replace(table, provenance=provenance)
+
+
+def read_lone_chain(request: Request) -> Table:
+    """One of Cobaya's chains that was renamed, packed or downloaded."""
+    return read_getdist(Run("getdist", request.path, (request.path,)), [request])
 
 
 def check_is_no_bare_chain(name: str, table: Table) -> None:
     """Without its .paramnames, a chain's weights and likelihood would pass for coordinates."""
     names = list(table.columns)
-    if not re.search(rf"{CHAIN_ENDING}$", name) or names[:3] != default_names(3):
-        return
-    if not all(map(is_numeric, table.columns.values())):
+    if names[:3] != default_names(3) or not all(map(is_numeric, table.columns.values())):
         return
     weights, minus_log = (numbers(table.columns[one]) for one in names[:2])
-    if is_whole(weights) and weights.min() == 1 and not (is_sorted(weights) or is_whole(minus_log)):
+    counts = is_whole(weights) and weights.min() == 1 and not is_sorted(weights)
+    chain = counts and re.search(rf"{CHAIN_ENDING}$", name)
+    # MultiNest scales its weights to a sum of 1, and PolyChord to a maximum of 1.
+    scaled = weights.min() >= 0 and (weights.max() == 1 or abs(weights.sum() - 1) < 1e-3)
+    nested = scaled and name.endswith(".txt") and is_sorted(minus_log)
+    if (chain or nested) and not is_whole(minus_log):
+        kind, also = ("nested samples", "")
+        if not nested:
+            kind, also = "a GetDist chain", " and set 'chain: true'"
         raise SettingNeeded(
-            f"{name} looks like a GetDist chain, with a weight and a likelihood first, but no "
+            f"{name} looks like {kind}, with a weight and a likelihood first, but no "
             ".paramnames file lies beside it. Add that file; or name the columns, starting with "
-            "weight and minuslogpost, in 'columns.names' and set 'chain: true'. If it is a plain "
-            "table, set 'weight: false'.",
+            f"weight and minuslogpost, in 'columns.names'{also}. If it is a plain table, set "
+            "'weight: false'.",
             "columns",
             {"names": ["weight", "minuslogpost", *default_names(len(names) - 2)]},
         )
@@ -116,7 +127,7 @@ def read_unnamed(run: Run, request: Request, before: list[str], after: list[str]
 
 def _read_chain(run: Run, request: Request) -> Table:
     number, line = next(numbered_lines(request), (0, ""))
-    if re.match(r"#\s*weight\s", line):
+    if re.match(r"[#\s]*weight\s", line):
         plain = Request(request.path, request.name, None, SPACES, ".", number, head=request.head)
         return replace(read_text(plain), format="Cobaya chains")
     table = read_unnamed(run, request, ["weight", "minuslogpost"], [])
@@ -141,9 +152,10 @@ def _has_rows(request: Request) -> bool:
 
 
 def _is_nested(table: Table) -> bool:
-    """Nested samplers write this layout too, with fractional weights, in order of likelihood."""
+    """Nested samplers write this layout too, in order of likelihood and without counts."""
     weights, minus_log = list(table.columns.values())[:2]
     likelihood = table.columns.get("chi2", minus_log)
     if not (is_numeric(weights) and is_numeric(likelihood)):
         return False
-    return bool(np.any(numbers(weights) % 1 > 0)) and is_sorted(numbers(likelihood))
+    counts = is_whole(numbers(weights)) and weights.nunique() > 1
+    return not counts and is_sorted(numbers(likelihood))

@@ -10,6 +10,7 @@ import yaml
 from phystour.dataset import ColumnFacts
 from phystour.errors import InputError
 from phystour.read.runs import Run
+from phystour.read.table import Provenance
 
 _MONTEPYTHON_PARAMETER = re.compile(
     r"""^data\.parameters\[['"](.+?)['"]\]\s*=\s*\[[^,]*,([^,]*),([^,]*),""", re.MULTILINE
@@ -45,15 +46,19 @@ def parameter_facts(run: Run) -> dict[str, ColumnFacts]:
     return facts
 
 
-def sampler_state(run: Run) -> tuple[bool, float]:
-    """Whether the burn-in is already removed, and the temperature at which the chains ran."""
+def sampler_state(run: Run) -> tuple[Provenance, float]:
+    """What the run's files say that its rows are, and the temperature at which the chains ran."""
     info = _cobaya_info(run)
     properties = dict(re.findall(r"^(\w+) *= *(\S+)", _text(run, ".properties.ini"), re.MULTILINE))
     skipped = as_bound(_section(info, "post").get("skip"))
     burnt = bool(skipped) or properties.get("burn_removed", "").upper().startswith("T")
+    samplers = _section(info, "sampler")
+    if "polychord" in samplers or properties.get("sampler") == "nested":
+        return "nested", 1.0
     # Cobaya cools the chains that it post-processes.
-    sampler = {} if "post" in info else _section(_section(info, "sampler"), "mcmc")
-    return burnt, as_bound((sampler | properties).get("temperature")) or 1.0
+    mcmc = {} if "post" in info else _section(samplers, "mcmc")
+    temperature = as_bound((mcmc | properties).get("temperature")) or 1.0
+    return "chains" if burnt else "raw_chains", temperature
 
 
 def ranged(facts: ColumnFacts, lowest: Any, highest: Any, periodic: bool) -> ColumnFacts:
@@ -72,7 +77,11 @@ def as_bound(given: Any) -> float | None:
 
 
 def _cobaya_info(run: Run) -> dict[str, Any]:
-    ending = ".updated.yaml" if ".updated.yaml" in run.extras else ".input.yaml"
+    """After post-processing, only the input names the sampler and the rows that were skipped."""
+    return _yaml(run, ".input.yaml") | _yaml(run, ".updated.yaml")
+
+
+def _yaml(run: Run, ending: str) -> dict[str, Any]:
     try:
         # The base loader makes only strings, lists and dicts, whatever tags the file has.
         info = yaml.load(_text(run, ending), yaml.BaseLoader)

@@ -7,6 +7,7 @@ from itertools import takewhile
 from phystour.read.formats.chain_files import stack_chains
 from phystour.read.formats.lines import is_comment, numbered_lines
 from phystour.read.formats.text import read_text
+from phystour.read.guesses import parameters_named_like_weights
 from phystour.read.table import Request, Table
 
 
@@ -22,11 +23,15 @@ def _read_chain(request: Request) -> Table:
     method = settings.get("method", "sample")
     # Variational output starts with the approximation's mean, which is no draw.
     skipped = int(method == "variational")
-    if method == "sample" and settings.get("save_warmup") in ("1", "true") and not request.head:
-        skipped = -(-int(settings["num_warmup"]) // int(settings.get("thin", 1)))
+    # A model without parameters has no warm-up, whatever its settings say, and no step size.
+    warmed = "stepsize__" in table.columns and settings.get("save_warmup") in ("1", "true")
+    if method == "sample" and warmed and not request.head:
+        steps = settings.get("num_warmup") or settings["warmup"]  # RStan's name for it
+        skipped = -(-int(steps) // int(settings.get("thin", 1)))
     return Table(
         "CmdStan CSV",
         {name: values[skipped:].reset_index(drop=True) for name, values in table.columns.items()},
         "chains" if method == "sample" else "posterior",
+        roles=parameters_named_like_weights(table.columns),
         warm_up_rows=min(skipped, table.rows),
     )

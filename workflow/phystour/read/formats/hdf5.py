@@ -6,7 +6,8 @@ from typing import Any
 from phystour.read.formats.arviz import read_arviz
 from phystour.read.formats.bilby import as_bilby_result
 from phystour.read.formats.emcee import is_emcee_run, read_emcee
-from phystour.read.formats.hdf5_nodes import children, is_table, read_node, values
+from phystour.read.formats.hdf5_nodes import children, is_table, read_node, texts, values
+from phystour.read.formats.pandas_hdf5 import is_pandas_group, read_pandas_group
 from phystour.read.formats.pesummary import find_analyses, read_pesummary
 from phystour.read.table import Request, Table, choose_table, optional_library
 
@@ -31,7 +32,8 @@ def read_hdf5(request: Request) -> Table:
             priors = (
                 values(request, top["priors"], ()) if hasattr(top.get("priors"), "dtype") else None
             )
-            table = as_bilby_result(read_node(request, top[chosen]), priors)
+            sampled = texts(request, top["search_parameter_keys"])
+            table = as_bilby_result(read_node(request, top[chosen]), priors, sampled)
             nested = chosen == "nested_samples"
             return replace(table, chosen=chosen, provenance="nested" if nested else "posterior")
         if analyses := find_analyses(top):
@@ -43,13 +45,15 @@ def _read_any(request: Request, file: Any) -> Table:
     tables = {_WHOLE_FILE: file} if is_table(file) else {}
 
     def visit(name: str, node: Any) -> None:
-        inside_frame = "pandas_type" in node.parent.attrs
-        if is_table(node) and not inside_frame:
+        # PyTables keeps its search indexes in groups whose names start with _i_.
+        internal = is_pandas_group(node.parent) or "/_i_" in node.name
+        if not internal and (is_pandas_group(node) or is_table(node)):
             tables[name] = node
 
     file.visititems(visit)
     chosen = choose_table(request, tables)
-    table = replace(read_node(request, tables[chosen]), chosen=chosen)
+    read = read_pandas_group if is_pandas_group(tables[chosen]) else read_node
+    table = replace(read(request, tables[chosen]), chosen=chosen)
     if chosen.endswith(("_posterior", "_prior")) and "right_ascension" in table.columns:
         return replace(table, format="GWTC posterior samples", provenance="posterior")
     return table

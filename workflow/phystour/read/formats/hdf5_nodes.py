@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from phystour.errors import InputError
 from phystour.read import limits
 from phystour.read.formats.arrays import from_array, from_arrays, skipped_note
@@ -19,19 +21,25 @@ def children(node: Any) -> dict[str, Any]:
 def values(request: Request, dataset: Any, rows: slice | tuple[slice, ...] = slice(None)) -> Any:
     if dataset.external or dataset.is_virtual:
         raise InputError(f"{request.name} keeps {dataset.name} in other files, which are not read.")
+    if dataset.compression == "unknown":
+        raise InputError(
+            f"{request.name} is compressed in a way that h5py cannot read, such as blosc. "
+            "Save it with gzip or zlib."
+        )
     limits.check_bytes(request.name, dataset.nbytes)
     return dataset[rows]
 
 
 def texts(request: Request, dataset: Any) -> list[str]:
-    return [v.decode() if isinstance(v, bytes) else str(v) for v in values(request, dataset)]
+    found = np.atleast_1d(values(request, dataset, ()))
+    return [one.decode() if isinstance(one, bytes) else str(one) for one in found]
 
 
 def is_table(node: Any) -> bool:
     if hasattr(node, "dtype"):
         records = node.ndim == 1 and node.dtype.names is not None
         return bool(node.size) and (records or (node.ndim == 2 and node.dtype.kind in "iuf"))
-    return bool(_plain_columns(node)) or "block0_values" in children(node)
+    return bool(_plain_columns(node))
 
 
 def read_node(request: Request, node: Any) -> Table:
@@ -39,8 +47,6 @@ def read_node(request: Request, node: Any) -> Table:
         check_shapes(request, [(*node.shape, len(node.dtype.names or "x"))])
         return from_array("HDF5", values(request, node, request.rows))
     members = children(node)
-    if "block0_values" in members:
-        return _read_pandas_frame(request, members)
     if {"parameter_names", "samples"} <= members.keys():
         table = read_node(request, members["samples"])
         names = texts(request, members["parameter_names"])
@@ -65,16 +71,3 @@ def _plain_columns(group: Any) -> dict[str, Any]:
     rows = max(map(len, members.values()), default=0)
     columns = {name: node for name, node in members.items() if len(node) == rows > 1}
     return columns if any(node.dtype.kind in "iuf" for node in columns.values()) else {}
-
-
-def _read_pandas_frame(request: Request, members: dict[str, Any]) -> Table:
-    """DataFrame.to_hdf's fixed layout. Its text columns are pickles, so they are skipped."""
-    arrays: dict[str, Any] = {}
-    for name, block in members.items():
-        if name.endswith("_values") and block.ndim == 2 and block.dtype.kind in "iuf":
-            check_shapes(request, [block.shape])
-            items = texts(request, members[name.replace("_values", "_items")])
-            arrays |= zip(items, values(request, block, request.rows).T, strict=True)
-    order = texts(request, members["axis0"])
-    table = from_arrays("HDF5", {name: arrays[name] for name in order if name in arrays})
-    return replace(table, notes=skipped_note([name for name in order if name not in arrays]))

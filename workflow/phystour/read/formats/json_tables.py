@@ -31,7 +31,8 @@ def read_json(request: Request) -> Table:
     if isinstance(content, dict) and "posterior" in content and "search_parameter_keys" in content:
         frames = {name: _columns(content.get(name)) for name in ("posterior", "nested_samples")}
         chosen = choose_table(request, filter(frames.get, frames), "posterior")
-        table = as_bilby_result(_table(frames[chosen] or {}), content.get("priors"))
+        sampled = content["search_parameter_keys"] or []
+        table = as_bilby_result(_table(frames[chosen] or {}), content.get("priors"), sampled)
         provenance = "posterior" if chosen == "posterior" else "nested"
         return replace(table, chosen=chosen, provenance=provenance)  # type: ignore[arg-type]
     tables = _find_tables(content, [])

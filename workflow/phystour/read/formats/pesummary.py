@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from phystour.read.formats.hdf5_nodes import children, read_node
+from phystour.read.formats.hdf5_nodes import children, read_node, values
 from phystour.read.table import Request, Table, choose_table
 
 
@@ -36,6 +36,13 @@ def read_pesummary(request: Request, analyses: dict[str, list[Any]]) -> Table:
         return table
     frame = pd.concat([pd.DataFrame(part.columns) for part in parts], ignore_index=True)
     chains = np.repeat(np.arange(len(parts)), [part.rows for part in parts])
-    # PESummary removes the burn-in before it stores chains.
-    table = replace(table, columns=dict(frame.items()), provenance="chains")
-    return table.adding("chain", chains, "chain")
+    burnt = _has_removed_burn_in(request, analyses[chosen][0].parent.parent)
+    table = replace(table, provenance="chains" if burnt else "raw_chains")
+    return replace(table, columns=dict(frame.items())).adding("chain", chains, "chain")
+
+
+def _has_removed_burn_in(request: Request, analysis: Any) -> bool:
+    """Unasked, PESummary removes only the steps that LALInference numbers below zero."""
+    sampler = children(children(analysis).get("meta_data")).get("sampler")
+    removed = children(sampler).get("nsamples_removed_from_burnin")
+    return removed is not None and bool(np.any(values(request, removed, ())))
