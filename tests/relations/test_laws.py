@@ -29,6 +29,31 @@ def test_exact_laws_are_written_as_a_physicist_would(normal):
         np.testing.assert_allclose(law.predict(frame), frame[law.target], rtol=1e-9)
 
 
+def test_huge_values_make_no_law_exact(normal):
+    x, z = np.exp(5 * normal[0]), np.exp(0.5 * normal[1])
+    assert [law.formula for law in relations_of(x=x, z=z, y=x + z)] == ["y = x + z"]
+    (noisy,) = relations_of(x=x, y=x + normal[2])
+    assert (noisy.exact, noisy.scatter) == (False, pytest.approx(1, rel=0.1))
+
+
+def test_exact_laws_are_written_in_the_columns_that_stay(normal):
+    m, r = np.exp(0.5 * normal[:2])
+    found = relations_of(m=m, r=r, g=m / r**2, rho=m / r**3)
+    assert {law.formula for law in found} == {"g = m r^-2", "rho = m r^-3"}
+
+
+def test_rows_without_weight_do_not_rule_out_a_power_law(normal):
+    a, b = np.exp(0.5 * normal[:2])
+    counted = np.arange(600) > 4
+    (law,) = relations_of(1.0 * counted, a=a, b=b, y=np.where(counted, a**2 * b, -1))
+    assert law.formula == "y = a^2 b"
+
+
+def test_an_idle_term_of_an_exact_law_reads_zero(normal):
+    frame = pd.DataFrame({"a": normal[0], "b": normal[1], "y": 2 * normal[0]})
+    assert find_relations(frame, target="y", terms=["a", "b"])[0].formula == "y = 2 a + 0 b"
+
+
 def test_a_power_law_is_recovered_with_its_scatter(normal):
     a, b = np.exp(0.5 * normal[:2])
     (law,) = relations_of(a=a, y=-3 * a**1.5 / b**0.7 * np.exp(0.05 * normal[2]), b=b, c=normal[3])
@@ -77,12 +102,15 @@ def test_weight_three_is_three_copies(normal):
     assert weighted.terms != pytest.approx(find_relations(frame)[0].terms, abs=0.01)
 
 
-def test_a_chain_has_wider_errors_than_its_rows_suggest(normal):
+def test_copies_of_rows_do_not_shrink_the_errors_but_ties_do(normal):
     x, noise = (np.repeat(column[:200], 20) for column in normal[:2])
     frame = pd.DataFrame({"x": x, "y": x + 0.1 * noise})
-    (chain,), (naive,) = find_relations(frame), find_relations(frame, weight_kind="counts")
-    assert chain.errors["x"] == pytest.approx(0.1 / 200**0.5, rel=0.4)
-    assert naive.errors["x"] < chain.errors["x"] / 3
+    chain = find_relations(frame, weight_kind="chain")
+    for (law,) in (chain, find_relations(frame.sample(frac=1, random_state=0))):
+        assert law.errors["x"] == pytest.approx(0.1 / 200**0.5, rel=0.4)
+    x = (4 * normal[0]).round()
+    (tied,) = relations_of(x=x, y=x + (0.5 * normal[1]).round())
+    assert tied.errors["x"] == pytest.approx(tied.scatter / 4 / 600**0.5, rel=0.25)
 
 
 def test_a_weak_relation_is_given_only_when_asked_for(normal):

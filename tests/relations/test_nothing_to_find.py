@@ -20,6 +20,7 @@ TABLES = {
     "two rows": lambda rng: rng.random((2, 3)),
     "one column": lambda rng: rng.random((50, 1)),
     "placeholders": with_placeholders,
+    "mostly zero": lambda rng: rng.lognormal(0, 0.5, (2000, 3)) * (rng.random((2000, 1)) < 0.03),
     "two clumps": lambda rng: rng.standard_normal((500, 4)) + 20 * rng.integers(2, size=(500, 1)),
 }
 
@@ -37,10 +38,10 @@ def test_a_law_that_holds_within_the_clumps_is_kept():
     assert [(law.target, *law.terms) for law in find_relations(table(values))] == [("v3", "v0")]
 
 
-def test_independent_random_walks_are_unrelated_once_known_to_be_a_chain():
+def test_independent_random_walks_are_unrelated_unless_taken_for_independent_rows():
     walks = table(np.random.default_rng(0).standard_normal((1000, 8)).cumsum(axis=0))
     assert find_relations(walks, weight_kind="chain") == []
-    assert find_relations(walks) != []
+    assert find_relations(walks, weight_kind="counts") != []
 
 
 def test_a_few_heavy_weights_make_no_relation():

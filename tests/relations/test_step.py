@@ -54,8 +54,44 @@ def test_labels_reach_the_latex_but_not_the_stored_relations(tmp_path):
 def test_a_periodic_column_is_unwrapped_first(tmp_path):
     x, noise = np.random.default_rng(0).standard_normal((2, 400))
     frame = pd.DataFrame({"x": x, "angle": (20 * x + noise) % 360})
-    (law,) = run(tmp_path, frame, columns={"periodic": {"angle": 360}})[1].relations
+    options = {"columns": {"periodic": {"angle": 360}}}
+    found = run(tmp_path, frame, **options)[1]
+    (law,) = found.relations
     assert (law.form, law.terms["x"]) == ("linear", pytest.approx(20, abs=0.2))
+    assert "angle modulo 360" in describe(found)[0].sentence
+    as_a_term = frame[["angle", "x"]]
+    assert "angle wrapped into [" in describe(run(tmp_path, as_a_term, **options)[1])[0].sentence
+    off_the_seam = as_a_term.assign(angle=180 + 20 * x + noise)
+    assert "wrapped" not in describe(run(tmp_path, off_the_seam, **options)[1])[0].sentence
+
+
+def test_two_angles_that_go_round_together_keep_their_slope_and_scatter(tmp_path):
+    rng = np.random.default_rng(0)
+    a = np.degrees(rng.vonmises(1, 0.5, 2000)) % 360
+    frame = pd.DataFrame({"a": a, "b": (100 - a + 3 * rng.standard_normal(2000)) % 360})
+    circles = {"periodic": {"a": 360, "b": 360}}
+    (law,) = run(tmp_path, frame, columns=circles)[1].relations
+    assert law.terms["a"] == pytest.approx(-1, abs=0.003)
+    assert law.scatter == pytest.approx(3, rel=0.1)
+    assert np.sqrt(np.mean(law.residual(frame) ** 2)) == pytest.approx(law.scatter)
+    a = rng.uniform(0, 720, 2000)
+    twice_round = pd.DataFrame({"a": a, "b": (a + rng.standard_normal(2000)) % 360})
+    (finding,) = describe(run(tmp_path, twice_round, columns={"periodic": {"b": 360}})[1])
+    assert "b follows a round its whole period" in finding.sentence
+
+
+def test_a_curve_is_named_for_what_most_rows_do(tmp_path):
+    rng = np.random.default_rng(0)
+    x, noise = rng.standard_normal((2, 1000))
+    turn, mode = rng.uniform(0, 360, 1000), 30 * rng.integers(2, size=1000)
+
+    def told(a, b, **options):
+        return describe(run(tmp_path, pd.DataFrame({"a": a, "b": b}), **options)[1])[0].sentence
+
+    assert "rising curve" in told(x, np.tanh(2 * x) + 0.02 * noise)
+    assert "winding curve" in told(mode + x, mode - x + 0.1 * noise)
+    assert "arch" not in told(x, np.where(turn < 30, -999, 2 * x + 0.05 * noise))
+    assert "straight line" in told(x, np.where(turn < 2, 20, 2 * x + 0.2 * noise))
 
 
 def test_many_near_copies_make_one_finding(tmp_path):

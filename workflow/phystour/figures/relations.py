@@ -40,7 +40,7 @@ def _plate(results: Results, relation: Relation, name: str) -> Plate:
     frame = dataset.values[[relation.target, *relation.terms]].iloc[rows]
     groups = results.groups and results.groups.take(rows)
     target, predicted = relation.column(frame, relation.target), relation.predict(frame)
-    residual = np.log(target / predicted) if relation.in_logarithms else target - predicted
+    residual = relation.residual(frame)
     x, x_label = _abscissa(relation, frame, dataset)
 
     with_ladder = len(relation.ladder) > 1

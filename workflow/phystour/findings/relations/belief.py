@@ -13,6 +13,8 @@ from phystour.findings.relations.table import Table
 
 _FALSE_ALARM = 1e-3
 _TAIL, _LEAST_BULK_R2 = 0.02, 0.25
+# This share of the weight on one value of a continuous column is a placeholder, such as 0.
+_HEAP, _FEWEST_LEVELS = 0.2, 20
 # A step between quantiles is a gap when it is this many times the usual step on both sides.
 _GAP, _MOST_STEPS, _ROWS_PER_STEP = 6.0, 96, 5
 
@@ -68,7 +70,13 @@ def _unexplained_in_bulk(table: Table, candidate: Candidate) -> float:
 
 
 def _clumps(column: Floats, shares: Floats, size: float) -> tuple[Bools, Ints]:
-    """The rows that lie in no tail and no gap, and the clump of each."""
+    """The rows that lie in no tail, no gap and no heap on one value, and the clump of each."""
+    values, codes = np.unique(column, return_inverse=True)
+    masses = np.bincount(codes, shares)
+    spread_out = np.ones(len(column), dtype=bool)
+    if len(values) > _FEWEST_LEVELS and masses.max() >= _HEAP:
+        spread_out = codes != masses.argmax()
+        shares, size = shares * spread_out, size * (1 - masses.max())
     levels = np.linspace(_TAIL, 1 - _TAIL, 1 + int(np.clip(size / _ROWS_PER_STEP, 2, _MOST_STEPS)))
     edges = np.unique(moments.quantiles(column, shares, levels))
     steps = np.diff(edges).tolist()
@@ -81,4 +89,5 @@ def _clumps(column: Floats, shares: Floats, size: float) -> tuple[Bools, Ints]:
     gaps = np.array([at for at in wide.tolist() if is_gap(at)], dtype=np.int64)
     clumps = edges[gaps + 1].searchsorted(column, side="right")
     bulk = (column >= edges[0]) & (column <= np.append(edges[gaps], edges[-1])[clumps])
+    bulk &= spread_out
     return bulk, clumps[bulk]

@@ -29,6 +29,8 @@ class Candidate:
     """Between the knots of a curve."""
     exponential: bool = False
     """A power law in exp(column) instead of the column."""
+    loose_in_bulk: bool = False
+    """Its scatter is negligible only beside the spread of a few huge values."""
 
     @property
     def r2(self) -> float:
@@ -36,7 +38,7 @@ class Candidate:
 
     @property
     def exact(self) -> bool:
-        return self.form != "curve" and self.unexplained <= _EXACT
+        return self.form != "curve" and self.unexplained <= _EXACT and not self.loose_in_bulk
 
     @property
     def sets_aside(self) -> bool:

@@ -10,6 +10,8 @@ from phystour.findings.relations.relation import Relation, Rounded
 # Rounding one number may move the prediction by this share of the scatter.
 _ROUNDING_SHARE = 0.1
 _EXACT_DIGITS = 1e-8
+# A term of an exact law that does less than this share of the tolerance is rounding noise.
+_IDLE = 1e-6
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "_%&#${} "}
     | {"\\": r"\backslash{}", "^": r"\wedge{}", "~": r"\sim{}"}
@@ -42,7 +44,8 @@ def written(relation: Relation, reach: dict[str, float], tolerance: float) -> Re
             steps[name] = 50 * max(error, _EXACT_DIGITS * abs(term))
         else:
             steps[name] = min(error or math.inf, _ROUNDING_SHARE * tolerance / reach[name])
-        terms[name] = _number(term, steps[name], fewest_digits=2)
+        idle = relation.exact and abs(term) * reach[name] < _IDLE * tolerance
+        terms[name] = "0" if idle else _number(term, steps[name], fewest_digits=2)
     step = _ROUNDING_SHARE * tolerance
     if relation.exact:
         step = sum(steps[name] * reach[name] for name in terms)

@@ -11,6 +11,8 @@ from phystour.errors import InputError
 from phystour.prepare.preparation import Cut
 
 Form = Literal["linear", "power", "curve"]
+LEAST_UNWRAPPED_R2 = 0.5
+"""About a looser line, rows would be moved by a period only for lying far from it."""
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Curve:
     combination: Floats
     values: Floats
     bulk: Floats
-    """The range of the combination that holds 98% of the weight; few rows pin down the rest."""
+    """The range of the combination without its 1% tails, which few rows pin down."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,8 @@ class Relation:
     curve: Curve | None = None
     cuts: dict[str, Cut] = field(default_factory=dict)
     """Periodic columns are wrapped like this first; a periodic target is predicted wrapped."""
+    period: float | None = None
+    """Of a periodic target. A linear law holds up to whole periods."""
     alternatives: "list[Relation]" = field(default_factory=list)
     """Other formulas that the data support about as well; some are solved for another column."""
     ladder: list[Rung] = field(default_factory=list)
@@ -107,6 +111,16 @@ class Relation:
                 term * (np.log(values / pivot) if self.form == "power" else values - pivot)
             )
         return np.sum(parts, axis=0)
+
+    def residual(self, frame: pd.DataFrame) -> Floats:
+        """What `scatter` measures."""
+        target, predicted = self.column(frame, self.target), self.predict(frame)
+        if self.in_logarithms:
+            return np.log(target / predicted)
+        residual = target - predicted
+        if self.period and self.form == "linear" and self.r2 >= LEAST_UNWRAPPED_R2:
+            residual -= self.period * np.round(residual / self.period)
+        return residual
 
     def predict(self, frame: pd.DataFrame) -> Floats:
         """The target, in its own units, for each row."""

@@ -57,12 +57,13 @@ class Search:
 
     def _restated(self, found: Candidate, remaining: Bools) -> Candidate:
         """In columns that were not set aside afterwards, if that costs next to nothing."""
-        if found.exact or found.form == "curve" or remaining[list(found.columns)].all():
-            return found
         size = len(found.columns)
+        fixed = found.form == "curve" or found.exponential or (found.exact and size > SHORT)
+        if fixed or remaining[list(found.columns)].all():
+            return found
         for plain in choice.formula_ladder(self._table, found.target, remaining, size)[size - 1 :]:
             as_good = plain.cost < found.cost + choice.SLIGHT_GAIN and plain.r2 >= self._min_r2
-            if as_good and plain.sets_aside == found.sets_aside:
+            if as_good and (plain.exact, plain.sets_aside) == (found.exact, found.sets_aside):
                 return plain
         return found
 

@@ -1,9 +1,11 @@
 """Linear and power laws with few terms: a beam search over subsets (Miller, 2002)."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from phystour import moments
 from phystour.arrays import Bools, Floats
 from phystour.findings.relations.candidate import LEAST_UNEXPLAINED, Candidate
 from phystour.findings.relations.relation import Form
@@ -12,6 +14,7 @@ from phystour.findings.relations.table import Table, fold_products, held_out_var
 _RIDGE = 1e-14
 # A column with less variance left adds only rounding noise to the terms before it.
 _DEPENDENT = 1e-7
+_EXACT_IN_BULK = 1e-3
 _BEAM_CELLS, _NARROWEST_BEAM, _WIDEST_BEAM = 800, 3, 24
 # Outside this range a power law is an exponential or a logarithm in disguise.
 _LARGEST_EXPONENT = (0.005, 200.0)
@@ -32,7 +35,18 @@ def assess(table: Table, target: int, form: Form, columns: Sequence[int]) -> Can
             return None
     unexplained = max(held_out_variance(products, ridge), LEAST_UNEXPLAINED**2) ** 0.5
     cost = np.log(unexplained) + space.cost_offset[target]
-    return Candidate(target, form, tuple(terms), unexplained, float(cost), coefficients)
+    law = Candidate(target, form, tuple(terms), unexplained, float(cost), coefficients)
+    return replace(law, loose_in_bulk=_loose_in_bulk(table, law)) if law.exact else law
+
+
+def _loose_in_bulk(table: Table, law: Candidate) -> bool:
+    rows, standard = table.curve_rows, table.spaces[law.form].standard
+    y = standard[rows, law.target]
+    residual = y - standard[rows[:, None], law.columns] @ law.coefficients
+    spread, scatter = (
+        np.ptp(moments.quantiles(one, table.curve_shares, [0.25, 0.75])) for one in (y, residual)
+    )
+    return bool(0 < _EXACT_IN_BULK * spread < scatter)
 
 
 def best_subsets(

@@ -16,6 +16,7 @@ FOLDS = 5
 _FEWEST_ROWS_KEPT, _MOST_ROWS, _MOST_CELLS = 5_000, 100_000, 2_000_000
 _MOST_CURVE_ROWS = 2_000
 _MOST_BOOTSTRAP_BLOCKS = 500
+_FEWEST_CONTINUOUS_VALUES = 50
 # The logarithm of a column that varies less than this is only the column again.
 _LEAST_RELATIVE_SPREAD = 1e-7
 
@@ -39,7 +40,9 @@ class Space:
 @dataclass(frozen=True)
 class Table:
     names: list[str]
+    periods: dict[str, float]
     cuts: dict[str, Cut]
+    """Those that move any row."""
     values: Floats
     shares: Floats
     size: float
@@ -70,24 +73,33 @@ def make_table(
 ) -> Table:
     rng = np.random.default_rng(seed)
     periodic = np.array([name in cuts for name in names])
-    positive = (values.min(axis=0) > 0) & ~periodic
-    negative = (values.max(axis=0) < 0) & ~periodic
+    counted = (sampling.weights > 0)[:, None]
+    lowest = values.min(axis=0, where=counted, initial=np.inf)
+    highest = values.max(axis=0, where=counted, initial=-np.inf)
+    positive, negative = (lowest > 0) & ~periodic, (highest < 0) & ~periodic
+    periods = {name: cut.period for name, cut in cuts.items()}
+    cuts = {
+        name: cut
+        for name, low, high in zip(names, lowest, highest, strict=True)
+        if (cut := cuts.get(name)) and not cut.start <= low <= high < cut.start + cut.period
+    }
     most = int(np.clip(_MOST_CELLS // len(names), _FEWEST_ROWS_KEPT, _MOST_ROWS))
     drawn = subsample(values, sampling.weights, most, rng)
     weighty = np.flatnonzero(drawn.weights > 0)
     sampling, values = drawn.sampling(sampling).take(weighty), values[drawn.rows[weighty]]
-    for column in np.flatnonzero(periodic):
-        values[:, column] = cuts[names[column]].apply(values[:, column])
+    for name, cut in cuts.items():
+        values[:, names.index(name)] = cut.apply(values[:, names.index(name)])
 
     shares, blocks = moments.shares(sampling.weights), sampling.blocks(values)
     folds = _deal(blocks, FOLDS, rng)
     error_scale = 1.0
     if sampling.kind == "counts":
-        blocks = np.arange(len(values))
+        blocks = blocks if _are_copies(values, blocks) else np.arange(len(values))
         error_scale = np.sqrt(kish_size(shares) / sampling.effective_rows)
     few = subsample(values, shares, _MOST_CURVE_ROWS, rng)
     return Table(
         names,
+        periods,
         cuts,
         values,
         shares,
@@ -114,6 +126,14 @@ def held_out_variance(products: Floats, penalty: Floats) -> float:
     slopes = np.linalg.solve(others[:, :-1, :-1] + penalty, others[:, :-1, -1:])[..., 0]
     contrast = np.column_stack([-slopes, np.ones(FOLDS)])
     return float(np.einsum("fi,fij,fj", contrast, products, contrast))
+
+
+def _are_copies(values: Floats, identical: Ints) -> bool:
+    """Whether identical rows are resampled ones. In columns of few values they meet by chance."""
+    distinct = identical.max() + 1
+    return distinct < len(values) and any(
+        len(np.unique(column)) > max(distinct / 2, _FEWEST_CONTINUOUS_VALUES) for column in values.T
+    )
 
 
 def _deal(blocks: Ints, piles: int, rng: np.random.Generator) -> Ints:

@@ -13,8 +13,9 @@ _WEAK_R2 = 0.5
 _FEWEST_COPIES_JOINED = 3
 _MOST_SENTENCES = {"exact": 5, "formula": 4, "curve": 4}
 _MOST_NAMES = 8
-# A turn counts when the curve goes back by this share of its range.
-_TURN = 0.2
+# A turn counts when the curve goes back by this share of its range, or this many scatters.
+_TURN, _TURN_IN_SCATTERS = 0.2, 5.0
+_STRAIGHT, _WHOLE_PERIOD = 0.05, 0.75
 
 
 def describe(result: Relations) -> list[Finding]:
@@ -41,7 +42,19 @@ def describe(result: Relations) -> list[Finding]:
 
 
 def quality(relation: Relation) -> str:
-    """Such as "scatter 9.3%, held-out R² 0.973"."""
+    """Such as "scatter 9.3%, held-out R² 0.973", and the wrapping that the formula needs."""
+    wrapped, cuts = [], dict(relation.cuts)
+    if relation.period and relation.form == "linear":
+        cuts.pop(relation.target, None)
+        wrapped.append(f"{relation.target} modulo {relation.period:.4g}")
+    for name, cut in cuts.items():
+        decimals = 3 - math.floor(math.log10(cut.period))
+        low, high = (round(cut.start + end, decimals) for end in (0, cut.period))
+        wrapped.append(f"{name} wrapped into [{low:.15g}, {high:.15g})")
+    return ", ".join([_fit(relation), *wrapped])
+
+
+def _fit(relation: Relation) -> str:
     if relation.exact:
         decades = math.floor(0.01 - math.log10(1 - relation.r2) / 2)
         return f"exact to 1 part in {10**decades:,} of its spread"
@@ -93,8 +106,7 @@ def _joined(family: list[Relation]) -> str:
 def _sentence(relation: Relation) -> str:
     if relation.curve is not None:
         how = "loosely follows" if relation.r2 < _WEAK_R2 else "follows"
-        shape = _shape(relation.curve)
-        return f"{relation.target} {how} {shape} in {argument(relation)} ({quality(relation)})."
+        return f"{relation.target} {how} {_course(relation, relation.curve)} ({quality(relation)})."
     sentence = f"{relation.formula} ({quality(relation)})."
     for other in relation.alternatives if len(relation.terms) <= 2 else ():
         same_kind = other.target == relation.target and other.form != "curve"
@@ -108,11 +120,21 @@ def _asked(relation: Relation) -> str:
     return f"As asked: {_sentence(relation)}{weak}"
 
 
-def _shape(curve: Curve) -> str:
+def _course(relation: Relation, curve: Curve) -> str:
     low, high = curve.bulk.tolist()
     values = np.interp(np.linspace(low, high, 100), curve.combination, curve.values)
-    turn = _TURN * np.ptp(values)
+    reach, steps = np.ptp(values), np.arange(len(values))
+    # Where the target passes its cut, the jump is no turn.
+    if relation.period and reach > _WHOLE_PERIOD * relation.period:
+        return f"{argument(relation)} round its whole period"
+    bend = np.abs(values - np.polyval(np.polyfit(steps, values, 1), steps)).max()
+    if bend < min(_STRAIGHT * reach, relation.scatter):
+        return f"a straight line in {argument(relation)}, apart from the most extreme values"
+    turn = min(_TURN * reach, _TURN_IN_SCATTERS * relation.scatter)
+    return f"{_shape(values, turn)} in {argument(relation)}"
 
+
+def _shape(values: Floats, turn: float) -> str:
     def never_falls(part: Floats) -> bool:
         return bool((np.maximum.accumulate(part) - part).max() <= turn)
 
