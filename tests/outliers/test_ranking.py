@@ -64,6 +64,32 @@ def test_small_counts_are_no_outliers_but_a_large_one_is():
     assert np.flatnonzero(measured(values).stands_out).tolist() == [7]
 
 
+def test_a_stray_value_stands_out_in_a_single_column():
+    for seed in range(5):
+        values = np.random.default_rng(seed).standard_normal((200, 1))
+        assert not measured(values).stands_out.any()
+        values[3] = 12
+        assert np.flatnonzero(measured(values).stands_out).tolist() == [3]
+
+
+def test_a_broken_law_counts_but_its_rounding_does_not():
+    values = np.random.default_rng(0).normal(10, 1, (1000, 3))
+    values = np.column_stack([values, values[:, 0] + values[:, 1]])
+    exact, rounded = measured(values), values.round(4)
+    np.testing.assert_allclose(measured(rounded).distances, exact.distances, atol=0.05)
+    rounded[7, 3] += 0.1
+    assert np.flatnonzero(measured(rounded).stands_out).tolist() == [7]
+
+
+def test_the_values_of_a_mostly_zero_column_are_no_outliers_but_a_huge_one_is():
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        values = rng.standard_normal((1500, 4))
+        values[:, 3] = (rng.random(1500) < 0.1) * rng.exponential(size=1500)
+        values[7, 3] = 1000
+        assert np.flatnonzero(measured(values).stands_out).tolist() == [7]
+
+
 def test_weightless_nested_samples_are_not_ranked():
     values = np.random.default_rng(0).standard_normal((1000, 3))
     values[:5] = 50 + values[:5]

@@ -47,6 +47,16 @@ def test_a_row_can_stand_out_in_its_group_only(tmp_path):
     assert "1 of the 3 groups" in found.notes[-1]
 
 
+def test_a_label_that_the_outliers_share_is_told(tmp_path):
+    values = np.random.default_rng(0).standard_normal((400, 3))
+    values[:6] += 20
+    nights = np.array([f"n{row // 20}" for row in range(400)])
+    (finding,) = describe(run(tmp_path, table(values).assign(night=nights))[1])
+    assert "Of the 6 farthest, 6 share night n0, which has only 20 of" in finding.sentence
+    mixed = table(values).assign(night=nights.reshape(20, 20).T.ravel())
+    assert "share" not in describe(run(tmp_path, mixed)[1])[0].sentence
+
+
 def test_a_long_tail_is_told_for_a_catalogue_but_not_for_a_posterior(tmp_path):
     frame = table(np.random.default_rng(0).standard_t(3, (2000, 4)))
     assert describe(run(tmp_path, frame)[1]) == []
@@ -81,4 +91,7 @@ def test_pdfsense_rows_are_named_by_experiment_and_point(shared_data, tmp_path):
         labels = results.dataset.labels.iloc[row.position]
         assert labels["experiment"] in names.read_text()
         assert row.name == f"row {row.row} ({labels['experiment']}, pt {labels['pt']:.0f})"
-    assert found.rankings[0].farthest[0].name in " ".join(one.sentence for one in describe(found))
+    (finding,) = describe(found)
+    assert found.rankings[0].farthest[0].name in finding.sentence
+    assert "in the leading 6 principal components" in finding.sentence
+    assert "14 share experiment NuTvNuChXN, which has only 38 of" in finding.sentence

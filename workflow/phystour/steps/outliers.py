@@ -29,6 +29,7 @@ def run(job: Job, outliers: OutliersSettings) -> None:
 
     def rank(group: str | None, positions: Ints, measured: Distances) -> Ranking:
         farthest = _farthest(results, namer, per_deviation, positions, measured, outliers.most)
+        counted = [row for row in farthest if row.stands_out] or farthest
         return Ranking(
             group=group,
             rows=int(measured.ranked.sum()),
@@ -36,6 +37,8 @@ def run(job: Job, outliers: OutliersSettings) -> None:
             gaussian_threshold=measured.gaussian_threshold,
             standing_out=int(measured.stands_out.sum()),
             farthest=farthest,
+            crowd=namer.crowd([row.position for row in counted], positions[measured.ranked]),
+            components=_components(measured, results.preparation),
             logarithms=measured.metric.logarithms,
         )
 
@@ -114,6 +117,11 @@ def _largest(groups: Groups, weights: Floats) -> list[int]:
     return sorted(largest[totals[largest] > 0].tolist())
 
 
+def _components(measured: Distances, preparation: Preparation) -> int | None:
+    fewer = preparation.reduced and len(preparation.axes) < len(preparation.pca.explained)
+    return measured.metric.dimensions if fewer or measured.metric.reduced else None
+
+
 def _notes(whole: Distances, preparation: Preparation) -> list[str]:
     rows, notes = len(whole.distances), []
     if whole.rows_fitted < rows:
@@ -124,11 +132,9 @@ def _notes(whole: Distances, preparation: Preparation) -> list[str]:
     if bent := [preparation.axes[logarithm.axis] for logarithm in whole.metric.logarithms]:
         named = listed(bent) if len(bent) <= _MOST_AXES_NAMED else f"{len(bent)} axes"
         notes.append(f"To undo their skew, the robust distance takes logarithms of {named}.")
-    if whole.metric.reduced or (
-        preparation.reduced and len(preparation.axes) < len(preparation.pca.explained)
-    ):
+    if components := _components(whole, preparation):
         notes.append(
-            f"The robust distance uses the leading {whole.metric.dimensions} principal components "
+            f"The robust distance uses the leading {components} principal components "
             "only, so it misses a row that strays along the others alone."
         )
     if light := int((~whole.ranked).sum()):

@@ -18,6 +18,7 @@ _MOST_DIMENSIONS = 100
 _CORE_SHARE = 0.75
 _CONCENTRATION_STEPS, _GROWTH_STEPS = 6, 30
 _INCONSISTENT = 1e-3
+_THINNEST = 1e-3
 _FAR, _SHORTER = 0.95, 0.9
 
 
@@ -94,7 +95,7 @@ def _fit(values: Floats, shares: Floats, size: float, logarithms: list[Logarithm
     scale = np.where(high - low > 1e-9 * spread, high - low, spread)[real]
     table, axes = (table - middle)[:, real] / scale, axes[:, real] / scale
 
-    grain = np.array(list(map(_grain, table.T)))
+    grain = np.array([_grain(column, shares) for column in table.T])
     core = _core(table, shares, grain)
     for _ in range(_GROWTH_STEPS):
         centre, whitening, _ = _shape(table, shares, core, grain)
@@ -107,9 +108,13 @@ def _fit(values: Floats, shares: Floats, size: float, logarithms: list[Logarithm
     return Metric(centre, axes @ whitening, directions[:, :2].T, reduced, logarithms)
 
 
-def _grain(column: Floats) -> float:
+def _grain(column: Floats, shares: Floats) -> float:
     """The variance of rounding a count (Sheppard, 1898). Without it, a core of zeros would
     make an outlier of every 1."""
+    low, high = moments.quantiles(column, shares, [0.25, 0.75])
+    if low == high and (off := column != low).any():
+        # Mostly one value: a usual one of the others lies two standard deviations from it.
+        return float(np.median(np.abs(column[off] - low)) ** 2 / 4)
     steps = np.diff(np.unique(column))
     return float(steps.min() ** 2 / 12) if 0 < len(steps) < len(column) / 2 else 0.0
 
@@ -137,7 +142,8 @@ def _shape(
     Where the core is flat, as in a column that is mostly zero, all rows set the scale.
     """
     centre = moments.mean(table[core], shares[core])
-    variances, directions = np.linalg.eigh(moments.covariance(table[core], shares[core]))
+    covariance = moments.covariance(table[core], shares[core])
+    variances, directions = np.linalg.eigh(covariance)
     least = moments.NULL_VARIANCE * max(variances[-1], 1.0)
     if (flat := variances <= least).any():
         across = moments.covariance(table @ directions[:, flat], shares)
@@ -148,5 +154,7 @@ def _shape(
             (directions * variances) @ directions.T + np.diag(grain)
         )
     real = variances > least
+    # Across an exact law there is only the rounding of the file's last digit.
+    variances = np.maximum(variances, _THINNEST**2 * np.diag(covariance) @ directions**2)
     volume = float(np.log(variances[real]).sum())
     return centre, directions[:, real] / np.sqrt(variances[real]), volume

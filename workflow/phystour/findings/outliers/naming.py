@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from phystour.arrays import Ints
 from phystour.dataset import Dataset
 from phystour.errors import unknown_name
+from phystour.findings.outliers.result import Crowd
 
 _MOST_NAMING_LABELS, _MOST_LABELS = 3, 8
 _MOST_ROWS_COMPARED = 20_000
 _MOST_CHARACTERS = 60
+_FEWEST_IN_A_CROWD, _MOST_SHARE_OF_A_CROWD = 5, 0.15
 _TEXT, _IDENTIFIER, _WHOLE_NUMBER, _MEASUREMENT = range(4)
 
 
@@ -30,6 +33,16 @@ class Namer:
 
     def labels(self, position: int) -> dict[str, str]:
         return self._cells(position, self.shown)
+
+    def crowd(self, farthest: list[int], everyone: Ints) -> Crowd | None:
+        for label in self.naming:
+            column = self.table[label]
+            for value, count in column.iloc[farthest].value_counts().head(1).items():
+                if count >= max(_FEWEST_IN_A_CROWD, len(farthest) / 2):
+                    total = int((column.iloc[everyone] == value).sum())
+                    if total <= _MOST_SHARE_OF_A_CROWD * len(everyone):
+                        return Crowd(label, _text(value), count, len(farthest), total)
+        return None
 
     def _cells(self, position: int, labels: list[str]) -> dict[str, str]:
         # Column by column: a whole row would turn 64-bit identifiers into floats.

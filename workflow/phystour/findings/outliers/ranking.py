@@ -63,8 +63,7 @@ def measure(
     # The lightest ranked rows reach as far as one in 1 / share equal rows would.
     chance = false_alarm * shares[ranked].min()
     gaussian = gaussian_distance(chance, metric.dimensions, size)
-    skewed = bool(metric.logarithms)
-    limit = threshold(distances[drawn.rows], drawn.weights, size, gaussian, chance, skewed)
+    limit = threshold(distances[drawn.rows], drawn.weights, size, metric, chance)
     return Distances(metric, distances, ranked, limit, gaussian, len(drawn.rows))
 
 

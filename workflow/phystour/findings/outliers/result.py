@@ -25,6 +25,19 @@ class Outlier:
 
 
 @dataclass(frozen=True)
+class Crowd:
+    """A label that most of the farthest rows share, and few of the others."""
+
+    label: str
+    value: str
+    count: int
+    among: int
+    """The farthest rows that were counted: the listed ones that stand out, or else all listed."""
+    total: int
+    """How many of all the rows have it."""
+
+
+@dataclass(frozen=True)
 class Ranking:
     group: str | None
     """None for the whole table."""
@@ -36,6 +49,9 @@ class Ranking:
     standing_out: int
     """How many rows lie beyond the threshold, listed or not."""
     farthest: list[Outlier]
+    crowd: Crowd | None
+    components: int | None
+    """How many leading principal components the distance uses; None when it uses every axis."""
     logarithms: list[Logarithm]
     """Taken of the prepared axes before the distances and the planes."""
 

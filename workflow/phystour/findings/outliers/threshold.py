@@ -5,6 +5,7 @@ from scipy.special import ndtri
 
 from phystour import moments
 from phystour.arrays import Floats
+from phystour.findings.outliers.metric import Metric, gaussian_distance
 
 # The tail is measured between the points with this many effective rows beyond them, and a bulk.
 _ROWS_IN_TAIL, _THINNEST_TAIL, _THICKEST_TAIL = 5, 0.001, 0.15
@@ -14,25 +15,28 @@ _NEARLY_GAUSSIAN, _NOISE = 1.15, 5.0
 
 
 def threshold(
-    distances: Floats, weights: Floats, size: float, gaussian: float, chance: float, skewed: bool
+    distances: Floats, weights: Floats, size: float, metric: Metric, chance: float
 ) -> float:
-    """The distance that one ordinary row exceeds with this chance; in a Gaussian cloud, `gaussian`.
+    """The distance that one ordinary row exceeds with this chance.
 
     Skewed and curved clouds have longer tails than a Gaussian. So the tail of the rows inside
     the threshold is continued, as a log-normal, or as a power law if it is long or the table is
-    known to be `skewed`. The threshold moves out until that takes in no more rows: a continuous
+    known to be skewed. The threshold moves out until that takes in no more rows: a continuous
     tail is absorbed, and rows beyond a gap stay outside.
     """
     tail = float(np.clip(_ROWS_IN_TAIL / size, _THINNEST_TAIL, _THICKEST_TAIL))
     beyond = np.array([min(0.5, _BULK_OVER_TAIL * tail), tail])
     chances = np.append(beyond, chance)
+    bulk, far, gaussian = (gaussian_distance(one, metric.dimensions, size) for one in chances)
+    # In one dimension the log-normal overshoots by so much that a Gaussian tail would seem long.
+    usual = _continued(bulk, far, ndtri(chances)) if metric.dimensions == 1 else gaussian
     limit, taken = gaussian, 0
     while (inside := distances <= limit).sum() > taken:
         taken = inside.sum()
         bulk, far = moments.quantiles(distances[inside], weights[inside], 1 - beyond)
         if bulk > 0:
             reach = _continued(bulk, far, ndtri(chances))
-            if skewed or reach > (_NEARLY_GAUSSIAN + _NOISE / np.sqrt(size)) * gaussian:
+            if metric.logarithms or reach > (_NEARLY_GAUSSIAN + _NOISE / np.sqrt(size)) * usual:
                 reach = _continued(bulk, far, np.log(chances))
             limit = max(limit, reach)
     return limit

@@ -22,8 +22,9 @@ def describe(result: Outliers) -> list[Finding]:
         if not whole.standing_out and reach >= _LONG_TAIL:
             names = listed([row.name for row in whole.farthest[:_MOST_ROWS_NAMED]])
             sentence = (
-                f"The rows have a long tail, with no gap: it reaches {reach:,.{int(reach < 10)}f} "
-                f"times as far as a Gaussian cloud would. The farthest are {names}."
+                f"The rows have a long tail{_space(whole)}: it reaches "
+                f"{reach:,.{int(reach < 10)}f} times as far as a Gaussian cloud would, and no row "
+                f"lies beyond it. The farthest are {names}.{_crowd(whole)}"
             )
             findings.append(Finding("outliers", sentence, figure_name(0), 0.0))
     return findings
@@ -49,6 +50,7 @@ def _strength(ranking: Ranking) -> float:
 def _sentence(ranking: Ranking) -> str:
     count, first = ranking.standing_out, ranking.farthest[0]
     others = "the other rows" if ranking.group is None else f"the rest of group {ranking.group}"
+    others += _space(ranking)
     why = f"at a robust distance of {first.distance:.3g}, {blamed(first, list(first.columns))}"
     if count == 1:
         return f"One row stands out from {others}: {first.name}, {why}."
@@ -57,4 +59,20 @@ def _sentence(ranking: Ranking) -> str:
     sentence += f"; next: {listed(following)}." if following else "."
     if count >= max(_FEWEST_IN_A_POPULATION, _POPULATION_SHARE * ranking.rows):
         sentence += " So many are more likely a population of their own than stray rows."
-    return sentence
+    return sentence + _crowd(ranking)
+
+
+def _space(ranking: Ranking) -> str:
+    count = ranking.components
+    if count == 1:
+        return " in the first principal component"
+    return f" in the leading {count} principal components" if count else ""
+
+
+def _crowd(ranking: Ranking) -> str:
+    if (crowd := ranking.crowd) is None:
+        return ""
+    return (
+        f" Of the {crowd.among} farthest, {crowd.count} share {crowd.label} {crowd.value}, which "
+        f"has only {crowd.total:,} of the {ranking.rows:,} rows."
+    )
