@@ -80,6 +80,17 @@ def test_groups_cut_from_the_columns_get_no_p_value(tmp_path, group, tested):
     assert "a" in list(view.drivers)[:2]
 
 
+def test_groups_are_driven_only_by_the_columns_in_which_they_differ(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(900, 6)), columns=list("abcdef"))
+    run = np.arange(900) % 3
+    frame = frame.assign(c=frame.c + 2 * (run == 1), run=np.array(list("xyz"))[run])
+    [finding] = describe(reported(tmp_path, frame, ("lda",), group="run")[0])
+    assert "differ mainly in c (" in finding.sentence
+    frame["e"] += 2 * (run == 2)
+    [view] = reported(tmp_path, frame, ("lda",), group="run")[0].views
+    assert [view.drivers[name] for name in "ce"] == pytest.approx([0.5, 0.5], abs=0.1)
+
+
 def test_every_kind_of_tour_is_made_and_the_guided_one_ends_on_the_view(tmp_path):
     stored, results = reported(tmp_path, ring_table()[0])
     kinds = ["grand", "guided", "little", "local", "radial", "planned"]

@@ -39,7 +39,7 @@ class ReportedView:
     formulas: list[str]
     """The horizontal and the vertical axis, as text."""
     drivers: dict[str, float]
-    """The columns that matter most → their share of the view."""
+    """The columns that matter most → their share of the view, or of its groups' difference."""
     best_pair: AxisPair | None
     is_pair: bool
     """The view is only a pair of plain axes, which a corner plot shows too."""

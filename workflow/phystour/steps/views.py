@@ -9,6 +9,7 @@ from phystour import moments
 from phystour.arrays import Floats
 from phystour.findings import statement
 from phystour.findings.axis_pairs import best_pair, equivalent_pair, shared_variance
+from phystour.findings.group_axes import separating_axes
 from phystour.findings.sentences.views import verdict
 from phystour.findings.significance.p_values import Significance, significance
 from phystour.findings.views import AxisPair, ReportedView, Views
@@ -113,7 +114,7 @@ class _Reporter:
             transforms=statement.describe_transforms(transforms, basis),
             prepared_basis=found.basis,
             formulas=[statement.formula(names, axis, self.covariance) for axis in basis.T],
-            drivers=statement.drivers(transforms.columns, basis, self.covariance),
+            drivers=self._drivers(index, found.basis),
             best_pair=pair,
             is_pair=is_pair,
             scores={index.name: found.optimum.value} | scores,
@@ -130,6 +131,13 @@ class _Reporter:
             groups=groups.title if groups and index.needs_groups else None,
             slice_thickness=_thickness(index, searched, found.optimum.plane),
         )
+
+    def _drivers(self, index: Index, view: Floats) -> dict[str, float]:
+        sample, preparation = self.sample, self.preparation
+        if index.needs_groups and sample.groups is not None:
+            view = view @ separating_axes(sample.table @ view, sample.weights, sample.groups)
+        basis = preparation.in_columns(view)
+        return statement.drivers(preparation.transforms.columns, basis, self.covariance)
 
     def _pair(
         self, search: Search, index: Index, rank: int, view: Floats

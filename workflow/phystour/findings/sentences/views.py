@@ -7,6 +7,7 @@ from phystour.findings.views import SIGNIFICANCE_LEVEL, ReportedView, Views
 _BEYOND = "beyond the single columns and their correlations"
 _FEW_TEST_ROWS = 60
 _SHARE_NAMED = 0.98
+_LEAST_DRIVER, _SHARE_OF_MAIN_DRIVERS, _MOST_MAIN_DRIVERS = 0.05, 0.75, 4
 
 
 def figure_name(view: ReportedView) -> str:
@@ -64,13 +65,14 @@ def _of_structure(view: ReportedView) -> str:
 
 def _of_groups(view: ReportedView) -> str:
     score = f"{view.index} index {view.value:.2g}"
+    main = {name: share for name, share in view.drivers.items() if share >= _LEAST_DRIVER}
+    mainly = len(main) <= _MOST_MAIN_DRIVERS and sum(main.values()) >= _SHARE_OF_MAIN_DRIVERS
+    where = f"mainly in {listed(list(main))}" if mainly else f"in a view of {_columns(view)}"
     if view.p_value is None:
-        return (
-            f"The groups of '{view.groups}' are best told apart in a view of {_columns(view)} "
-            f"({score}; no test, as they differ by construction)."
-        )
-    test = p_value_text(view.p_value, view.p_is_bound)
-    return f"The groups of '{view.groups}' differ in a view of {_columns(view)} ({score}, {test})."
+        test = "no test, as they differ by construction"
+    else:
+        test = p_value_text(view.p_value, view.p_is_bound)
+    return f"The groups of '{view.groups}' differ {where} ({score}; {test})."
 
 
 def _columns(view: ReportedView) -> str:
