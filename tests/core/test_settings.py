@@ -63,6 +63,18 @@ def test_a_key_given_twice_is_refused(tmp_path):
         read_config_file(tmp_path / "c.yaml")
 
 
+@pytest.mark.parametrize("latex", [r"$\tau$", r"$\Lambda$", r"$\omega$", r"$\xi$"])
+def test_latex_in_double_quotes_is_refused_with_the_cure(tmp_path, latex):
+    def label(quote):
+        columns = f"{{labels: {{x: {quote}{latex}{quote}}}}}"
+        (tmp_path / "c.yaml").write_text(f"datasets: {{a: {{source: a.csv, columns: {columns}}}}}")
+        return validate(Config, read_config_file(tmp_path / "c.yaml")).datasets["a"].columns.labels
+
+    assert label("'") == {"x": latex}
+    with pytest.raises(InputError, match="single quotes"):
+        label('"')
+
+
 def test_a_datasets_name_cannot_lead_out_of_its_folder():
     assert list(dataset_folders(["../up", "run 1", "logs"])) == ["_._up", "run 1", "logs_"]
     with pytest.raises(InputError, match="share a folder"):

@@ -219,6 +219,13 @@ def test_planck_burn_in_is_found(shared_data):
     assert data.account.rows_used > 0.6 * data.account.rows_read
 
 
+def test_montepythons_labels_say_what_its_scaled_columns_hold(shared_data):
+    data = load(shared_data / PLANCK)
+    assert data.values["A_s"].mean() == pytest.approx(2.1, rel=0.1)
+    assert data.facts["A_s"].label == "$10^{9}A_{s }$"
+    assert data.facts["x3"].label == "$ln10^{10}A_{s }$"
+
+
 def test_two_gwtc_posteriors_side_by_side(shared_data):
     data = load(shared_data / GWTC, table=[LOW_SPIN, HIGH_SPIN])
     assert data.groups.names == [LOW_SPIN, HIGH_SPIN]

@@ -41,7 +41,8 @@ def read_config_file(path: Path) -> dict[str, Any]:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path.name}, line {line}: {error.problem}.") from None
+        hint = " A backslash needs single quotes around it." * ("escape" in str(error.problem))
+        raise InputError(f"{path.name}, line {line}: {error.problem}.{hint}") from None
     except yaml.YAMLError:
         raise InputError(f"{path.name} is not UTF-8 text.") from None
     except ValueError as error:

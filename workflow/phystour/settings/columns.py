@@ -54,7 +54,17 @@ def _as_periods(given: Any) -> Any:
     return dict.fromkeys(map(str, listed)) if isinstance(listed, list) else given
 
 
+def _whole_latex(text: str) -> str:
+    if "$" in text and not text.replace("\xa0", " ").isprintable():
+        raise ValueError(
+            f"{text!r} has lost a backslash: between double quotes, \\t in \\tau is a tab. "
+            "Use single quotes in YAML, or a raw string in Python."
+        )
+    return text
+
+
 Names = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=str | list[str])]
+_Shown = Annotated[str, AfterValidator(_whole_latex)]
 _Limit = float | str | None
 _Bounds = Annotated[
     tuple[float | None, float | None],
@@ -86,10 +96,10 @@ class ColumnSettings(Settings):
     """Column → `[lower, upper]`, with `null` for an open end. Rows outside are left out."""
     names: list[str] | dict[str, str] | None = None
     """A name for every field, in place of the header; or old name → new name."""
-    labels: Names | dict[str, str] = Field(default_factory=list)
+    labels: Names | dict[str, _Shown] = Field(default_factory=list)
     """A list of columns that describe rows and are no coordinates; or column → the name to show
     in figures, with LaTeX between dollar signs."""
-    units: dict[str, str] = Field(default_factory=dict)
+    units: dict[str, _Shown] = Field(default_factory=dict)
     """Column → the unit to show in figures."""
     roles: dict[str, Role] = Field(default_factory=dict)
     """Column → its role, in place of the one found. An `identifier` names rows in the report."""

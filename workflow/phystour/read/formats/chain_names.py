@@ -30,7 +30,11 @@ def parameter_names(run: Run) -> dict[str, str]:
 
 
 def parameter_facts(run: Run) -> dict[str, ColumnFacts]:
-    facts = {name: ColumnFacts(_maths(latex)) for name, latex in parameter_names(run).items()}
+    labels = parameter_names(run)
+    if run.root.name.endswith("_"):
+        # MontePython puts the unit in front: its 10^{-9}A_s is A_s / 10^{-9}.
+        labels = {name: re.sub(r"^10\^\{-", "10^{", latex) for name, latex in labels.items()}
+    facts = {name: ColumnFacts(_maths(latex)) for name, latex in labels.items()}
     for name, about in _section(_cobaya_info(run), "params").items():
         if isinstance(about, dict):
             facts[name] = _cobaya_facts(about)
