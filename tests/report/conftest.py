@@ -6,6 +6,8 @@ import pytest
 from report.planted import Run, planted_config
 
 _LOADS = count()
+# Only a failing test waits this long.
+_PATIENCE_MS = 120_000
 
 
 @pytest.fixture(scope="session")
@@ -30,10 +32,14 @@ def rerun(planted, tmp_path):
 def browser(require):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     require(chromium, "chromium on the PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
-    # WebGL 2 runs in software, but the page itself need not be composed by it.
-    flags = ["--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
+    expect.set_options(timeout=_PATIENCE_MS)
+    # WebGL 2 runs in software, but the page itself need not be composed by it. On a busy machine
+    # the watchdog would take that for a hung GPU.
+    flags = ["--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--disable-gpu-watchdog"]
+    # The coloured fringes of letters would be counted as points.
+    flags.append("--disable-lcd-text")
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=chromium, args=flags)
         yield launched
@@ -44,7 +50,9 @@ def browser(require):
 def tab(browser):
     """Shared, because a new one costs more than most tests. The network is off."""
     permissions = ["clipboard-read", "clipboard-write"]
-    return browser.new_context(offline=True, permissions=permissions).new_page()
+    context = browser.new_context(offline=True, permissions=permissions)
+    context.set_default_timeout(_PATIENCE_MS)
+    return context.new_page()
 
 
 @pytest.fixture
@@ -84,7 +92,7 @@ def open_player(request, open_page):
         reader = Reader(open_page(**options), number)
         reader.unfold()
         reader["renderer"].select_option(request.param)
-        reader.root.evaluate("root => root.scrollIntoView()")
+        reader.scroll_here()
         assert reader.ask("player => player.plot.renderer.kind") == request.param
         return reader
 

@@ -1,4 +1,7 @@
-"""Works a player the way a reader would, and asks it what it shows."""
+"""Works a player the way a reader would, and asks it what it shows.
+
+It waits for states, never for a time or a number of frames, so a machine's speed does not matter.
+"""
 
 from io import BytesIO
 
@@ -6,41 +9,39 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-_ASK = """async (root, [argument, question]) => {
-    const player = await (await import("player/main.js")).playerIn(root);
-    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-    return eval(question)(player, argument);
-}"""
+_PLAYER = """async (root) => (await import("player/main.js")).playerIn(root)"""
 
 
 class Reader:
     def __init__(self, page, number=0):
         self.page, self.root = page, page.locator(".player").nth(number)
-        self.root.evaluate("root => root.scrollIntoView()")
-        expect(self.root).to_have_attribute("aria-busy", "false", timeout=30_000)
+        self.scroll_here()
+        expect(self.root).to_have_attribute("aria-busy", "false")
+        self.player = self.root.evaluate_handle(_PLAYER)
 
     def __getitem__(self, name):
+        self.settle()
         return self.root.locator(f"[name={name}]")
 
-    def ask(self, question, argument=None):
-        """Once the last change is drawn."""
-        return self.root.evaluate(_ASK, [argument, question])
+    def scroll_here(self):
+        self.root.evaluate("root => root.scrollIntoView()")
 
     def until(self, question):
-        self.ask(
-            """(player, question) => new Promise((done, fail) => {
-                setTimeout(fail, 20000, `Never true: ${question}`);
-                const look = () => (eval(question)(player) ? done() : requestAnimationFrame(look));
-                look();
-            })""",
-            question,
-        )
+        self.page.wait_for_function(question, arg=self.player)
+
+    def settle(self):
+        """Until the last change is drawn."""
+        self.until("player => !player.stale")
+
+    def ask(self, question):
+        self.settle()
+        return self.player.evaluate(question)
 
     def unfold(self):
         self.root.locator("details").evaluate("details => details.open = true")
 
     def text(self, selector):
-        self.ask("() => null")
+        self.settle()
         return self.root.locator(selector).inner_text()
 
     def projection(self):
@@ -55,7 +56,7 @@ class Reader:
         return set(self.ask("player => [...player.marking.selection]"))
 
     def pixels(self, selector=".tour"):
-        self.ask("() => null")
+        self.settle()
         image = Image.open(BytesIO(self.root.locator(selector).screenshot()))
         return np.asarray(image.convert("RGB"), dtype=int)
 
@@ -67,22 +68,37 @@ class Reader:
         return {row: (x, y) for row, x, y in self.ask(listed)}
 
     def point(self, selector, place):
-        box = self.root.locator(selector).bounding_box()
-        self.page.mouse.move(
-            box["x"] + place[0] * box["width"], box["y"] + place[1] * box["height"]
-        )
+        self.page.mouse.move(*self._on_screen(selector, place))
 
     def drag(self, selector, places):
-        self.point(selector, places[0])
+        first, *others = self._on_screen(selector, places)
+        self.page.mouse.move(*first)
         self.page.mouse.down()
-        for place in places[1:]:
-            self.point(selector, place)
+        for place in others:
+            self.page.mouse.move(*place)
         self.page.mouse.up()
+
+    def _on_screen(self, selector, places):
+        # Playwright scrolls elsewhere each time that it has to try a click again.
+        self.scroll_here()
+        self.settle()
+        box = self.root.locator(selector).bounding_box()
+        corner, sides = np.array([[box["x"], box["y"]], [box["width"], box["height"]]])
+        return (corner + sides * places).tolist()
 
     def download(self, button):
         with self.page.expect_download() as waiting:
             self[button].click()
         return waiting.value.path()
+
+    def copy(self, button):
+        """The clipboard, once the page has finished writing to it."""
+        self.page.evaluate(
+            """() => { const write = navigator.clipboard.writeText.bind(navigator.clipboard);
+                navigator.clipboard.writeText = (text) => (window.written = write(text)) }"""
+        )
+        self[button].click()
+        return self.page.evaluate("written.then(() => navigator.clipboard.readText())")
 
 
 def count_near(pixels, colour):

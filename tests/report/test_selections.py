@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import yaml
 from PIL import Image
+from playwright.sync_api import expect
 
 from phystour import palette
 from phystour.findings.views import Views
@@ -48,7 +49,9 @@ def test_colours_and_hiding(open_player, planted):
 def test_a_lasso_in_any_plot_marks_the_rows_in_all(open_player):
     reader = open_player()
     reader["colour"].select_option("none")
-    reader["view"].select_option("entropy-1")
+    # This shows the planted columns. A view that was found may be turned any way.
+    for axis in (0, 1):
+        reader.root.locator(".columns input").nth(axis).uncheck()
     assert count_near(reader.pixels(".stage"), palette.ACCENT) == 0
     for selector, plot in zip(PLOTS, ["plot", "embeddings[0]", "embeddings[1]"], strict=False):
         enclosed = lasso_the_cluster(reader, selector, plot)
@@ -56,7 +59,7 @@ def test_a_lasso_in_any_plot_marks_the_rows_in_all(open_player):
         assert len(enclosed ^ THE_CLUSTER) < 0.15 * CLUSTER
         assert reader.text(".selected") == f"{len(enclosed)} rows selected"
         reader["clear"].click()
-    left, right = 2.3 / len(COLUMNS), 2.7 / len(COLUMNS)
+    left, right = 0.3 / (len(COLUMNS) - 2), 0.7 / (len(COLUMNS) - 2)
     reader.drag(".parallel", [(left, 0.01), (right, 0.01), (right, 0.48), (left, 0.48)])
     assert len(reader.selection() ^ THE_CLUSTER) < 0.05 * CLUSTER
     assert all(count_near(reader.pixels(plot), palette.ACCENT) > 30 for plot in PLOTS)
@@ -83,6 +86,7 @@ def test_hovering_shows_the_row_as_typed(open_player):
     reader["zoom"].fill("-0.5")
     reader.point(".tour", reader.places()[row])
     tooltip = reader.root.get_by_role("tooltip")
+    expect(tooltip).to_be_visible()
     names, cells = (tooltip.locator(tag).all_inner_texts() for tag in ("dt", "dd"))
     shown = dict(zip(names, cells, strict=True))
     assert (shown["input_row"], shown["kind"]) == (str(row + 1), table["kind"][row])
@@ -90,7 +94,7 @@ def test_hovering_shows_the_row_as_typed(open_player):
     assert float(shown["time"]) == table["time"][row]
     assert float(shown[PLANTED[0]]) == pytest.approx(table[PLANTED[0]][row])
     reader.point(".tour", (0.01, 0.01))
-    assert tooltip.is_hidden()
+    expect(tooltip).to_be_hidden()
 
 
 def test_the_selection_and_the_frame_download(open_player):
@@ -118,8 +122,7 @@ def test_the_copied_plane_is_redrawn_by_the_workflow(open_player, rerun, planted
     reader = open_player(number)
     reader["at"].fill("0.6")
     reader.root.locator(".handle").nth(2).press("ArrowLeft")
-    reader["config"].click()
-    snippet = yaml.safe_load(reader.page.evaluate("navigator.clipboard.readText()"))
+    snippet = yaml.safe_load(reader.copy("config"))
     datasets = planted.config["datasets"]
     changes = {"pursue": False, "relations": False, "outliers": False} | snippet
     run = rerun(datasets=datasets | {name: datasets[name] | changes})
@@ -158,16 +161,14 @@ def test_a_link_wins_over_an_address_that_is_about_to_be_written(open_page, plan
     reader, results = Reader(open_page()), planted.results()
     [view] = results.optional("views", Views).views
     reader["at"].fill("0.3")
-    # The browser may run a timer after the click and before it announces the new address.
+    # The browser may run a frame and a timer after the click, before it announces the new address.
     reader.ask(
         """(player) => {
             const original = setTimeout;
-            let write;
-            window.setTimeout = (call) => void (write = call);
+            document.querySelector(".view a.live").click();
+            window.setTimeout = (write) => void write();
             player.dispatchEvent(new Event("change"));
             window.setTimeout = original;
-            document.querySelector(".view a.live").click();
-            write();
         }"""
     )
     reader.until("player => player.motion.at === 1")

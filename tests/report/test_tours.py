@@ -9,6 +9,20 @@ from phystour.tour.tour import Tours
 from report.planted import COLUMNS, NAME, ROWS
 from report.reader import Reader
 
+# By the page, in three frames. A new observer reports no sooner than the player's own.
+_FRAMES_REQUESTED = """async ({ root }) => {
+    const request = requestAnimationFrame;
+    const observer = await new Promise((done) =>
+        new IntersectionObserver((_, self) => done(self)).observe(root));
+    observer.disconnect();
+    await new Promise(request);
+    let requested = 0;
+    window.requestAnimationFrame = (draw) => (requested++, request(draw));
+    for (let frame = 0; frame < 3; frame++) await new Promise(request);
+    window.requestAnimationFrame = request;
+    return requested;
+}"""
+
 
 def tours_of(results):
     return {tour.name: tour for tour in results.optional("tours", Tours).tours}
@@ -47,27 +61,22 @@ def test_rows_are_drawn_where_they_project_and_weight_shows(open_player, planted
 
 def test_the_tour_plays_pauses_and_rests_off_the_screen(open_player):
     reader = open_player(reduced_motion="no-preference")
-    reader.ask(
-        """() => { const request = requestAnimationFrame;
-            window.requested = 0;
-            window.requestAnimationFrame = (draw) => (requested++, request(draw)) }"""
-    )
-    page, first = reader.page, reader.pixels()
-    reader.until("player => player.motion.at > 0.02")
-    assert (reader.pixels() != first).any()
-
-    page.evaluate("scrollTo(0, 0)")
-    page.wait_for_timeout(1000)
-    requested = page.evaluate("requested")
-    page.wait_for_timeout(500)
-    assert page.evaluate("requested") == requested
-    assert page.locator(".player").nth(1).locator("canvas").count() == 0
-
-    reader.root.evaluate("root => root.scrollIntoView()")
-    page.wait_for_function("before => requested > before + 3", arg=requested)
+    reader["at"].fill("0")
+    first = reader.pixels()
     reader["play"].click()
-    assert (reader.frame() == reader.frame()).all()
+    reader.until("player => player.motion.at > 0.01")
+    reader["play"].click()
     assert reader["play"].inner_text() == "Play"
+    assert (reader.pixels() != first).any()
+    assert reader.ask(_FRAMES_REQUESTED) == 0
+
+    reader["play"].click()
+    reader.settle()
+    reader.page.evaluate("scrollTo(0, 0)")
+    assert reader.ask(_FRAMES_REQUESTED) == 0
+    assert reader.page.locator(".player").nth(1).locator("canvas").count() == 0
+    reader.scroll_here()
+    assert reader.ask(_FRAMES_REQUESTED) == 3
 
 
 def test_speed_and_keys(open_player):
@@ -93,9 +102,10 @@ def test_a_finding_leads_to_its_view_and_the_timeline_follows_the_index(open_pla
     reader.until("player => !player.motion.moving")
     assert reader.projection() == pytest.approx(results.prepared @ view.prepared_basis, abs=1e-4)
     values = tours_of(results)["guided-entropy-1"].index_values
-    assert reader.text(".readout") == f"entropy {values[-1]:.3g}"
-    reader["at"].fill("0")
-    assert reader.text(".readout") == f"entropy {values[0]:.3g}"
+    for value in (values[-1], values[0]):
+        shown = reader.text(".readout").removeprefix("entropy ").replace("−", "-")
+        assert float(shown) == pytest.approx(value, rel=0.006)
+        reader["at"].fill("0")
     assert len(reader.root.locator("polyline").get_attribute("points").split()) == len(values)
     reader["view"].select_option(view.name)
     reader.until("player => !player.motion.moving && player.motion.at === 1")
@@ -114,6 +124,12 @@ def test_an_axis_follows_the_pointer_and_the_keys(open_player):
     change = moved[0] / np.linalg.norm(moved, 2) - frame[0] / np.linalg.norm(frame, 2)
     assert change == pytest.approx([0, 0.05], abs=1e-6)
     assert reader.text(".readout") == "off the tour"
+    # Two keys within one frame are two steps.
+    handle.evaluate(
+        """(tip) => ["ArrowUp", "ArrowDown"].forEach((key) =>
+            tip.dispatchEvent(new KeyboardEvent("keydown", { key })))"""
+    )
+    assert reader.frame() == pytest.approx(moved, abs=1e-3)
 
 
 def test_only_the_chosen_columns_are_toured(open_player):
@@ -126,7 +142,7 @@ def test_only_the_chosen_columns_are_toured(open_player):
     assert reader.root.locator(".axis-names span").count() == len(COLUMNS) - 2
     for axis in (1, 2, 3, 5):
         boxes.nth(axis).click()
-        reader.frame()
+        reader.settle()
     assert reader.ask("player => player.chosen") == [5, 6]
     reader["tour"].select_option("grand")
     assert len(reader.ask("player => player.chosen")) == len(COLUMNS)

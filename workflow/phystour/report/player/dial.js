@@ -70,17 +70,17 @@ function covers(a, b, lines) {
 }
 
 export class Dial {
-  /** @type {Matrix} */
-  #frame = [];
   #active = -1;
 
   /**
    * @param {SVGSVGElement} sheet
    * @param {string[]} names
+   * @param {{frame: Matrix}} motion Steering starts from its frame, which may not be drawn yet.
    * @param {(from: Matrix, axis: number, tip: number[]) => void} onSteer
    */
-  constructor(sheet, names, onSteer) {
+  constructor(sheet, names, motion, onSteer) {
     this.names = names;
+    this.motion = motion;
     set(sheet, {
       viewBox: [-1, -1, 2, 2].map((side) => 100 * DIAL_EXTENT * side).join(" "),
       "font-size": 100 * LETTERS,
@@ -98,7 +98,7 @@ export class Dial {
       for (const kind of ["pointerleave", "blur"])
         handle.addEventListener(kind, () => this.#activate(-1));
       handle.addEventListener("pointerdown", (down) => {
-        const from = this.#frame;
+        const from = motion.frame;
         handle.setPointerCapture(down.pointerId);
         handle.onpointermove = (event) => {
           const [x, y] = pointerIn(event, sheet).map((share) => DIAL_EXTENT * (2 * share - 1));
@@ -111,9 +111,9 @@ export class Dial {
         if (!(event.key in ARROWS)) return;
         event.preventDefault();
         onSteer(
-          this.#frame,
+          motion.frame,
           axis,
-          onDial(this.#frame)[axis].map((part, side) => part + KEY_STEP * ARROWS[event.key][side]),
+          onDial(motion.frame)[axis].map((part, side) => part + KEY_STEP * ARROWS[event.key][side]),
         );
       });
       return { line: shape("line"), text: shape("text"), handle };
@@ -132,10 +132,8 @@ export class Dial {
     );
   }
 
-  /** @param {Matrix} frame */
-  draw(frame) {
-    this.#frame = frame;
-    for (const { axis, x, y, name } of layOutDial(frame, this.names, this.#active)) {
+  draw() {
+    for (const { axis, x, y, name } of layOutDial(this.motion.frame, this.names, this.#active)) {
       const { line, text, handle } = this.parts[axis];
       set(line, { x2: (100 * x).toFixed(2), y2: (100 * y).toFixed(2) }).classList.toggle(
         "minor",
@@ -153,6 +151,6 @@ export class Dial {
   /** @param {number} axis */
   #activate(axis) {
     this.#active = axis;
-    this.draw(this.#frame);
+    this.draw();
   }
 }

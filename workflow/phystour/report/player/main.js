@@ -45,24 +45,20 @@ async function start(root) {
 }
 
 /**
- * Only once the reader has touched the player: scrolling past it leaves the address alone.
+ * A player owns the address from the reader's touch until something else changes it. That is read
+ * from the address itself, because "hashchange" may come after the timer.
  * @param {Player} player
  */
 function keepInAddress(player) {
-  let [touched, timer] = [false, 0];
+  let [owned, timer] = ["", 0];
   for (const kind of ["pointerdown", "keydown", "input", "click"])
-    player.root.addEventListener(kind, () => (touched = true));
-  addEventListener("hashchange", () => {
-    touched = false;
-    clearTimeout(timer);
-  });
+    player.root.addEventListener(kind, () => (owned = location.href));
   player.addEventListener("change", () => {
     clearTimeout(timer);
-    if (!touched) return;
-    const { hash } = location;
     timer = setTimeout(() => {
-      // A link changes the address at once, but "hashchange" may come after this timer.
-      if (location.hash === hash) history.replaceState(null, "", `#${writeState(player)}`);
+      if (location.href !== owned) return;
+      history.replaceState(null, "", `#${writeState(player)}`);
+      owned = location.href;
     }, ADDRESS_DELAY_MS);
   });
 }

@@ -35,8 +35,9 @@ export class Player extends EventTarget {
    */
   edges = [];
   shot = FLAT;
+  /** The plots and controls do not show the state yet. */
+  stale = true;
   #visible = false;
-  #changed = true;
   #request = 0;
   #lastTime = 0;
 
@@ -65,7 +66,8 @@ export class Player extends EventTarget {
       payload.axes,
     );
     this.timeline = new Timeline(root);
-    this.dial = new Dial(find(root, ".dial", SVGSVGElement), payload.axes, (from, axis, tip) => {
+    const sheet = find(root, ".dial", SVGSVGElement);
+    this.dial = new Dial(sheet, payload.axes, this.motion, (from, axis, tip) => {
       this.motion.hold(steer(from, axis, tip, this.chosen, table.covariance), this.motion.reach);
       this.update();
     });
@@ -144,7 +146,7 @@ export class Player extends EventTarget {
 
   /** To be called after any change of state. */
   update() {
-    this.#changed = true;
+    this.stale = true;
     this.redraw();
   }
 
@@ -160,8 +162,8 @@ export class Player extends EventTarget {
       motion.advance(Math.min((time - this.#lastTime) / 1000, LONGEST_STEP_SECONDS));
     this.#request = 0;
     this.#lastTime = motion.moving && this.#visible ? time : 0;
-    const changed = this.#changed || wasMoving !== motion.moving;
-    this.#changed = false;
+    const changed = this.stale || wasMoving !== motion.moving;
+    this.stale = false;
     if (changed) this.edges = this.#edgesShown();
     if (changed || wasMoving) {
       const slice = this.thickness === null ? null : this.sliceAt(this.thickness);
@@ -181,7 +183,7 @@ export class Player extends EventTarget {
       const rings = this.hovered === null ? ringed : [...ringed, this.hovered];
       scatter.annotate(scatter === this.plot ? this.edges : [], rings, this.payload.palette.ink);
     }
-    this.dial.draw(this.shot.frame);
+    this.dial.draw();
     this.timeline.draw(this.motion);
   }
 
