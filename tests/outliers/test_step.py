@@ -19,6 +19,7 @@ def test_an_outlier_is_named_blamed_and_drawn(tmp_path):
     values[:, 3] = values[:, 1] + 0.1 * values[:, 3]
     values[41, [1, 3]] = 1, -1
     frame = table(values).rename(columns={"v3": "$v_"}).assign(source_id=2**62 + np.arange(400))
+    frame.insert(0, "rownames", range(1, 401))
     results, found = run(tmp_path, frame)
     (finding,) = describe(found)
     assert (

@@ -63,7 +63,7 @@ def make_namer(dataset: Dataset, chosen: list[str]) -> Namer:
     kinds = {
         label: _kind(some[label], roles.get(label))
         for label in labels.columns
-        if roles.get(label) != "weight"
+        if roles.get(label) != "weight" and not _is_the_row_number(some[label])
     }
     order = sorted(
         kinds,
@@ -78,6 +78,10 @@ def make_namer(dataset: Dataset, chosen: list[str]) -> Namer:
     if not chosen:
         naming.sort(key=lambda label: (kinds[label] != _TEXT, labels.columns.get_loc(label)))
     return Namer(labels, naming, list(dict.fromkeys([*naming, *order]))[:_MOST_LABELS])
+
+
+def _is_the_row_number(column: pd.Series) -> bool:
+    return is_numeric_dtype(column) and bool((column == column.index).all())
 
 
 def _kind(column: pd.Series, role: str | None) -> int:

@@ -51,7 +51,8 @@ def _sentence(ranking: Ranking) -> str:
     count, first = ranking.standing_out, ranking.farthest[0]
     others = "the other rows" if ranking.group is None else f"the rest of group {ranking.group}"
     others += _space(ranking)
-    why = f"at a robust distance of {first.distance:.3g}, {blamed(first, list(first.columns))}"
+    distance = f"{float(f'{first.distance:.3g}'):,g}"
+    why = f"at a robust distance of {distance}, {blamed(first, list(first.columns))}"
     if count == 1:
         return f"One row stands out from {others}: {first.name}, {why}."
     following = [row.name for row in ranking.farthest[1 : min(count, _MOST_ROWS_NAMED)]]
