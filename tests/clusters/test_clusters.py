@@ -37,6 +37,9 @@ CLOUDS = {
     "banana": banana,
     "ring": ring,
     "counts": lambda rng: rng.poisson([0.5, 1, 3], (2000, 3)).astype(float),
+    "uneven levels": lambda rng: np.column_stack(
+        [rng.choice([1, 2, 5, 10], 2000), np.sqrt(rng.poisson(1, 2000)), rng.normal(size=2000)]
+    ),
     "a chain's repeats": lambda rng: metropolis(2000, 3, rng).repeat(rng.geometric(0.2, 2000), 0),
     "resampled": lambda rng: rng.choice(rng.standard_normal((60, 3)), 2000),
 }
@@ -60,6 +63,26 @@ def test_three_blobs_are_three_clusters_by_falling_size(tmp_path, method):
     (finding,) = describe(found)
     assert finding.sentence.startswith("The rows form 3 clusters")
     assert [plate.entry.name for plate in drawn_plates(results, "clusters")] == [finding.figure]
+
+
+def test_a_band_that_winds_around_two_angles_is_one_cloud(tmp_path):
+    rng = np.random.default_rng(0)
+    phase = rng.uniform(0, 2 * np.pi, 1500)
+    band = table(np.column_stack([phase, rng.normal(2 * phase, 0.3) % (2 * np.pi)]))
+    angles = {"columns": {"periodic": ["v0", "v1"]}}
+    assert len(run(tmp_path, band, **angles)[1].clusters) == 1
+    assert len(run(tmp_path, band)[1].clusters) > 1
+    two_bands = band.assign(v2=rng.normal(rng.choice([0, 8], 1500)))
+    assert len(run(tmp_path, two_bands, **angles)[1].clusters) == 2
+
+
+def test_the_mean_of_an_angle_is_circular(tmp_path):
+    rng = np.random.default_rng(0)
+    angle = rng.normal(rng.choice([0, 3], 600, p=[0.7, 0.3]), 0.2) % (2 * np.pi)
+    frame = table(np.column_stack([angle, rng.normal(size=600)]))
+    found = run(tmp_path, frame, columns={"periodic": ["v0"]})[1]
+    means = np.array([one.means["v0"] for one in found.clusters])
+    assert np.cos(means - [0, 3]) == pytest.approx(1, abs=0.01)
 
 
 def test_weights_decide_the_shares_and_can_remove_a_cluster(tmp_path):

@@ -78,6 +78,23 @@ def test_a_cut_is_a_bound(rng):
     assert total_variation(found.curve, stats.halfnorm.pdf) < 0.03
 
 
+def test_small_counts_draw_no_comb_in_their_logarithm(rng):
+    counts = rng.lognormal(4, 2, 100_000).round()
+    found = estimate(counts, measure="ln x")
+    assert total_variation(found.curve, stats.norm(4, 2).pdf) < 0.03
+    assert total_variation(estimate(np.log(counts[counts > 0])).curve, stats.norm(4, 2).pdf) > 0.05
+
+
+def test_rounded_values_on_a_bound_draw_no_peak(rng):
+    curve = estimate(rng.random(10_000).round(1), support=Support(0, 1)).curve
+    assert curve.density == pytest.approx(1, abs=0.25)
+
+
+def test_whole_hours_leave_no_bin_empty(rng):
+    found = estimate(rng.integers(24, size=10_000) * 1.0, support=Support(0, 24, periodic=True))
+    assert found.histogram.density == pytest.approx(1 / 24, rel=0.2)
+
+
 def test_a_narrow_arc_of_a_circle_is_resolved(rng):
     curve = estimate(rng.normal(0, 1e-5, 5000), support=CIRCLE).curve
     assert total_variation(curve, stats.norm(0, 1e-5).pdf) < 0.03
@@ -125,9 +142,10 @@ def test_the_bandwidth_follows_the_shape_not_the_unit(rng):
     [
         lambda x: x.round(1),
         lambda x: np.tile(x[:1000], 5),
+        lambda x: np.tile(x[:100], 50),
         lambda x: np.where(np.arange(len(x)) % 2, x, 0.5),
     ],
-    ids=["rounding", "copies", "spike"],
+    ids=["rounding", "copies", "many copies", "spike"],
 )
 def test_ties_do_not_shrink_the_bandwidth(spoil, rng):
     x = rng.normal(size=5000)

@@ -105,6 +105,47 @@ def test_no_component_collapses_onto_a_repeated_value(rng):
     assert "2.5 holds 9%" in found.notes[-1]
 
 
+def is_one_log_normal(mixture, mean, sd):
+    close = np.abs(estimates(mixture) - [1, mean, sd]) <= 3 * errors(mixture) + 1e-9
+    return [one.family for one in mixture.components] == ["lognormal"] and close.all()
+
+
+@pytest.mark.parametrize(("step", "cut", "lower"), [(1, None, 0.5), (0.01, 0.03, 0.035)])
+def test_rounding_near_zero_adds_no_component(step, cut, lower, rng):
+    found = fit_mixture(step * rng.lognormal(2, 2, 200_000).round(), cut=cut)
+    assert is_one_log_normal(found, 2 + np.log(step), 2)
+    assert (found.lower, found.notes) == (pytest.approx(lower), [])
+
+
+def test_counts_can_hold_two_populations(rng):
+    found = fit_mixture(rng.lognormal(rng.choice([1, 5], 3000), 0.8).round(), components=2)
+    assert estimates(found) == pytest.approx(np.array([[0.5, 1, 0.8], [0.5, 5, 0.8]]), abs=0.07)
+
+
+def test_an_undeclared_flux_limit_truncates_and_adds_no_component(rng):
+    x = rng.lognormal(0, 3, 2000)
+    found = fit_mixture(x[x > 1])
+    assert is_one_log_normal(found, 0, 3)
+    assert (found.lower, found.upper) == (pytest.approx(1, abs=0.02), None)
+    assert "stop abruptly" in found.notes[0]
+    assert fit_mixture(x).lower == 0
+
+
+def test_resampled_copies_count_once_and_rounded_ties_do_not(rng):
+    found = fit_mixture(rng.choice(rng.lognormal(0, 2, 300), 3000))
+    assert is_one_log_normal(found, 0, 2)
+    assert found.effective_rows == pytest.approx(300, rel=0.2)
+    assert fit_mixture(rng.lognormal(4, 0.3, 3000).round()).effective_rows == 3000
+
+
+def test_a_few_heavy_rows_in_the_tails_add_no_component(rng):
+    y = rng.normal(0, 0.75, 5000)
+    found = fit_mixture(np.exp(y), stats.norm.pdf(y) / stats.norm.pdf(y, 0, 0.75))
+    assert is_one_log_normal(found, 0, 1)
+    assert min(one.bic for one in found.candidates) < found.bic
+    assert "passed over" in found.notes[0]
+
+
 def test_one_wild_value_does_not_bend_the_fit(rng):
     found = fit_mixture(np.append(rng.lognormal(size=1000), 1e20))
     assert estimates(found)[0] == pytest.approx([1, 0, 1], abs=0.1)

@@ -39,8 +39,10 @@ def test_weights_make_and_unmake_modes(rng):
         lambda rng: rng.normal(size=5000).round(1),
         lambda rng: rng.normal(15, 0.5, 5000).round(1) - rng.normal(14, 0.5, 5000).round(1),
         lambda rng: rng.integers(2, size=5000) * 1.0,
+        lambda rng: np.append(rng.normal(size=2500).round(1), rng.normal(size=2500).round(2)),
+        lambda rng: rng.choice(rng.normal(size=50), 5000),
     ],
-    ids=["counts", "rounded", "difference of rounded", "flag"],
+    ids=["counts", "rounded", "difference of rounded", "flag", "mixed precision", "resampled"],
 )
 def test_ties_are_no_modes(simulate, rng):
     assert modes(simulate(rng)) is None
@@ -49,6 +51,13 @@ def test_ties_are_no_modes(simulate, rng):
 def test_counts_can_have_two_modes(rng):
     assert modes(rng.poisson(rng.choice([4, 25], 3000)) * 1.0).peaks == pytest.approx(
         [4, 25], abs=1.5
+    )
+
+
+def test_mixed_precision_hides_no_mode(rng):
+    x = rng.normal(rng.choice([0, 5], 5000))
+    assert modes(np.append(x[:2500].round(1), x[2500:].round(2))).peaks == pytest.approx(
+        [0, 5], abs=0.3
     )
 
 

@@ -61,6 +61,13 @@ def test_many_wide_and_multimodal_columns_give_few_findings(stored, rng):
     assert "columns span decades" in found.notes[0]
 
 
+def test_modes_of_a_logarithm_count_the_zeros_that_their_shares_omit(stored, rng):
+    flux = rng.lognormal(rng.choice([0, 6], 600), 0.5) * (np.arange(600) % 3 > 0)
+    results = stored(pd.DataFrame({"flux": flux, "x": rng.normal(size=600)}))
+    (finding,) = describe(run(results, x={"mixture": False}))
+    assert finding.sentence.endswith("200 of its rows are left out.")
+
+
 def test_plain_columns_give_no_findings_and_still_both_files(stored, rng):
     results = stored(pd.DataFrame(rng.normal(size=(500, 8))).add_prefix("x"))
     assert run(results) == Densities({}, {}, [], [])

@@ -8,6 +8,7 @@ from phystour.arrays import Floats
 from phystour.density.kde import around_circle, linear_bins
 from phystour.density.support import Support
 from phystour.density.tally import Tally
+from phystour.density.ties import uncopied_rows
 
 _CELLS = 2**13
 _STAGES = 5
@@ -55,7 +56,8 @@ def unrepeated_rows(column: Tally, effective_rows: float) -> float:
     mass = linear_bins(column.values[inside], shares, low, high, _CELLS)
     power = np.abs(np.fft.rfft(mass[:-1])[_CELLS // 32 : _CELLS // 8]) ** 2
     copies = effective_rows * shares.sum() * np.median(power) / math.log(2)
-    return effective_rows / min(copies, _MOST_COPIES) if copies > _FEWEST_COPIES else effective_rows
+    copies = min(copies, _MOST_COPIES) if copies > _FEWEST_COPIES else 1
+    return min(effective_rows / copies, uncopied_rows(column, effective_rows))
 
 
 def _spectrum(mass: Floats, periodic: bool) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ from phystour.arrays import Bools, Floats
 from phystour.density.results import Measure
 from phystour.density.support import Support
 from phystour.density.tally import Tally, tally
+from phystour.density.ties import without_steps
 from phystour.errors import InputError
 from phystour.sampling import Sampling, autocorrelation_sizes
 
@@ -28,6 +29,7 @@ class Observations:
     values: Floats
     weights: Floats
     tally: Tally
+    """The values as they are fitted: in ln x, small counts are spread over their intervals."""
     support: Support
     bounds: Support
     """The support in the units of x."""
@@ -66,6 +68,9 @@ def observe(
     size = _effective_rows(values, sampling, column)
     if size < _FEWEST_EFFECTIVE_ROWS:
         raise InputError(f"An effective size of {size:.2g} is too small for a density.{left_out}")
+    if measure == "ln x" and (unstepped := without_steps(column, support, size)):
+        column, support = unstepped
+        bounds = support.exponential()
     importance = sampling.kind == "importance"
     return Observations(
         measure, kept, values, sampling.weights, column, support, bounds, size, importance, excluded

@@ -57,7 +57,7 @@ def _rug(column: Tally) -> Floats:
 def _check(fitted: FittedMixture, observations: Observations, bins: Histogram) -> MixtureCheck:
     model, parameters, column = fitted.fit.model, fitted.fit.parameters[None], observations.tally
     edges = bins.edges
-    ends = np.clip(bins.bulk, observations.support.lower, observations.support.upper)
+    ends = np.clip(bins.bulk, model.support.lower, model.support.upper)
     # Quantiles add the points that a narrow component needs.
     quantiles = column.quantiles(np.linspace(0.01, 0.99, _CHECK_POINTS // 2))
     grid = np.union1d(np.linspace(ends[0], ends[1], _CHECK_POINTS), quantiles.clip(*ends))
@@ -65,7 +65,7 @@ def _check(fitted: FittedMixture, observations: Observations, bins: Histogram) -
 
     expected = np.diff(model.cumulative(parameters, edges)[0])
     observed = np.histogram(column.values, edges, weights=column.shares)[0]
-    row_share = np.full(len(expected), 1 / observations.effective_rows)
+    row_share = np.full(len(expected), 1 / fitted.mixture.effective_rows)
     if observations.importance:
         squares = np.histogram(column.values, edges, weights=column.squares)[0]
         np.divide(squares, observed, out=row_share, where=(observed > 0) & (squares > 0))

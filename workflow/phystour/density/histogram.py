@@ -16,11 +16,12 @@ def histogram(
 
     They cover the column's bulk within `reach`.
     """
-    low, high = (support.lower, support.upper) if support.periodic else column.bulk(reach)
+    whole_circle = support.periodic and not column.step
+    low, high = (support.lower, support.upper) if whole_circle else column.bulk(reach)
     width = 2.5 * min(column.spread, column.standard_deviation) * effective_rows ** (-1 / 3)
     count = int(np.clip((high - low) / width, _FEWEST_BINS, _MOST_BINS))
     edges = np.linspace(low, high, count + 1)
-    if column.step and not support.periodic:
+    if column.step:
         width = np.ceil((high - low) / count / column.step) * column.step
         count = int(np.ceil((high - low + column.step / 2) / width))
         edges = low - column.step / 2 + width * np.arange(count + 1)

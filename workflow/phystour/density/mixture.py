@@ -17,11 +17,13 @@ from phystour.density.choice import (
     try_models,
 )
 from phystour.density.domain import Observations
+from phystour.density.ends import sharp_ends
 from phystour.density.model import MEAN
 from phystour.density.points import Points, compress
 from phystour.density.results import FAMILY_NAMES, Candidate, Component, Mixture
 from phystour.density.search import Fit, Search
-from phystour.density.uncertainty import standard_errors
+from phystour.density.ties import uncopied_rows
+from phystour.density.uncertainty import standard_errors, surplus_parameters
 from phystour.settings.density import ComponentSettings
 
 # Every value of most columns; for more, ln L is still right to well under 0.01.
@@ -45,12 +47,38 @@ class FittedMixture:
 def fit_observations(
     observations: Observations, components: Specification | None, seed: int
 ) -> FittedMixture:
-    search = Search(observations, np.random.default_rng(seed))
-    notes: list[str] = []
+    """Left to choose, BIC would spend components on copies and on a selection limit."""
+    rows = uncopied_rows(observations.tally, observations.effective_rows)
+    notes = []
+    if rows < observations.effective_rows:
+        copies = "Values come in copies, as after resampling"
+        if components is None:
+            observations = replace(observations, effective_rows=rows)
+            notes.append(f"{copies}, and each counts once.")
+        else:
+            factor = math.sqrt(observations.effective_rows / rows)
+            notes.append(f"{copies}. Unless they are independent, multiply errors by {factor:.2g}.")
+    fitted = _fit(observations, components, seed, notes)
+    if components is not None or not (ends := sharp_ends(fitted.fit, observations)):
+        return fitted
+    cut_off = _fit(ends.observations, None, seed, [*notes, ends.note])
+    return cut_off if cut_off.mixture.bic + ends.penalty < fitted.mixture.bic else fitted
+
+
+def _fit(
+    observations: Observations, components: Specification | None, seed: int, notes: list[str]
+) -> FittedMixture:
+    search, notes = Search(observations, np.random.default_rng(seed)), notes.copy()
     tried = try_models(search) if components is None else [fit_model(search, components, notes)]
     points = compress(observations.tally, _POINTS_FOR_THE_LIKELIHOOD)
     candidates = [_candidate(asked, fit, observations, points) for asked, fit in tried]
-    best = int(np.nanargmin([candidate.bic for candidate in candidates]))
+    bics = np.array([candidate.bic for candidate in candidates])
+    best = lowest = int(np.nanargmin(bics))
+    if observations.importance:
+        surplus = np.array([surplus_parameters(fit, search.fine) if fit else 0 for _, fit in tried])
+        best = int(np.nanargmin(bics + surplus * math.log(observations.effective_rows)))
+    if best != lowest:
+        notes.append("The mixture of lowest BIC was passed over: it rests on a few heavy rows.")
     asked, fit = tried[best]
     assert fit is not None
     fit = _in_order(fit, asked)

@@ -137,6 +137,8 @@ class Modes:
     """In the units of x."""
     shares: list[float]
     """Of the weight, under each peak."""
+    excluded: int
+    """Rows left out, such as the zeros of a logarithm; `shares` are of the others."""
     histogram: Histogram
     curve: Curve
 

@@ -39,7 +39,10 @@ class Smoothed:
         return self._with_spikes(normalised(plain.grid, density, plain.bandwidth), 1)
 
     def _kde(self, weights: Floats, factor: float) -> Curve:
-        return kde(self.column.values, weights, factor * self.bandwidth, self.support)
+        # A rounded value on a bound stands for the half of its interval that lies inside.
+        inset = 0 if self.support.periodic else self.column.step / 4
+        values = self.column.values.clip(self.support.lower + inset, self.support.upper - inset)
+        return kde(values, weights, factor * self.bandwidth, self.support)
 
     def _with_spikes(self, rest: Curve, factor: float) -> Curve:
         """Smoothed along with the rest, a spike on a bound would take more than its share."""

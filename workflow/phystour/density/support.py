@@ -26,6 +26,9 @@ class Support:
         lower = math.log(self.lower) if self.lower > 0 else -math.inf
         return Support(lower, math.log(self.upper))
 
+    def exponential(self) -> "Support":
+        return Support(math.exp(self.lower), math.exp(self.upper))
+
     def wrap(self, values: Floats) -> Floats:
         if not self.periodic:
             return values

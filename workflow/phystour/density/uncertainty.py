@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phystour.arrays import Floats
+from phystour.arrays import Bools, Floats
 from phystour.density.domain import Observations
 from phystour.density.model import LOG_SD, LOG_WEIGHT
 from phystour.density.points import Points
@@ -18,12 +18,8 @@ def standard_errors(fit: Fit, points: Points, observations: Observations) -> Flo
     get the sandwich estimate (White, 1982).
     """
     model, parameters = fit.model, fit.parameters
-    stuck = model.free & fit.limits.reached(parameters)
-    varied = model.free & ~stuck
-    # The weights sum to 1, so one of them follows from the others.
-    free_weights = np.where(varied[:, LOG_WEIGHT], parameters[:, LOG_WEIGHT], -np.inf)
-    varied[np.argmax(free_weights), LOG_WEIGHT] = False
-    chosen = np.ix_(varied.ravel(), varied.ravel())
+    stuck, varied = model.free & fit.limits.reached(parameters), _varied(fit)
+    chosen = np.ix_(varied, varied)
 
     derivatives = model.derivatives(parameters[None], points)
     information = -derivatives.hessian[0][chosen]
@@ -31,7 +27,7 @@ def standard_errors(fit: Fit, points: Points, observations: Observations) -> Flo
         return np.where(model.free, np.nan, 0.0)
     inverse = np.linalg.inv(information)
     if observations.importance:
-        influence = inverse @ derivatives.scores[0][varied.ravel()]
+        influence = inverse @ derivatives.scores[0][varied]
         inverse = (influence * points.row_squares) @ influence.T / points.row_squares.sum()
     covariance = np.zeros((parameters.size,) * 2)
     covariance[chosen] = inverse / observations.effective_rows
@@ -41,3 +37,26 @@ def standard_errors(fit: Fit, points: Points, observations: Observations) -> Flo
     jacobian = weights * model.weight_jacobian(parameters[None])[0][0]
     errors[:, LOG_WEIGHT] = np.sqrt(np.diag(jacobian @ covariance[::3, ::3] @ jacobian.T))
     return np.where(stuck, np.nan, errors)
+
+
+def surplus_parameters(fit: Fit, points: Points) -> float:
+    """How many parameters more a fit should pay for because it rests on heavy rows.
+
+    Each counts as its design effect beyond Kish's (Rao and Scott, 1984).
+    """
+    scores = fit.model.derivatives(fit.parameters[None], points).scores[0][_varied(fit)]
+    plain, weighted = (
+        (scores * weights) @ scores.T / weights.sum()
+        for weights in (points.shares, points.row_squares)
+    )
+    effects = np.linalg.eigvals(np.linalg.pinv(plain, hermitian=True) @ weighted).real
+    return float((effects - 1).clip(min=0).sum())
+
+
+def _varied(fit: Fit) -> Bools:
+    """Flat: the parameters that are free, within their limits, and independent."""
+    varied = fit.model.free & ~fit.limits.reached(fit.parameters)
+    # The weights sum to 1, so one of them follows from the others.
+    free_weights = np.where(varied[:, LOG_WEIGHT], fit.parameters[:, LOG_WEIGHT], -np.inf)
+    varied[np.argmax(free_weights), LOG_WEIGHT] = False
+    return varied.ravel()

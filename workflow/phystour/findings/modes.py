@@ -1,6 +1,7 @@
 """Whether a column has more than one mode, by the dip test (Hartigan and Hartigan, 1985)."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from diptest import dipstat
@@ -14,6 +15,7 @@ from phystour.density.results import Curve, Modes
 from phystour.density.smooth import smooth
 from phystour.density.support import Support
 from phystour.density.tally import Tally, tally
+from phystour.density.ties import without_heaps
 
 LEVEL = 0.05
 FEWEST_EFFECTIVE_ROWS = 10
@@ -29,7 +31,9 @@ _PEAK_SIGNIFICANCE, _SLIGHTEST_PEAK = 4, 0.02
 
 def find_modes(name: str, observations: Observations, columns_tested: int) -> Modes | None:
     """None unless the dip is significant after Bonferroni's correction."""
-    dip, rows = column_dip(observations), observations.effective_rows
+    rows = observations.effective_rows
+    observations = replace(observations, tally=without_heaps(observations.tally, rows))
+    dip = column_dip(observations)
     if dip_p_value(dip, rows) * columns_tested > LEVEL:
         return None
     smoothed = smooth(observations.tally, rows, observations.support)
@@ -47,6 +51,7 @@ def find_modes(name: str, observations: Observations, columns_tested: int) -> Mo
         p_is_bound=p_value <= _SMALLEST_P,
         peaks=(np.exp(peaks) if observations.measure == "ln x" else peaks).tolist(),
         shares=shares.tolist(),
+        excluded=sum(observations.excluded_by_reason.values()),
         histogram=histogram(column, rows, smoothed.support, reach=0.25),
         curve=curve.thinned(),
     )

@@ -19,11 +19,17 @@ def periodic_cuts(dataset: Dataset) -> dict[str, Cut]:
     }
 
 
+def circular_mean(column: Floats, weights: Floats, period: float) -> float:
+    """Within half a period of zero."""
+    direction = moments.shares(weights) @ np.exp(2j * np.pi * column / period)
+    return float(np.angle(direction) / (2 * np.pi) * period)
+
+
 def cut_at_lowest_density(column: Floats, weights: Floats, period: float) -> Cut:
     share = moments.shares(weights)
     # Bins start at the circular mean, so the cut moves with any offset of the column.
     phase = np.mod(column, period) / period
-    origin = np.angle(share @ np.exp(2j * np.pi * phase)) / (2 * np.pi)
+    origin = circular_mean(phase, weights, period=1)
     bins = (np.mod(phase - origin, 1) * _BINS).astype(int) % _BINS
     steps = np.abs(np.arange(_BINS)[:, None] - np.arange(_BINS))
     distance = np.minimum(steps, _BINS - steps) / _KERNEL_WIDTH_IN_BINS

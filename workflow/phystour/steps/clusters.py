@@ -7,8 +7,10 @@ from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.findings.clusters.clustering import Clustering, find_clusters
 from phystour.findings.clusters.result import Cluster, Clusters
+from phystour.findings.clusters.seams import seams_of
 from phystour.findings.clusters.separation import telling_axes
 from phystour.findings.clusters.ties import distinct_size, spread_ties
+from phystour.prepare.periodic import circular_mean
 from phystour.prepare.preparation import Preparation
 from phystour.settings.clusters import ClustersSettings
 from phystour.steps.job import Job, progress
@@ -35,7 +37,8 @@ def run(job: Job, clusters: ClustersSettings) -> None:
     fitted = spread_ties(transformed, rng) if clusters.k is None else transformed
     scores = (fitted - preparation.centre) @ preparation.pca.matrix[:, :components]
     progress(f"Clustering {len(scores):,} rows")
-    found = find_clusters(scores, drawn.weights, size, clusters.method, clusters.k, job.seed)
+    seams = seams_of(preparation, transformed, components)
+    found = find_clusters(scores, drawn.weights, size, clusters.method, clusters.k, seams, job.seed)
     codes = _assign(found, preparation, components, values, weights)
     count = int(codes.max()) + 1
 
@@ -51,6 +54,9 @@ def run(job: Job, clusters: ClustersSettings) -> None:
     for code in range(count):
         inside = shares * (codes == code)
         means = dict(zip(dataset.columns, moments.mean(values, inside).tolist(), strict=True))
+        for name, cut in preparation.transforms.cuts.items():
+            angle = circular_mean(dataset.values[name].to_numpy(), inside, cut.period)
+            means[name] = float(cut.apply(np.array(angle)))
         summaries.append(Cluster(int((codes == code).sum()), float(inside.sum()), means))
     order, telling = telling_axes(transformed, drawn.weights, codes[drawn.rows])
     named = order[: min(telling, _MOST_COLUMNS_NAMED)] if count > 1 else []

@@ -1,6 +1,6 @@
 """Clusters of weighted scores, with their number given or chosen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from phystour.findings.clusters import dips
 from phystour.findings.clusters.kmeans import kmeans, nearest
 from phystour.findings.clusters.mixture import Fit, Mixture, fit_mixture
 from phystour.findings.clusters.result import Method
+from phystour.findings.clusters.seams import Seam, facing_pairs
 
 _MOST_COMPONENTS = 12
 _KMEANS_STARTS, _MIXTURE_STARTS = 30, 4
@@ -26,7 +27,13 @@ class Clustering:
 
 
 def find_clusters(
-    scores: Floats, weights: Floats, size: float, method: Method, k: int | None, seed: int = 0
+    scores: Floats,
+    weights: Floats,
+    size: float,
+    method: Method,
+    k: int | None,
+    seams: Sequence[Seam],
+    seed: int,
 ) -> Clustering:
     """`size` is the effective number of rows."""
     rng = np.random.default_rng(seed)
@@ -65,7 +72,9 @@ def find_clusters(
         fits.append(fit(len(fits) + 1, 1, (False,) if settled else (True, False)))
     mixture = fits[_best(fits)].mixture
     components = mixture.log_densities(white).argmax(axis=0)
-    owners = dips.join_along_ridges(mixture, white, shares, size, components)
+    seams = [Seam(seam.phases[weights > 0], seam.turn @ whitening) for seam in seams]
+    facing = facing_pairs(seams, size * shares, components)
+    owners = dips.join_along_ridges(mixture, white, shares, size, components, facing)
     owners, dip = dips.join_without_dips(white, shares, size, components, owners)
     # A component that wins no row went untested, so it may claim none later.
     used = np.unique(components)

@@ -3,6 +3,7 @@
 BIC alone tiles any non-Gaussian cloud with components. Both tests here can only merge.
 """
 
+from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
@@ -23,7 +24,12 @@ _WINDOWS = (0.25, 0.5, 1.0, 2.0)
 
 
 def join_along_ridges(
-    mixture: Mixture, white: Floats, shares: Floats, size: float, components: Ints
+    mixture: Mixture,
+    white: Floats,
+    shares: Floats,
+    size: float,
+    components: Ints,
+    across_seams: Iterable[tuple[int, int, Floats]],
 ) -> Ints:
     """A cluster number per component. From the highest pass down, two peaks are joined unless
     the pass lies well below the lower one (Chazal, Guibas, Oudot and Skraba, 2013)."""
@@ -40,6 +46,10 @@ def join_along_ridges(
         return mixture.memberships(_ridge(mixture, first, second))[1].min()
 
     passes = [(height_of_pass(*pair), *pair) for pair in combinations(range(len(owners)), 2)]
+    for first, second, turn in across_seams:
+        turned = white + np.outer(components == second, turn)
+        if dip(turned, shares, size, components, first, second, _HINT)[0] > DEEP_DIP:
+            passes.append((min(peaks[first], peaks[second]), first, second))
     for height, first, second in sorted(passes, reverse=True):
         sides = owners == owners[first], owners == owners[second]
         if height >= min(peaks[side].max() for side in sides) + np.log(DEEP_DIP):

@@ -13,7 +13,7 @@ class Cluster:
     share: float
     """Of the total weight."""
     means: dict[str, float]
-    """Column → weighted mean, in the input's units."""
+    """Column → weighted mean, in the input's units; for a periodic column, the circular one."""
 
 
 @dataclass(frozen=True)

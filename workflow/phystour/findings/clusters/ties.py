@@ -9,15 +9,17 @@ _CONTINUOUS = 0.9
 
 
 def spread_ties(values: Floats, rng: np.random.Generator) -> Floats:
-    """Each tied value is spread over its rounding interval, so that the levels of a count or a
-    flag are not taken for clusters."""
+    """Each tied value is spread halfway to its neighbours, so that the levels of a count or a
+    flag are not taken for clusters. A rounding step would leave gaps between uneven levels."""
     spread = values.copy()
+    draws: dict[bytes, Floats] = {}
     for column in spread.T:
         levels, codes, counts = np.unique(column, return_inverse=True, return_counts=True)
         if 1 < len(levels) < len(column):
-            gaps = np.diff(levels, prepend=-np.inf, append=np.inf)
-            widths = np.minimum(gaps[:-1], gaps[1:]) * (counts > 1)
-            column += widths[codes] * rng.uniform(-0.5, 0.5, len(column))
+            gaps, tied = np.pad(np.diff(levels), 1, "edge"), counts[codes] > 1
+            # Columns such as n and n² move together, or they would form separate blocks.
+            draw = draws.setdefault(codes.tobytes(), rng.random(len(column)))
+            column += tied * (draw * (gaps[codes] + gaps[codes + 1]) - gaps[codes]) / 2
     return spread
 
 

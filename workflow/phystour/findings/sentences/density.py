@@ -46,6 +46,8 @@ def _modes(modes: Modes) -> Finding:
         shares = list(map(percent, modes.shares))
         sentence += f": the main peaks, near {listed(peaks)}, hold {listed(shares)} of the weight"
     sentence += f" (dip test, {p_value_text(modes.p_value, modes.p_is_bound)})."
+    if modes.excluded:
+        sentence += f" {modes.excluded:,} of its rows are left out."
     return Finding("modes", sentence, MODES_FIGURE, modes.dip / _LARGEST_DIP)
 
 
