@@ -34,7 +34,7 @@ def test_the_page_holds_what_it_says_and_no_more(planted):
     full, reduced = payloads(page)
     held = [column["name"] for column in full["coordinates"] + full["labels"]]
     assert held == [*COLUMNS, "source_id", "weight"]
-    assert f"{ROWS} of {ROWS}</td>\n    <td>{', '.join(held)}, kind</td>" in unescape(page)
+    assert f"{ROWS} of {ROWS} rows, with {', '.join(held)}, kind</dd>" in unescape(page)
     assert reduced["rowNumbers"]["shape"] == [1000]
     assert page.count("shows a subsample") == page.count("subsample: 1,000 of 1,500 rows") == 1
     everything = page + json.dumps(full)

@@ -46,6 +46,8 @@ def test_nothing_sticks_out_and_the_contents_lead_on(open_page, width):
     Reader(page)
     page.eval_on_selector_all("main details", "all => all.forEach((one) => one.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    scrolls = "all => all.filter((one) => one.scrollWidth > one.clientWidth).length"
+    assert page.eval_on_selector_all("#provenance :is(dl, dt, dd)", scrolls) == 0
     if width < 1200:
         page.get_by_text("Contents", exact=True).click()
     link = page.locator("nav a[href='#provenance']")

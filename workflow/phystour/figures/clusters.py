@@ -43,7 +43,7 @@ def draw(results: Results) -> Iterator[Plate]:
     own = own[:, [dataset.columns.index(name) for name in columns]]
     _draw_clusters(grid[0, 1], own, sample.weights, groups, labels)
     caption = (
-        f"Clusters from {METHODS[stored.method]} on {stored.components} principal components, "
+        f"From {METHODS[stored.method]} on {stored.components} principal components, "
         "shown on the components (left) and in the columns where they differ most."
     )
     if stored.bic:
@@ -60,6 +60,8 @@ def draw(results: Results) -> Iterator[Plate]:
         | {"cluster": groups.codes + 1}
         | dict(zip(names, scores[:, telling].T, strict=True))
     )
+    terms = ["ln " * (name in transforms.logged) + name for name in columns]
+    numbers = pd.concat([numbers, pd.DataFrame(own, columns=terms)], axis=1)
     yield Plate(Entry(FIGURE_NAME, "pca", "Clusters", caption), figure, numbers)
 
 

@@ -1,8 +1,6 @@
 """A column as an axis from 0 to 1, for figures that show many columns side by side."""
 
 import math
-import re
-import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +8,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from phystour.arrays import Floats, Ints
+from phystour.dataset import ColumnFacts
 from phystour.density.domain import decades
 from phystour.density.support import Support, declared_support
 from phystour.density.tally import tally
@@ -25,7 +24,7 @@ _MARGIN = 0.08
 @dataclass(frozen=True)
 class ColumnAxis:
     name: str
-    label: str
+    facts: ColumnFacts
     logged: bool
     support: Support
     """Where values can lie. Like `window`, it is of the logarithm if the column is `logged`."""
@@ -74,14 +73,10 @@ class ColumnAxis:
 
     def title(self, width: int) -> str:
         """The label on lines of `width` letters, and what was done to the ticks."""
-        lines = [self.label]
-        if "$" not in self.label:
-            # A marked space lets a long name break after its underscores.
-            pieces = textwrap.wrap(re.sub("_", "_\0 ", self.label), width, max_lines=3)
-            lines = [re.sub("\0 ?", "", piece) for piece in pieces]
+        label = column_label(self.name, self.facts, log=self.logged, letters=width)
         changes = [_minus(f"{-self.offset:+.15g}")] * bool(self.offset)
         changes += [f"in units of {power_of_ten(self.exponent)}"] * bool(self.exponent)
-        return "\n".join(lines + changes)
+        return "\n".join([label, *changes])
 
 
 def column_axes(results: Results, most: int, of_more: int) -> list[ColumnAxis]:
@@ -126,7 +121,7 @@ def _column_axis(results: Results, name: str, groups: Ints | None) -> ColumnAxis
         values, support = np.log(values), support.logarithm()
     parts = [] if groups is None else [groups == code for code in np.unique(groups)]
     window = _window(values, weights, parts, support)
-    return ColumnAxis(name, column_label(name, facts, log=logged), logged, support, window)
+    return ColumnAxis(name, facts, logged, support, window)
 
 
 def _window(values: Floats, weights: Floats, groups: list[np.ndarray], support: Support) -> Support:

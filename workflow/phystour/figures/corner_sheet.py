@@ -39,6 +39,8 @@ class Sheet:
         box = (_LEFT / width, _BOTTOM / height, side / width, side / height)
         self._canvas = self._figure.add_axes(box, xlim=(0, extent), ylim=(0, extent))
         self._canvas.set_axis_off()
+        # A long legend widens the figure.
+        self._canvas.set_aspect("equal", anchor="W")
 
     def dots(self, x: int, y: int, values: Floats, colours: Floats, rows: int) -> None:
         across, up = values.T

@@ -79,8 +79,7 @@ def _caption(estimate: ColumnEstimate) -> str:
     if estimate.measure == "ln x":
         caption = f"Left: the histogram per unit x. Right: {caption[0].lower()}{caption[1:]}"
     if estimate.excluded_by_reason:
-        total = sum(estimate.excluded_by_reason.values())
-        caption += f" Left out: {total:,} ({describe_exclusions(estimate.excluded_by_reason)})."
+        caption += f" Values left out: {describe_exclusions(estimate.excluded_by_reason)}."
     bins = estimate.histogram
     tails = (bins.edges[:-1] < bins.bulk[0]) | (bins.edges[1:] > bins.bulk[1])
     if (unseen := estimate.stray_share + bins.density[tails] @ np.diff(bins.edges)[tails]) > 1e-8:

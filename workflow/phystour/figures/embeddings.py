@@ -6,7 +6,7 @@ import pandas as pd
 
 from phystour.embed.results import Embedding, Embeddings
 from phystour.figures.plate import Entry, Plate
-from phystour.figures.points import group_legend, scatter
+from phystour.figures.points import group_legend, scatter, with_rows
 from phystour.figures.style import new_figure
 from phystour.steps.results import Results
 
@@ -35,7 +35,10 @@ def draw(results: Results) -> Iterator[Plate]:
         "nearest neighbours are still its nearest in the picture. In t-SNE and UMAP, the size of "
         f"an island and the gaps between islands mean little. {used}"
     )
-    yield Plate(Entry("embeddings", "embeddings", "Embeddings", caption), figure, table)
+    numbers = with_rows(
+        table.drop(columns="row"), results, results.sample.rows, results.sample.weights
+    )
+    yield Plate(Entry("embeddings", "embeddings", "Embeddings", caption), figure, numbers)
 
 
 def _settings_used(embedding: Embedding) -> str:

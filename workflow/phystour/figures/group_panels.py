@@ -5,18 +5,18 @@ import pandas as pd
 
 from phystour import moments, palette
 from phystour.arrays import Floats
-from phystour.dataset import Groups
 from phystour.figures.plate import Entry, Plate
-from phystour.figures.points import scatter, zoom_to_bulk
-from phystour.figures.style import literal, new_figure
+from phystour.figures.points import scatter, with_rows, zoom_to_bulk
+from phystour.figures.style import literal, new_figure, shortened
+from phystour.steps.results import Results
 
 _MOST_PANELS, _PANELS_PER_ROW = 12, 4
 _MOST_IN_BACKGROUND = 2_000
 
 
-def group_panels(
-    name: str, title: str, xy: Floats, labels: list[str], weights: Floats, groups: Groups
-) -> Plate:
+def group_panels(results: Results, title: str, xy: Floats, labels: list[str]) -> Plate:
+    assert results.groups is not None
+    weights, groups = results.sample.weights, results.groups.take(results.sample.rows)
     sizes = moments.totals(groups.codes, weights)
     codes = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_PANELS, np.count_nonzero(sizes))])
     across = min(len(codes), _PANELS_PER_ROW)
@@ -37,7 +37,9 @@ def group_panels(
         )
         scatter(axes, xy[rows], weights[rows], groups.take(rows))
         beyond = zoom_to_bulk(axes, xy, weights)
-        axes.set(title=literal(groups.names[code][:30]), xlabel=labels[0], ylabel=labels[1])
+        axes.set(
+            title=literal(shortened(groups.names[code], 26)), xlabel=labels[0], ylabel=labels[1]
+        )
         axes.label_outer()
     for axes in grid.flat[len(codes) :]:
         axes.set_axis_off()
@@ -46,6 +48,7 @@ def group_panels(
     )
     if len(codes) < len(groups.names):
         caption += f" These are the {len(codes)} heaviest of {len(groups.names)} groups."
-    names = np.array(groups.names, object)[groups.codes]
-    numbers = pd.DataFrame({"across": xy[:, 0], "up": xy[:, 1], "weight": weights, "group": names})
-    return Plate(Entry(name, "views", title, caption), figure, numbers)
+    numbers = with_rows(
+        pd.DataFrame(xy, columns=["across", "up"]), results, results.sample.rows, weights
+    )
+    return Plate(Entry("groups", "views", title, caption), figure, numbers)

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from phystour import palette
 from phystour.figures.plate import Entry, Plate
 from phystour.figures.points import scatter
-from phystour.figures.style import column_label, literal, new_figure
+from phystour.figures.style import literal, new_figure, short_label
 from phystour.findings.outliers.result import Outlier, Outliers, Ranking, figure_name
 from phystour.findings.outliers.straightening import straighten
 from phystour.findings.sentences.outliers import blamed, notable
@@ -53,7 +53,7 @@ def _plate(results: Results, ranking: Ranking, name: str) -> Plate:
             f"Beyond the dashed threshold, and in orange: {ranking.standing_out:,} of "
             f"{ranking.rows:,} rows. The tail of the other rows is not expected to reach so far."
         )
-    caption = f"The farthest rows{where}, by robust Mahalanobis distance. {verdict}"
+    caption = f"The rows{where} are ranked by robust Mahalanobis distance. {verdict}"
     if shown:
         caption += (
             " Each plane rings one row: across is the direction in which it lies farthest out, "
@@ -106,8 +106,8 @@ def _draw_plane(axes: Axes, results: Results, ranking: Ranking, row: Outlier) ->
     names = list(row.columns)
     while len(names) > 1 and len(", ".join(names)) > _LONGEST_COLUMN_LIST:
         names.pop()
-    labels = [column_label(name, dataset.facts_of(name), unit=False) for name in names]
-    axes.set_xlabel(blamed(row, labels), fontsize=8)
+    labels = [short_label(name, dataset.facts_of(name)) for name in names]
+    axes.set_xlabel(blamed(row, ["\n" + labels[0], *labels[1:]]), fontsize=8)
     axes.set_title(f"row {row.row}", fontsize=9)
     axes.margins(0.08)
     axes.tick_params(labelsize=7.5)

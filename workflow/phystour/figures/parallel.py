@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 from phystour import palette
 from phystour.figures.column_axis import ColumnAxis, choice_of_columns, column_axes, values_on
 from phystour.figures.plate import Entry, Plate
-from phystour.figures.points import group_legend, point_colours
+from phystour.figures.points import group_legend, point_colours, with_rows
 from phystour.figures.style import new_figure
 from phystour.names import SubsampleMethod
 from phystour.prepare.axis_order import axis_order
@@ -53,12 +53,13 @@ def draw(results: Results) -> Iterator[Plate]:
 
     table = results.dataset.values
     numbers = table.iloc[rows, table.columns.get_indexer([axis.name for axis in axes])]
+    numbers = with_rows(numbers, results, rows, drawn.weights)
     colouring = groups.title if groups else f"its value of {axes[0].name}"
     caption = (
-        f"Each line is a row ({len(rows):,} of {len(table):,}), coloured by {colouring}; light "
-        "rows are fainter. Columns that depend on each other are neighbours: lines that run "
-        "together mean a positive correlation, and lines that cross at a waist a negative one. "
-        "Values in the far tails lie just beyond an axis's end."
+        f"Each line is a row ({len(rows):,} of {len(table):,}), coloured by {colouring}. A "
+        "fainter line weighs less. Columns that depend on each other are neighbours: lines that "
+        "run together mean a positive correlation, and lines that cross at a waist a negative "
+        "one. Values in the far tails lie just beyond an axis's end."
     )
     caption += choice_of_columns(results, len(axes))
     yield Plate(Entry("parallel", "data", "Parallel coordinates", caption), figure, numbers)

@@ -8,8 +8,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from phystour import palette
 from phystour.figures.plate import Entry, Plate
-from phystour.figures.points import group_legend, scatter
-from phystour.figures.style import column_label, new_figure
+from phystour.figures.points import group_legend, scatter, with_rows
+from phystour.figures.style import make_room, new_figure, short_label
 from phystour.steps.results import Results
 
 _MOST_BARS = 30
@@ -45,11 +45,12 @@ def _scree_and_loadings(results: Results) -> Plate:
     cells = heat.pcolormesh(loadings[shown], cmap="RdBu_r", vmin=-limit, vmax=limit)
     names = [f"PC{number + 1}" for number in range(loadings.shape[1])]
     labels = [
-        column_label(name, facts := dataset.facts_of(name), unit=False, log=facts.log)
+        short_label(name, facts := dataset.facts_of(name), log=facts.log)
         for name in np.array(dataset.columns)[shown]
     ]
     heat.set_xticks(np.arange(len(names)) + 0.5, names, fontsize=8)
     heat.set_yticks(np.arange(len(shown)) + 0.5, labels, fontsize=8)
+    make_room(figure, heat.get_yticklabels())
     heat.invert_yaxis()
     heat.spines[:].set_visible(False)
     figure.colorbar(cells, label="Loading")
@@ -82,4 +83,4 @@ def _components(results: Results) -> Plate:
     )
     table = pd.DataFrame(scores).rename(columns=lambda number: f"PC{number + 1}")
     entry = Entry("components", "pca", "Leading components", caption)
-    return Plate(entry, figure, table.assign(weight=sample.weights))
+    return Plate(entry, figure, with_rows(table, results, sample.rows, sample.weights))

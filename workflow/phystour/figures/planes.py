@@ -5,17 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from phystour import moments, palette
 from phystour.arrays import Floats
 from phystour.figures.plate import Entry, Plate
-from phystour.figures.points import group_legend, scatter, zoom_to_bulk
-from phystour.figures.style import column_label, new_figure
+from phystour.figures.points import group_legend, scatter, with_rows, zoom_to_bulk
+from phystour.figures.style import make_room, new_figure, short_label
 from phystour.findings.statement import describe_transforms, formula, term_names
 from phystour.steps.results import Results
 from phystour.storage import file_stem, read_result
 
 _MOST_BARS = 10
+# Anchored elsewhere, a square leaves the layout no margin for its labels.
+SQUARE = {"box_aspect": 1, "anchor": "SW"}
 LOADINGS_CAPTION = (
     "The bars give each column's part in the two axes, per standard deviation of the column."
 )
@@ -30,14 +33,16 @@ def draw(results: Results) -> Iterator[Plate]:
         xy = columns @ basis
         scatter(plot, xy, sample.weights, groups, vector=True)
         beyond = zoom_to_bulk(plot, xy, sample.weights)
-        plot.set(xlabel="$u$", ylabel="$v$", box_aspect=1)
-        draw_loadings(bars, results, basis, columns)
+        plot.set(xlabel="$u$", ylabel="$v$", **SQUARE)
+        draw_loadings(figure, bars, results, basis, columns)
         group_legend(figure, groups)
         covariance = moments.covariance(columns, sample.weights)
         across, up = (formula(term_names(transforms), axis, covariance) for axis in basis.T)
         where = "".join(f"; {text}" for text in describe_transforms(transforms, basis))
         caption = f"u = {across} and v = {up}, about their means{where}. {LOADINGS_CAPTION}{beyond}"
-        numbers = pd.DataFrame({"u": xy[:, 0], "v": xy[:, 1], "weight": sample.weights})
+        numbers = with_rows(
+            pd.DataFrame(xy, columns=["u", "v"]), results, sample.rows, sample.weights
+        )
         yield Plate(Entry(f"plane-{file_stem(name)}", "views", name, caption), figure, numbers)
 
 
@@ -47,7 +52,9 @@ def shown_columns(results: Results) -> Floats:
     return results.preparation.transforms.apply(values) - results.preparation.centre
 
 
-def draw_loadings(axes: Axes, results: Results, basis: Floats, columns: Floats) -> None:
+def draw_loadings(
+    figure: Figure, axes: Axes, results: Results, basis: Floats, columns: Floats
+) -> None:
     dataset, weights = results.dataset, results.sample.weights
     loadings = basis * moments.standard_deviation(columns, weights)[:, None]
     loadings /= moments.standard_deviation(columns @ basis, weights).clip(min=1e-300)
@@ -58,10 +65,12 @@ def draw_loadings(axes: Axes, results: Results, basis: Floats, columns: Floats) 
     for at, (name, colour) in enumerate((("$u$", palette.INK), ("$v$", palette.MUTED))):
         axes.barh(places + 0.36 * at - 0.18, loadings[shown, at], 0.34, color=colour, label=name)
     labels = [
-        column_label(name, facts := dataset.facts_of(name), unit=False, log=facts.log)
+        short_label(name, facts := dataset.facts_of(name), log=facts.log)
         for name in (dataset.columns[at] for at in shown)
     ]
     axes.set_yticks(places, labels, fontsize=8)
+    make_room(figure, axes.get_yticklabels())
+    axes.locator_params(axis="x", nbins=2, steps=[1, 2, 4, 5, 10])
     axes.set_ylim(max(len(shown), 5) - 0.4, -0.6)
     axes.axvline(0, color=palette.INK, linewidth=0.6)
     axes.spines["left"].set_visible(False)

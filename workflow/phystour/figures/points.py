@@ -1,17 +1,21 @@
 """Scatter plots in which weights show and no group hides another."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from phystour import moments, palette
-from phystour.arrays import Floats
+from phystour.arrays import Floats, Ints
 from phystour.dataset import Groups
 from phystour.figures.opacity import opacity
-from phystour.figures.style import literal
+from phystour.figures.style import literal, make_room, shortened
 from phystour.sampling import kish_size
+from phystour.steps.results import Results
+
+_LONGEST_GROUP_NAME = 44
 
 
 def point_colours(weights: Floats, groups: Groups | None) -> Floats:
@@ -62,6 +66,16 @@ def group_legend(figure: Figure, groups: Groups | None) -> None:
         Line2D([], [], marker="o", linestyle="", color=palette.group_colour(code))
         for code in range(len(names))
     ]
-    figure.legend(
-        marks, list(map(literal, names)), title=literal(groups.title), loc="outside right upper"
+    title, *texts = (literal(shortened(one, _LONGEST_GROUP_NAME)) for one in (groups.title, *names))
+    legend = figure.legend(
+        marks, texts, title=None if groups.derived else title, loc="outside right upper"
     )
+    make_room(figure, [legend])
+
+
+def with_rows(numbers: pd.DataFrame, results: Results, rows: Ints, weights: Floats) -> pd.DataFrame:
+    """Each point's numbers, with its row in the input and what sets its opacity and colour."""
+    known = pd.DataFrame({"row": results.dataset.values.index[rows], "weight": weights})
+    if groups := results.groups:
+        known["group"] = np.array(groups.names, object)[groups.codes[rows]]
+    return pd.concat([known, numbers.reset_index(drop=True)], axis=1)

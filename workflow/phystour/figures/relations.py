@@ -1,21 +1,21 @@
 """One figure per relation: the target against its formula, the residuals, and the ladder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from textwrap import fill, shorten
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.ticker import NullLocator
 
 from phystour import palette
 from phystour.arrays import Floats
 from phystour.dataset import Dataset
+from phystour.density.domain import decades
 from phystour.figures.plate import Entry, Plate
-from phystour.figures.points import group_legend, point_colours, scatter
-from phystour.figures.style import column_label, literal, new_figure, typeset
+from phystour.figures.points import group_legend, point_colours, scatter, with_rows
+from phystour.figures.style import column_label, literal, new_figure, short_label, typeset
 from phystour.findings.relations.relation import Relation, figure_name
+from phystour.findings.sentences.numbers import error_text
 from phystour.findings.sentences.relations import argument, quality
 from phystour.steps.labelled_relations import labelled_relations
 from phystour.steps.results import Results
@@ -66,10 +66,12 @@ def _plate(results: Results, relation: Relation, name: str) -> Plate:
     main.plot(x[order], predicted[order], color=palette.INK, linewidth=1)
     scatter(below, np.column_stack([x, residual]), weights, groups)
     below.axhline(0, color=palette.INK, linewidth=0.7)
-    if relation.in_logarithms:
-        _use_logarithm(main.set_yscale, main.yaxis, target)
-    if relation.form == "power":
-        _use_logarithm(main.set_xscale, main.xaxis, x)
+    log_x, log_y = _logarithmic_axes(relation, x, target, weights)
+    if log_x:
+        main.set_xscale("log")
+    if log_y:
+        main.set_yscale("log")
+    main.minorticks_off()
     main.tick_params(which="both", labelbottom=False)
     main.xaxis.offsetText.set_visible(False)
     main.set_ylabel(column_label(relation.target, dataset.facts_of(relation.target)))
@@ -81,9 +83,8 @@ def _plate(results: Results, relation: Relation, name: str) -> Plate:
         _draw_ladder(grid[0, 1], relation, dataset)
     group_legend(figure, groups)
 
-    numbers = pd.DataFrame(
-        {"row": frame.index, "weight": weights, "x": x, "target": target, "fit": predicted}
-    )
+    numbers = pd.DataFrame({"x": x, "target": target, "fit": predicted})
+    numbers = with_rows(numbers, results, rows, weights)
     columns = shorten(", ".join(relation.terms), 60, placeholder=" …")
     title = f"{relation.target} from {columns}"
     return Plate(Entry(name, "relations", title, _caption(relation)), figure, numbers)
@@ -106,10 +107,15 @@ def _heading(relation: Relation) -> str:
     return literal(fill(relation.formula, 60, max_lines=3, placeholder=" …"))
 
 
-def _use_logarithm(set_scale: Callable[[str], None], axis: Axis, values: Floats) -> None:
-    if 0 < _LOGARITHMIC_RATIO * values.min() < values.max():
-        set_scale("log")
-        axis.set_minor_locator(NullLocator())
+def _logarithmic_axes(
+    relation: Relation, x: Floats, target: Floats, weights: Floats
+) -> tuple[bool, bool]:
+    """A power law has both or neither, so that its line does not bend the wrong way."""
+    wide_x, wide_y = (0 < _LOGARITHMIC_RATIO * one.min() < one.max() for one in (x, target))
+    if relation.form == "power":
+        return wide_x or wide_y, wide_x or wide_y
+    log_x = relation.form == "curve" and wide_x and decades(x, weights) > 0
+    return log_x, relation.in_logarithms and wide_y
 
 
 def _draw_ladder(axes: Axes, relation: Relation, dataset: Dataset) -> None:
@@ -117,14 +123,14 @@ def _draw_ladder(axes: Axes, relation: Relation, dataset: Dataset) -> None:
         leads = set(rung.columns) == set(relation.terms)
         colour = palette.ACCENT if leads else palette.MUTED
         axes.barh(position, 100 * rung.unexplained, height=0.3, color=colour)
-        names = [column_label(name, dataset.facts_of(name), unit=False) for name in rung.columns]
-        too_long = len(", ".join(rung.columns)) > 34
+        names = [short_label(name, dataset.facts_of(name)) for name in rung.columns]
+        too_long = len(names) > 1 and len(", ".join(rung.columns)) > 34
         text = f"{len(names)} columns" if too_long else ", ".join(names)
         axes.text(0, position - 0.2, f" {text}: {100 * rung.unexplained:.3g}%", fontsize=8)
     axes.set(
         yticks=[],
         ylim=(max(len(relation.ladder), 4) - 0.5, -0.7),
-        title="Scatter by number of terms",
+        title="Best fit by number of terms",
     )
     axes.set_xlabel("spread left unexplained [%]")
 
@@ -135,11 +141,14 @@ def _caption(relation: Relation) -> str:
     fitted = list(relation.terms.items())[relation.form == "curve" :]
     if fitted and not relation.exact:
         terms = ", ".join(
-            f"{name} {term:.5g} ± {relation.errors[name]:.2g}"
+            f"{error_text(term, relation.errors[name])} for {name}"
             for name, term in fitted[:_MOST_TERMS_LISTED]
         )
         kind = "Exponents" if relation.form == "power" else "Coefficients"
         parts.append(f"{kind}, with Monte Carlo errors (not physical uncertainties): {terms}.")
     if len(relation.ladder) > 1:
-        parts.append("The bars show the held-out scatter by number of terms; orange is this fit.")
+        parts.append(
+            "The bars show how much of the spread each fit leaves unexplained on held-out rows; "
+            "orange is this one."
+        )
     return " ".join(parts)

@@ -1,5 +1,7 @@
 """The look of every figure, and users' text made safe to draw."""
 
+import re
+import textwrap
 from functools import cache
 from typing import Any
 
@@ -10,6 +12,9 @@ from matplotlib.rcsetup import cycler
 
 from phystour import palette
 from phystour.dataset import ColumnFacts
+
+_LETTERS_IN_A_LINE, _MOST_LINES = 32, 3
+_INCHES_LEFT_FOR_TEXT = 1.0
 
 mpl.rcParams.update(
     {
@@ -37,6 +42,27 @@ def new_figure(
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
 
+def make_room(figure: Figure, texts: list[Any]) -> None:
+    """Widens a figure, so that long text beside its plots does not squeeze them."""
+    inches = max(text.get_window_extent().width for text in texts) / figure.dpi
+    figure.set_figwidth(figure.get_figwidth() + max(inches - _INCHES_LEFT_FOR_TEXT, 0))
+
+
+def shortened(text: str, letters: int = _LETTERS_IN_A_LINE) -> str:
+    """Without its middle, since long names tend to differ at their ends."""
+    head = letters // 3
+    return text if len(text) <= letters else f"{text[:head]}…{text[head + 1 - letters :]}"
+
+
+def _wrapped(text: str, letters: int) -> str:
+    # A marked space lets a long name break after its underscores.
+    pieces = textwrap.wrap(text.replace("_", "_\0 "), letters) if len(text) > letters else [text]
+    lines = [re.sub("\0 ?", "", piece) for piece in pieces]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 1 :] = ["…" + text[1 - letters :]]
+    return "\n".join(lines)
+
+
 def literal(text: str) -> str:
     """Text that matplotlib draws as typed."""
     return text.replace("$", r"\$")
@@ -54,8 +80,19 @@ def typeset(label: str) -> str:
     return label
 
 
-def column_label(name: str, facts: ColumnFacts, *, unit: bool = True, log: bool = False) -> str:
-    text = typeset(facts.label) if facts.label else literal(name)
-    if unit and facts.unit:
-        text += f" [{typeset(facts.unit)}]"
-    return f"ln {text}" if log else text
+def column_label(
+    name: str, facts: ColumnFacts, *, log: bool = False, letters: int = _LETTERS_IN_A_LINE
+) -> str:
+    """For an axis: with the unit, on lines of about so many letters."""
+    if facts.label and "$" in facts.label:
+        text, gap = short_label(name, facts, log=log), " "
+    else:
+        text = literal(_wrapped("ln " * log + (facts.label or name), letters))
+        gap = "\n" if len(text) > 0.75 * letters else " "
+    return f"{text}{gap}[{typeset(facts.unit)}]" if facts.unit else text
+
+
+def short_label(name: str, facts: ColumnFacts, *, log: bool = False) -> str:
+    """For a list of columns: one line, without the unit."""
+    label = facts.label or ""
+    return "ln " * log + (typeset(label) if "$" in label else literal(shortened(label or name)))

@@ -11,9 +11,9 @@ from phystour import palette
 from phystour.arrays import Floats
 from phystour.dataset import Groups
 from phystour.figures.group_panels import group_panels
-from phystour.figures.planes import LOADINGS_CAPTION, draw_loadings, shown_columns
+from phystour.figures.planes import LOADINGS_CAPTION, SQUARE, draw_loadings, shown_columns
 from phystour.figures.plate import Entry, Plate
-from phystour.figures.points import group_legend, scatter, zoom_to_bulk
+from phystour.figures.points import group_legend, scatter, with_rows, zoom_to_bulk
 from phystour.figures.style import column_label, literal, new_figure
 from phystour.findings.sentences.views import figure_name
 from phystour.findings.sentences.wording import p_value_text
@@ -34,7 +34,7 @@ def draw(results: Results) -> Iterator[Plate]:
             yield _view(results, view, columns)
     of_groups = next((view for view in stored.views if view.groups), None)
     if of_groups and results.groups and len(results.groups.names) > 2:
-        yield _each_group(results, of_groups, columns, results.groups.take(results.sample.rows))
+        yield _each_group(results, of_groups, columns)
     if any(len(view.trace) > 1 for view in stored.views):
         yield _traces(stored.views)
 
@@ -46,7 +46,7 @@ def _view(results: Results, view: ReportedView, columns: Floats) -> Plate:
     xy = columns @ basis
     figure, [[plot, bars, other]] = new_figure(9.6, 3.6, 1, 3, width_ratios=[1, 0.42, 1])
     figure.set_layout_engine("constrained", wspace=0.04, h_pad=0.07)
-    numbers = pd.DataFrame({"u": xy[:, 0], "v": xy[:, 1], "weight": weights})
+    numbers = with_rows(pd.DataFrame(xy, columns=["u", "v"]), results, results.sample.rows, weights)
     if view.best_pair is None:
         distances = distances_from(results.sample_prepared @ view.space, view.path[-1])
         inside = np.flatnonzero(distances <= (view.slice_thickness or 0))
@@ -54,7 +54,7 @@ def _view(results: Results, view: ReportedView, columns: Floats) -> Plate:
             scatter(plot, xy[inside], weights[inside], groups and groups.take(inside))
         scatter(other, xy, weights, groups)
         zoom_to_bulk(other, xy, weights)
-        other.set(xlabel="$u$", ylabel="$v$", title="All rows in the same plane", box_aspect=1)
+        other.set(xlabel="$u$", ylabel="$v$", title="All rows in the same plane", **SQUARE)
         numbers["distance from the plane"] = distances
         beside = "Right: the projection of all rows, where the left shows those near the plane."
     else:
@@ -68,19 +68,19 @@ def _view(results: Results, view: ReportedView, columns: Floats) -> Plate:
     beyond = zoom_to_bulk(plot, xy, weights)
     test = "" if view.p_value is None else f", {p_value_text(view.p_value, view.p_is_bound)}"
     title = f"{literal(view.index)} {view.value:.3g}{test}"
-    plot.set(xlabel="$u$", ylabel="$v$", title=f"Found view: {title}", box_aspect=1)
-    draw_loadings(bars, results, basis, columns)
+    plot.set(xlabel="$u$", ylabel="$v$", title=f"Found view: {title}", **SQUARE)
+    draw_loadings(figure, bars, results, basis, columns)
     group_legend(figure, groups)
-    caption = f"Left: the view, about its mean. {view.verdict} {LOADINGS_CAPTION} {beside}{beyond}"
+    caption = f"Left: the view, about its mean. {LOADINGS_CAPTION} {beside}{beyond}"
     return Plate(Entry(figure_name(view), "views", view.title, caption), figure, numbers)
 
 
-def _each_group(results: Results, view: ReportedView, columns: Floats, groups: Groups) -> Plate:
+def _each_group(results: Results, view: ReportedView, columns: Floats) -> Plate:
     xy, labels = columns @ np.array(list(view.basis.values())), ["$u$", "$v$"]
     title = f"Each group in the best view by {view.index}"
     if view.is_pair and view.best_pair:
         (xy, labels), title = _plain(results, view.best_pair, columns), "Each group by itself"
-    return group_panels("groups", title, xy, labels, results.sample.weights, groups)
+    return group_panels(results, title, xy, labels)
 
 
 def _plain(results: Results, pair: AxisPair, columns: Floats) -> tuple[Floats, list[str]]:
@@ -101,9 +101,10 @@ def _draw_pair(
     scatter(axes, xy, weights, groups)
     zoom_to_bulk(axes, xy, weights)
     title = f"Best pair of axes: {literal(index)} {pair.value:.3g}"
-    axes.set(xlabel=labels[0], ylabel=labels[1], title=title, box_aspect=1)
+    axes.set(xlabel=labels[0], ylabel=labels[1], title=title, **SQUARE)
     axes.locator_params(nbins=5)
-    return pd.DataFrame(xy, columns=pair.axes)
+    logged = results.preparation.transforms.logged
+    return pd.DataFrame(xy, columns=["ln " * (name in logged) + name for name in pair.axes])
 
 
 def _traces(views: list[ReportedView]) -> Plate:

@@ -63,7 +63,7 @@ def _environment() -> Environment:
         "count": lambda value: f"{value:,.0f}",
         "percent": lambda share: f"{100 * share:.3g}%",
         "number": _number,
-        "resolved": number_text,
+        "resolved": lambda value, resolution: number_text(value, resolution).replace("-", "−"),
         "counted": lambda count, noun: f"{count:,.0f} {noun}{'s' * (count != 1)}",
         "file_stem": file_stem,
         "item": getitem,

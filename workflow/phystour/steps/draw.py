@@ -1,5 +1,6 @@
 """Saves one topic's figures as PNG and PDF, each beside the numbers it shows."""
 
+import re
 from importlib import import_module
 
 from phystour.figures.plate import Plate
@@ -8,7 +9,7 @@ from phystour.steps.results import Results
 from phystour.storage import replacing, write_result
 
 _SUFFIXES = (".png", ".pdf", ".csv")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA = re.compile(r"(?!-[\d.]+\Z)\s*[=+\-@]|[\t\r]")
 
 
 def run(job: Job, topic: str, modules: list[str]) -> None:
@@ -44,5 +45,5 @@ def _save(plate: Plate, job: Job) -> None:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    """A spreadsheet would run text that starts like a formula, but not a negative number."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

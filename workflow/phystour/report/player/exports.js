@@ -12,12 +12,11 @@ export function download(content, name) {
 }
 
 /**
- * Quoted. A spreadsheet would run text that starts like a formula, but a long negative number is
- * none.
+ * Quoted. A spreadsheet would run text that starts like a formula, but a negative number is none.
  * @param {string} text
  */
 function inert(text) {
-  const runs = /^\s*[=+\-@]|^[\t\r]/.test(text) && !/^-\d+$/.test(text);
+  const runs = /^\s*[=+\-@]|^[\t\r]/.test(text) && !/^-[\d.]+$/.test(text);
   return `"${runs ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 

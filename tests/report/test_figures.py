@@ -1,0 +1,54 @@
+"""The figures beside the report, and the numbers behind them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from phystour.dataset import ColumnFacts
+from phystour.figures.style import column_label, short_label
+from phystour.settings.relations import RelationsSettings
+from report.planted import KINDS, planted_table
+from staged import drawn_plates, run_stage
+
+LONG = "cosmological_parameters--omega_matter_h2_"
+
+
+def power_law(folder, names, groups, spread):
+    rng = np.random.default_rng(0)
+    x = np.exp(spread * rng.uniform(size=300))
+    table = pd.DataFrame({names[0]: x, names[1]: x**3 * np.exp(0.02 * rng.normal(size=300))})
+    table["kind"] = rng.choice(groups, 300)
+    folder.mkdir(exist_ok=True)
+    return run_stage(folder, "relations", RelationsSettings(), table, group="kind")
+
+
+def test_long_names_do_not_squeeze_the_plots(tmp_path):
+    def inches(folder, names, groups):
+        results = power_law(tmp_path / folder, names, groups, 1)
+        plates = drawn_plates(results, "relations") + drawn_plates(results, "pca")
+        return [plate.figure.axes[0].bbox.width / plate.figure.dpi for plate in plates]
+
+    long = inches("long", [LONG + "a", LONG + "b"], [20 * "ATLAS jets, ", "CMS"])
+    assert long == pytest.approx(inches("short", "xy", ["a", "b"]), rel=0.2)
+
+
+@pytest.mark.parametrize("label", [short_label, lambda *column: column_label(*column, letters=14)])
+def test_long_names_keep_the_ends_that_tell_them_apart(label):
+    first, second = (label(LONG + end, ColumnFacts()) for end in "ab")
+    assert first != second
+    assert max(map(len, first.splitlines())) < len(LONG)
+    assert label("m_1", ColumnFacts()) == "m_1"
+
+
+@pytest.mark.parametrize(("spread", "scale"), [(0.5, "linear"), (2, "log")])
+def test_a_power_law_has_the_same_scale_on_both_axes(tmp_path, spread, scale):
+    [plate] = drawn_plates(power_law(tmp_path, "xy", ["a", "b"], spread), "relations")
+    assert (plate.figure.axes[0].get_xscale(), plate.figure.axes[0].get_yscale()) == (scale, scale)
+
+
+@pytest.mark.parametrize("name", ["view-entropy-1", "embeddings", "relation-1"])
+def test_the_numbers_say_which_row_each_point_is(planted, name):
+    numbers = pd.read_csv(planted.out / planted.folder() / f"figures/{name}.csv")
+    rows = planted_table().iloc[numbers["row"] - 1]
+    assert numbers["weight"].tolist() == rows["weight"].tolist()
+    assert numbers["group"].tolist() == rows["kind"].replace(KINDS[1], "'" + KINDS[1]).tolist()
