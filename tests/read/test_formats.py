@@ -14,6 +14,7 @@ import pytest
 import rdata
 import uproot
 from astropy.table import MaskedColumn, Table
+from astropy.time import Time
 
 from phystour import InputError, load
 from phystour.read.files import input_files
@@ -98,6 +99,15 @@ def test_parquet_vectors_and_nullable_identifiers(tmp_path, frame):
     assert np.array_equal(data.values[["v[0]", "v[1]", "v[2]"]], frame)
     assert data.labels["objid"].iloc[1] == 2**62 + 1
     assert "ragged" in data.account.notes[0]
+
+
+def test_a_fits_time_in_two_parts_is_one_column(tmp_path, frame):
+    table = Table({"t": Time(59000 + frame["m1"], format="mjd"), "v": frame[["m2", "spin"]].values})
+    table.write(tmp_path / "t.fits")
+    data = load(tmp_path / "t.fits")
+    assert data.columns == ["t", "v[0]", "v[1]"]
+    assert np.allclose(data.values["t"] - 2459000.5, frame["m1"])
+    assert data.facts["t"].unit == "d"
 
 
 def test_fits_null_values_are_gaps(tmp_path, frame):

@@ -5,6 +5,7 @@ import json
 
 import h5py
 import numpy as np
+import pandas as pd
 import pytest
 from getdist import loadMCSamples
 
@@ -268,3 +269,21 @@ def test_emcee_steps_that_were_never_taken_are_no_samples(tmp_path, walk):
     data = load(tmp_path / "backend.h5", burn_in=0.1, columns={"names": ["a", "b"]})
     assert np.array_equal(data.values[["a", "b"]], chain[30:300].reshape(-1, 2))
     assert data.sampling.chains.max() == 5
+
+
+@pytest.mark.parametrize(
+    ("suffix", "labelled"), [("csv", True), ("csv", False), ("parquet", True), ("parquet", False)]
+)
+def test_anesthetics_weights_and_labels(tmp_path, frame, rng, suffix, labelled):
+    weights = rng.random(len(frame))
+    samples = frame.assign(logL=-frame["m1"].abs(), logL_birth=-np.inf, nlive=50)
+    samples.index = pd.MultiIndex.from_arrays([samples.index, weights], names=[None, "weights"])
+    if labelled:
+        labels = [r"$m_{1,\rm det}$", "", *"abcd"]
+        samples.columns = pd.MultiIndex.from_arrays([list(samples), labels], names=[None, "labels"])
+    getattr(samples, f"to_{suffix}")(path := tmp_path / f"run.{suffix}")
+    data = load(path)
+    assert np.array_equal(data.values, frame)
+    assert data.columns == list(frame)
+    assert data.weights / data.weights.sum() == pytest.approx(weights / weights.sum())
+    assert data.facts_of("m1").label == (labels[0] if labelled else None)

@@ -15,6 +15,7 @@ from typing import Any, BinaryIO
 from phystour.errors import InputError
 from phystour.read import limits
 from phystour.read.formats import arrays, arrow, astro, nested
+from phystour.read.formats.anesthetic import read_anesthetic
 from phystour.read.formats.chain_files import read_getdist, read_lone_chain
 from phystour.read.formats.cmdstan import read_cmdstan
 from phystour.read.formats.cosmosis import read_cosmosis
@@ -48,6 +49,7 @@ _READERS: dict[bytes, Reader] = {
     rb"(#.*\n)*# stan_version": lambda request: read_cmdstan([request]),
     rb"#\s*weight\s+minuslogpost\s": read_lone_chain,
     rb"#[\w.]+--\S+\t": read_cosmosis,
+    rb",,.*\n(labels,,.*\n)?,weights,+\r?\n": read_anesthetic,
 }
 _REFUSALS = {
     rb"\x80[\x02-\x05]|\([dl]p0\n|c\w+(\.\w+)*\n\w+\np0\n": (

@@ -1,12 +1,15 @@
 """Parquet and Arrow (Feather) files."""
 
+from ast import literal_eval
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from phystour.dataset import ColumnFacts
 from phystour.read import limits
 from phystour.read.formats.arrays import skipped_note
 from phystour.read.table import Columns, Request, Table, free_name
@@ -22,11 +25,23 @@ def read_parquet(request: Request) -> Table:
         limits.check_bytes(request.name, sum(group.total_byte_size for group in groups))
         if request.head:
             batch = next(file.iter_batches(request.rows.stop), None)
-            return from_arrow("Parquet", [pa.table(batch or file.schema_arrow.empty_table())])
-        # A few columns at a time, so that the file's bytes are never held beside its numbers.
-        names = list(dict.fromkeys(file.schema_arrow.names))
-        starts = range(0, len(names), _COLUMNS_AT_ONCE)
-        return from_arrow("Parquet", (file.read(names[i : i + _COLUMNS_AT_ONCE]) for i in starts))
+            parts: Iterable[pa.Table] = [pa.table(batch or file.schema_arrow.empty_table())]
+        else:
+            # A few columns at a time, so that the file's bytes are never held beside its numbers.
+            names = list(dict.fromkeys(file.schema_arrow.names))
+            starts = range(0, len(names), _COLUMNS_AT_ONCE)
+            parts = (file.read(names[i : i + _COLUMNS_AT_ONCE]) for i in starts)
+        return _with_labels_apart(from_arrow("Parquet", parts), file.schema_arrow)
+
+
+def _with_labels_apart(table: Table, schema: pa.Schema) -> Table:
+    """anesthetic's columns are pairs of a name and a label, which pandas stores as their text."""
+    levels = (schema.pandas_metadata or {}).get("column_indexes", [])
+    if [level["name"] for level in levels[1:]] != ["labels"]:
+        return table
+    pairs = {text: literal_eval(text) for text in table.columns if text.startswith("(")}
+    facts = {text: ColumnFacts(label=label) for text, (_, label) in pairs.items() if label}
+    return replace(table, facts=facts).renamed({text: name for text, (name, _) in pairs.items()})
 
 
 def read_feather(request: Request) -> Table:

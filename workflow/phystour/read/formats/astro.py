@@ -17,6 +17,8 @@ from phystour.read.table import (
     optional_library,
 )
 
+_TIME_SCALES = ("TIME", "UTC", "UT1", "TAI", "TT", "TDB", "TCG", "TCB", "GPS", "LOCAL")
+
 
 def read_fits(request: Request) -> Table:
     fits = optional_library("astropy.io.fits", "astro", request)
@@ -36,6 +38,11 @@ def read_fits(request: Request) -> Table:
         if request.head:
             unit = type(unit)(unit.data[request.rows], unit.header)
         table = tables.Table.read(unit, unit_parse_strict="silent")
+        for column in unit.columns:
+            # A precise time is stored as two numbers that add up to it (Rots et al., 2015).
+            if column.coord_type in _TIME_SCALES and column.format == "2D":
+                parts = table[column.name]
+                table[column.name] = parts[:, 0].copy(data=parts.sum(axis=1))
         return replace(_from_astropy("FITS", request, table), chosen=chosen)
 
 
