@@ -83,6 +83,19 @@ def test_a_new_label_is_shown_without_a_new_search(command, folder):
     assert views.stat().st_mtime_ns == searched
 
 
+def test_a_stage_that_is_switched_off_leaves_no_picture_to_be_shared(command, folder):
+    results = folder / "results" / "my ring"
+    pictures = [results / "figures/modes.csv", results / "animations/guided-entropy-1.gif"]
+    assert all(picture.exists() for picture in pictures)
+    (own := results / "figures" / "mine.pdf").touch()
+    config = CONFIG.replace("{frames: 4, size: 200}", "false\n    density: false")
+    (folder / "config.yaml").write_text(config)
+    assert command("run", "config.yaml", cwd=folder).returncode == 0
+    assert not any(picture.exists() for picture in pictures)
+    assert own.exists()
+    assert (results / "figures/corner.pdf").exists()
+
+
 def test_an_input_replaced_by_an_older_file_is_read_again(command, folder, write_ring):
     write_ring(folder / "my {ring}.csv", seed=1)
     os.utime(folder / "my {ring}.csv", (1e9, 1e9))

@@ -15,7 +15,15 @@ def write_receipt(receipt: Path, job: str, written: list[Path]) -> None:
 
 def is_outdated(receipt: Path, job: str) -> bool:
     """Rules cannot declare the figures, since which there are depends on the data."""
+    digest, files = _read(receipt)
+    return digest != job_digest(job) or not all(file.exists() for file in files)
+
+
+def undo(receipt: Path) -> None:
+    for file in [*_read(receipt)[1], receipt]:
+        file.unlink(missing_ok=True)
+
+
+def _read(receipt: Path) -> tuple[str, list[Path]]:
     digest, *names = receipt.read_text(encoding="utf-8").split("\n")
-    return digest != job_digest(job) or not all(
-        (receipt.parents[1] / name).exists() for name in names
-    )
+    return digest, [receipt.parents[1] / name for name in names]

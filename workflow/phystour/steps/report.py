@@ -1,11 +1,13 @@
 """Every dataset's results → one HTML file that opens offline."""
 
+from pathlib import Path
 from typing import Any
 
 from phystour.report.chapter import read_chapter
 from phystour.report.page import render
 from phystour.report.part import Part
 from phystour.runner.code_digest import versions_here
+from phystour.runner.receipts import undo
 from phystour.settings.report import ReportSettings
 from phystour.steps.job import Job
 from phystour.storage import replacing
@@ -24,3 +26,13 @@ def run(
     page = render(title, chapters, config, versions | versions_here(versions), report.megabytes)
     with replacing(job.folder / "report.html") as scratch:
         scratch.write_text(page, encoding="utf-8")
+    for part in datasets:
+        _clear_switched_off(job.folder / part.folder / "receipts", part)
+
+
+def _clear_switched_off(receipts: Path, part: Part) -> None:
+    """Figures and films are sent with the report, and old ones may show a column since dropped."""
+    current = [*part.stages, *(f"draw-{topic}" for topic in part.topics)]
+    for receipt in [*receipts.glob("draw-*"), *receipts.glob("animate")]:
+        if receipt.name not in current:
+            undo(receipt)
