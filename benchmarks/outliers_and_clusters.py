@@ -41,6 +41,13 @@ def blobs(rng: np.random.Generator) -> Table:
     return {"X": rng.standard_normal((1000, 6)) + rng.choice(centres, 1000)}
 
 
+def two_clouds(rng: np.random.Generator) -> Table:
+    """Far apart, and each too far from Gaussian for one component."""
+    shapes = [banana, NULLS["independent uniform"], NULLS["correlated log-normal"]]
+    first, second = (shapes[at](rng)["X"] for at in rng.choice(3, 2))
+    return {"X": np.vstack([first / first.std(axis=0), second / second.std(axis=0) + 15])}
+
+
 def planted(distance: float) -> Callable[[np.random.Generator], Table]:
     """The first rows lie along three thin directions, where no pair of columns shows them."""
 
@@ -79,9 +86,9 @@ def main(runs: int) -> None:
             found = results(make)
             alarms = sum(ranking.standing_out > 0 for ranking, _ in found)
             print(f"| {name} | {alarms} | {sum(count > 1 for _, count in found)} |", flush=True)
-    print(
-        f"\nThree blobs give three clusters in {sum(k == 3 for _, k in results(blobs))} of {runs}."
-    )
+    for make, wanted in ((blobs, 3), (two_clouds, 2)):
+        right = sum(count == wanted for _, count in results(make))
+        print(f"\n{make.__name__}: {wanted} clusters in {right} of {runs}.")
     print("\n| Planted at distance | In the top 20 | Beyond the threshold |\n|---|---|---|")
     for distance in (6, 8):
         found = results(planted(distance))

@@ -65,6 +65,19 @@ def test_three_blobs_are_three_clusters_by_falling_size(tmp_path, method):
     assert [plate.entry.name for plate in drawn_plates(results, "clusters")] == [finding.figure]
 
 
+def test_two_bent_clouds_are_not_divided_further(tmp_path):
+    rng = np.random.default_rng(0)
+    found = run(tmp_path, table(np.vstack([banana(rng), banana(rng) + 15])))[1]
+    assert [one.rows for one in found.clusters] == [2000, 2000]
+
+
+def test_the_black_holes_have_two_sky_positions_times_two_inclinations(tmp_path, shared_data):
+    found = run(tmp_path, shared_data / "published" / "posterior_samples.csv")[1]
+    means = [one.means for one in found.clusters]
+    modes = sorted((one["dec"] > 0, one["theta_jn"] > np.pi / 2) for one in means)
+    assert modes == [(False, False), (False, True), (True, False), (True, True)]
+
+
 def test_a_band_that_winds_around_two_angles_is_one_cloud(tmp_path):
     rng = np.random.default_rng(0)
     phase = rng.uniform(0, 2 * np.pi, 1500)

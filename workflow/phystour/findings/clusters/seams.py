@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from phystour.arrays import Floats, Ints
+from phystour.arrays import Bools, Floats, Ints
 from phystour.prepare.preparation import Preparation
 
 # A component reaches a cut if this many rows lie within this share of the period.
@@ -19,6 +19,9 @@ class Seam:
     """Each row's place in the period, from 0 to 1."""
     turn: Floats
     """What one whole period adds to a row's scores."""
+
+    def take(self, rows: Bools) -> "Seam":
+        return Seam(self.phases[rows], self.turn)
 
 
 def seams_of(preparation: Preparation, transformed: Floats, components: int) -> list[Seam]:
