@@ -54,6 +54,12 @@ def test_the_black_holes_sky_curve_and_arch_are_both_found(out):
     assert told("distance", "theta_jn")
 
 
+def test_a_view_that_is_called_a_pair_is_drawn_beside_that_pair(out):
+    pairs = [view for view in summary(out, "bbh")["views"] if view["is_pair"]]
+    assert pairs
+    assert all(set(list(view["drivers"])[:2]) == set(view["best_pair"]["axes"]) for view in pairs)
+
+
 def test_gaias_noise_is_a_normal_and_two_log_normals(out):
     [mixture] = summary(out, "gaia")["mixtures"].values()
     assert sorted(one["family"] for one in mixture["components"]) == [*2 * ["lognormal"], "normal"]

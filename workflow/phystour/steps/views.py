@@ -150,9 +150,9 @@ class _Reporter:
         axes = np.flatnonzero((search.space if among_all else view).any(axis=1))
         pair, value = best_pair(index, sample, axes, view, search.whitened, self._rng())
         names = [self.preparation.axes[at] for at in pair]
-        return AxisPair(
-            names, value, among_all
-        ), twin is not None and self.preparation.axes_are_columns
+        # A small part of a third axis can be what a later view passes the test by.
+        is_pair = twin is not None and (among_all or np.array_equal(twin, pair))
+        return AxisPair(names, value, among_all), is_pair and self.preparation.axes_are_columns
 
     def _score(self, index: Index, searched: Sample, plane: Floats) -> float:
         return index.sign * searched.at_most(index.polish_rows, self._rng()).merit(index, plane)
