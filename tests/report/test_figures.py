@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from phystour.dataset import ColumnFacts
-from phystour.figures.style import column_label, short_label
+from phystour.figures.style import clear_offsets, column_label, new_figure, short_label
 from phystour.settings.relations import RelationsSettings
 from report.planted import KINDS, planted_table
 from staged import drawn_plates, run_stage
@@ -44,6 +44,18 @@ def test_long_names_keep_the_ends_that_tell_them_apart(label):
 def test_a_power_law_has_the_same_scale_on_both_axes(tmp_path, spread, scale):
     [plate] = drawn_plates(power_law(tmp_path, "xy", ["a", "b"], spread), "relations")
     assert (plate.figure.axes[0].get_xscale(), plate.figure.axes[0].get_yscale()) == (scale, scale)
+
+
+@pytest.mark.parametrize("cleared", [True, False])
+def test_a_gps_times_offset_keeps_clear_of_the_label(cleared):
+    figure, [[axes]] = new_figure(2.5, 2.5)
+    axes.plot([1180097253, 1180097253.04], [0, 1])
+    axes.set_xlabel("time of coalescence [s]")
+    if cleared:
+        clear_offsets(figure)
+    figure.draw_without_rendering()
+    label, offset = (one.get_window_extent() for one in (axes.xaxis.label, axes.xaxis.offsetText))
+    assert label.overlaps(offset) != cleared
 
 
 @pytest.mark.parametrize("name", ["view-entropy-1", "embeddings", "relation-1"])

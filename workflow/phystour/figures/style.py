@@ -48,6 +48,15 @@ def make_room(figure: Figure, texts: list[Any]) -> None:
     figure.set_figwidth(figure.get_figwidth() + max(inches - _INCHES_LEFT_FOR_TEXT, 0))
 
 
+def clear_offsets(figure: Figure) -> None:
+    """Moves each label below the offset of its ticks, such as a GPS time, which it would touch."""
+    for axes in figure.axes:
+        ticks = axes.xaxis.get_major_formatter()
+        ticks.set_locs(list(axes.get_xticks()))
+        if ticks.get_offset().startswith(("+", "−")):
+            axes.xaxis.labelpad += mpl.rcParams["font.size"]
+
+
 def shortened(text: str, letters: int = _LETTERS_IN_A_LINE) -> str:
     """Without its middle, since long names tend to differ at their ends."""
     head = letters // 3

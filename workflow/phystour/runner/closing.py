@@ -13,7 +13,8 @@ def closing_lines(out: Path, names: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Each line with its style."""
     for folder, name in dataset_folders(names).items():
         summary = json.loads((out / folder / "summary.json").read_text(encoding="utf-8"))
-        size = f"{summary['rows_used']:,} rows × {len(summary['columns'])} columns"
+        columns = len(summary["columns"])
+        size = f"{summary['rows_used']:,} rows × {columns} column{'s' * (columns != 1)}"
         yield f"\n{name}: {size}", "bold"
         sentences = [finding["sentence"] for finding in summary["findings"]]
         for number, sentence in enumerate(sentences[:_FINDINGS_SHOWN], start=1):

@@ -4,6 +4,7 @@ import re
 from importlib import import_module
 
 from phystour.figures.plate import Plate
+from phystour.figures.style import clear_offsets
 from phystour.steps.job import Job
 from phystour.steps.results import Results
 from phystour.storage import replacing, write_result
@@ -30,6 +31,7 @@ def run(job: Job, topic: str, modules: list[str]) -> None:
 
 def _save(plate: Plate, job: Job) -> None:
     png, pdf, csv = (job.folder / "figures" / (plate.entry.name + end) for end in _SUFFIXES)
+    clear_offsets(plate.figure)
     with replacing(png) as scratch:
         plate.figure.savefig(scratch, pil_kwargs={"compress_level": 3})
     # The layout is settled now; working it out again would draw everything once more.
