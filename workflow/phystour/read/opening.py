@@ -49,7 +49,7 @@ _READERS: dict[bytes, Reader] = {
     rb"(#.*\n)*# stan_version": lambda request: read_cmdstan([request]),
     rb"#\s*weight\s+minuslogpost\s": read_lone_chain,
     rb"#[\w.]+--\S+\t": read_cosmosis,
-    rb",,.*\n(labels,,.*\n)?,weights,+\r?\n": read_anesthetic,
+    rb",,.*\n(labels,,.*\n)?,weights,,": read_anesthetic,
 }
 _REFUSALS = {
     rb"\x80[\x02-\x05]|\([dl]p0\n|c\w+(\.\w+)*\n\w+\np0\n": (
