@@ -76,8 +76,7 @@ def _draw_clusters(
         for code in np.unique(groups.codes):
             heights = np.histogram(points[:, 0], edges, weights=shares * (groups.codes == code))[0]
             axes.stairs(heights, edges, fill=True, alpha=0.7, color=palette.group_colour(code))
-    # The padding leaves room for an offset such as +1.18e9.
-    axes.set_xlabel(labels[0], labelpad=11)
+    axes.set_xlabel(labels[0])
     axes.set_ylabel([*labels, "share per bin"][1])
 
 
