@@ -60,7 +60,7 @@ def draw(results: Results) -> Iterator[Plate]:
         | {"cluster": groups.codes + 1}
         | dict(zip(names, scores[:, telling].T, strict=True))
     )
-    terms = ["ln " * (name in transforms.logged) + name for name in columns]
+    terms = list(map(transforms.term, columns))
     numbers = pd.concat([numbers, pd.DataFrame(own, columns=terms)], axis=1)
     yield Plate(Entry(FIGURE_NAME, "pca", "Clusters", caption), figure, numbers)
 

@@ -103,8 +103,7 @@ def _draw_pair(
     title = f"Best pair of axes: {literal(index)} {pair.value:.3g}"
     axes.set(xlabel=labels[0], ylabel=labels[1], title=title, **SQUARE)
     axes.locator_params(nbins=5)
-    logged = results.preparation.transforms.logged
-    return pd.DataFrame(xy, columns=["ln " * (name in logged) + name for name in pair.axes])
+    return pd.DataFrame(xy, columns=list(map(results.preparation.transforms.term, pair.axes)))
 
 
 def _traces(views: list[ReportedView]) -> Plate:

@@ -12,7 +12,7 @@ _MOST_DRIVERS, _SHARE_DRIVEN = 6, 0.995
 
 
 def term_names(transforms: Transforms) -> list[str]:
-    return [f"ln {name}" if name in transforms.logged else name for name in transforms.columns]
+    return list(map(transforms.term, transforms.columns))
 
 
 def describe_transforms(transforms: Transforms, basis: Floats) -> list[str]:

@@ -37,6 +37,9 @@ class Transforms:
     cuts: dict[str, Cut] = field(default_factory=dict)
     unit_rows: UnitRows | None = None
 
+    def term(self, name: str) -> str:
+        return f"ln {name}" if name in self.logged else name
+
     def apply(self, values: Floats) -> Floats:
         if not (self.logged or self.cuts or self.unit_rows):
             return values
