@@ -25,3 +25,8 @@ def require():
 def shared_data(require):
     require(SHARED_DATA.is_dir(), "the published files in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def case_files():
+    return Path(__file__).parent / "cases" / "files"
