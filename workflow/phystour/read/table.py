@@ -46,6 +46,8 @@ class Request:
     names: list[str] | None = None
     head: bool = False
     """Only the columns' names matter, so a reader may stop after a few rows."""
+    whole_chains: bool = False
+    """The user has set the burn-in, so the steps before a proposal's last update stay."""
 
     @property
     def rows(self) -> slice:
@@ -64,6 +66,8 @@ class Table:
     chain: str | None = None
     warm_up_rows: int = 0
     """Rows that the file marks as no samples. They are not in `columns`."""
+    cut_lines: int = 0
+    """Last lines that a sampler did not finish writing. They are not in `columns` either."""
     notes: list[str] = field(default_factory=list)
     chosen: str | None = None
     """Which of the file's tables this is, in a format that can have several."""
@@ -82,6 +86,14 @@ class Table:
             weight=name if role == "weight" else self.weight,
             chain=name if role == "chain" else self.chain,
         )
+
+    def without_warm_up(self, rows: int) -> "Table":
+        rows = min(rows, self.rows)
+        columns = {name: one[rows:].reset_index(drop=True) for name, one in self.columns.items()}
+        return replace(self, columns=columns, warm_up_rows=self.warm_up_rows + rows)
+
+    def noting(self, *notes: str) -> "Table":
+        return replace(self, notes=[*self.notes, *notes])
 
     def renamed(self, names: Mapping[str, str]) -> "Table":
         def rekey(by_column: Mapping[str, Any]) -> dict[str, Any]:
