@@ -1,12 +1,15 @@
 """The one table type: coordinates, weights, labels, and an account of what was left out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from phystour.arrays import Floats, Ints
+from phystour.arrays import Bools, Floats, Ints
 from phystour.sampling import Sampling, describe_sampling
+from phystour.ties import Ties, find_ties
 
 UNLISTED = "not in 'columns.use'"
 """The reason given for a column that the user left out. The report never embeds such a column."""
@@ -81,6 +84,21 @@ class Dataset:
     groups: Groups | None = None
     margins: Margins | None = None
     """Only when gaps or the log domain cost rows or columns."""
+    origins: Groups | None = None
+    """The source of each row, if there are several."""
+
+    @cached_property
+    def ties(self) -> dict[str, Ties]:
+        """The coordinates and numeric labels that are rounded or counted."""
+        columns = (*self.values.items(), *self.labels.select_dtypes("number").items())
+        found = {
+            str(name): find_ties(column.to_numpy(dtype=np.float64, na_value=np.nan))
+            for name, column in columns
+        }
+        return {name: ties for name, ties in found.items() if ties}
+
+    def rounded(self, columns: Iterable[str]) -> Bools:
+        return np.array([name in self.ties for name in columns], dtype=bool)
 
     @property
     def weights(self) -> Floats:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints, as_codes, as_weights
+from phystour.copies import find_copies
 from phystour.errors import InputError, unknown_name
 from phystour.names import WeightKind
 
@@ -26,28 +27,39 @@ class Sampling:
     kind: WeightKind
     chains: Ints | None
     effective_rows: float
+    copies: Ints | None = None
+    """A number that copies of a row share. Reading merges copies into weights, so this is set only
+    where they differ in a label, a source, or a column that is no coordinate."""
 
     def take(self, rows: Ints | Bools) -> "Sampling":
         """Some of the rows, in their order. A chain keeps its autocorrelation time."""
         weights = self.weights[rows]
+        copies = None if self.copies is None else self.copies[rows]
+        size = independent_size(weights, self.kind, copies)
         if self.chains is None:
-            return Sampling(weights, self.kind, None, _independent_size(weights, self.kind))
-        size = self.effective_rows * weights.sum() / self.weights.sum()
-        return Sampling(weights, self.kind, self.chains[rows], min(size, kish_size(weights)))
+            return Sampling(weights, self.kind, None, size, copies)
+        size = min(size, self.effective_rows * weights.sum() / self.weights.sum())
+        return Sampling(weights, self.kind, self.chains[rows], size, copies)
 
     def blocks(self, values: Floats) -> Ints:
         """A number per row, 0 … k − 1, such that different blocks are nearly independent.
 
-        Splits, bootstraps and permutations move whole blocks.
+        Splits, bootstraps and permutations move whole blocks. Copies share a block; rows that are
+        equal by chance do not.
         """
-        if self.chains is None:
-            return identical_rows(values)
+        blocks = np.arange(len(values)) if self.chains is None else self._stretches(self.chains)
+        if self.copies is None:
+            return blocks
+        _, firsts, which = np.unique(self.copies, return_index=True, return_inverse=True)
+        return np.unique(blocks[firsts], return_inverse=True)[1][which]
+
+    def _stretches(self, chains: Ints) -> Ints:
         count = max(self.effective_rows / _BLOCK_IN_AUTOCORRELATION_TIMES, _FEWEST_BLOCKS)
-        order = np.argsort(self.chains, kind="stable")
+        order = np.argsort(chains, kind="stable")
         position = np.empty(len(order), dtype=np.int64)
         position[order] = np.arange(len(order)) * count // len(order)
         # Adding the chain's number starts a new block with each chain.
-        return np.unique(position + self.chains, return_inverse=True)[1]
+        return np.unique(position + chains, return_inverse=True)[1]
 
     def split(self, values: Floats, share: float, rng: np.random.Generator) -> Bools:
         """True for a random `share` of the blocks."""
@@ -64,19 +76,21 @@ def describe_sampling(
 ) -> Sampling:
     """Check the weights of a table or of one column, and work out its effective size."""
     rows = len(values)
-    checked = as_weights(weights, rows)
+    checked, table = as_weights(weights, rows), values.reshape(rows, -1)
+    copies = None if weight_kind == "counts" else find_copies(list(table.T))
     if weight_kind is None:
-        by_weights: WeightKind = "counts" if weights is None else "importance"
+        by_weights: WeightKind = "counts" if weights is None and copies is None else "importance"
         weight_kind = by_weights if chains is None else "chain"
     if weight_kind not in get_args(WeightKind):
         raise unknown_name("weight_kind", str(weight_kind), get_args(WeightKind))
     if weight_kind != "chain" and chains is not None:
         raise InputError(f"'chains' contradicts the weight_kind '{weight_kind}'.")
+    size = independent_size(checked, weight_kind, copies)
     if weight_kind != "chain":
-        return Sampling(checked, weight_kind, None, _independent_size(checked, weight_kind))
+        return Sampling(checked, weight_kind, None, size, copies)
     codes = np.zeros(rows, np.int64) if chains is None else as_codes(chains, rows, "chains")
-    slowest = autocorrelation_sizes(values.reshape(rows, -1), checked, codes).min()
-    return Sampling(checked, "chain", codes, float(slowest))
+    slowest = autocorrelation_sizes(table, checked, codes).min()
+    return Sampling(checked, "chain", codes, min(size, float(slowest)), copies)
 
 
 def kish_size(weights: Floats) -> float:
@@ -138,5 +152,8 @@ def _variance_of_sum(series: list[Floats]) -> float:
     return float(2 * pairs[pairs > 0].sum() - products[0])
 
 
-def _independent_size(weights: Floats, kind: WeightKind) -> float:
+def independent_size(weights: Floats, kind: WeightKind, copies: Ints | None = None) -> float:
+    """What the rows are worth without serial dependence."""
+    if copies is not None:
+        return kish_size(moments.totals(copies, weights))
     return float(weights.sum()) if kind == "counts" else kish_size(weights)

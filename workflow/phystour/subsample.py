@@ -7,7 +7,7 @@ import numpy as np
 from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.names import SubsampleMethod
-from phystour.sampling import Sampling, kish_size
+from phystour.sampling import Sampling, independent_size
 
 _EXTREME_SHARE = 0.01
 _SHARE_RESERVED_FOR_GROUPS = 0.2
@@ -25,10 +25,11 @@ class Subsample:
         """The Sampling of these rows, never worth more than they are or than the whole."""
         if len(self.rows) == len(whole.weights):
             return whole
-        size = min(whole.effective_rows, kish_size(self.weights))
+        copies = None if whole.copies is None else whole.copies[self.rows]
+        size = min(whole.effective_rows, independent_size(self.weights, "importance", copies))
         if whole.chains is None:
-            return Sampling(self.weights, "importance", None, size)
-        return Sampling(self.weights, "chain", whole.chains[self.rows], size)
+            return Sampling(self.weights, "importance", None, size, copies)
+        return Sampling(self.weights, "chain", whole.chains[self.rows], size, copies)
 
 
 def subsample(

@@ -14,7 +14,7 @@ from phystour.read.completion import complete
 from phystour.read.draws import find_draws
 from phystour.read.facts import column_facts, convention_notes, is_gravitational_wave_posterior
 from phystour.read.gaps import Ledger
-from phystour.read.groups import find_groups
+from phystour.read.groups import find_groups, find_origins
 from phystour.read.guesses import LIKELIHOOD
 from phystour.read.lookup import looked_up
 from phystour.read.origins import Sources
@@ -41,7 +41,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         raise _no_coordinates({name: guess.reason or "dropped" for name, guess in roles.of.items()})
     facts, assumed_periodic = column_facts(table, settings.columns)
     ledger = Ledger(np.ones(table.rows, bool), {"warm-up": table.warm_up_rows})
-    pool, r_hat, notes = _sift_draws(sources, roles, settings, ledger)
+    pool, r_hat, notes = sift_draws(sources, roles, settings, ledger)
     _check_rows(ledger)
     done = complete(sources, roles, facts, settings.columns, ledger)
     _check_rows(ledger)
@@ -77,7 +77,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         r_hat={name: r_hat[name] for name in done.coordinates if name in r_hat},
         notes=[
             *(*table.notes, *notes, *done.notes, *fact_notes, *group_notes),
-            *_size_notes(pool, sampling, used),
+            *size_notes(pool, sampling, used),
         ],
     )
     index = pd.Index(points.rows + 1)
@@ -89,6 +89,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         {name: facts[name] for name in shown if name in facts},
         groups,
         margins,
+        find_origins(sources, points.rows),
     )
 
 
@@ -104,7 +105,7 @@ def _as_released_posterior(sources: Sources) -> Sources:
     return replace(sources, table=changed, origins=origins)
 
 
-def _sift_draws(
+def sift_draws(
     sources: Sources, roles: Roles, settings: ReadSettings, ledger: Ledger
 ) -> tuple[Pool, dict[str, float], list[str]]:
     columns = sources.table.columns
@@ -133,7 +134,7 @@ def _sift_draws(
         notes += [f"{origin.name}: {note}" if sources.origin_column else note for note in own_notes]
     ledger.leave_out(f"fail the condition {settings.where}", ~wanted)
     ledger.leave_out("weight 0", np.concatenate([draws.weights for draws in found]) == 0)
-    return Pool(sources.origins, found), r_hat, notes
+    return Pool(sources.origins, found, settings.weight_kind != "counts"), r_hat, notes
 
 
 def _check_rows(ledger: Ledger) -> None:
@@ -178,10 +179,10 @@ def _gather(columns: Columns, names: list[str], points: Points) -> Floats:
     return values
 
 
-def _size_notes(pool: Pool, sampling: Sampling, used: int) -> list[str]:
+def size_notes(pool: Pool, sampling: Sampling, used: int) -> list[str]:
     notes = []
     if merged := used - len(sampling.weights):
-        notes.append(f"Merged into weights: {counted(merged, 'row')} that repeat the row before.")
+        notes.append(f"Merged into weights: {counted(merged, 'row')} that copy another.")
     weighted = list(dict.fromkeys(filter(None, (draws.weight_column for draws in pool.draws))))
     if weighted or sampling.kind != "counts":
         rule = {

@@ -65,6 +65,8 @@ def find_draws(
         points = repeats.first_of_repeats(state, codes, certain)
     if points is not None and chains is None and may_be_chains:
         chains = chain_by_repeats(columns, points, notes)
+    if chains is None and settings.weight_kind != "counts":
+        points = repeats.first_of_copies(state)
     kind: WeightKind = "importance" if name or points is not None else "counts"
     return Draws(
         weights, name, "chain" if chains else settings.weight_kind or kind, chains, points, notes

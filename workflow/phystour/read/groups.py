@@ -67,6 +67,15 @@ def find_groups(
     return Groups(rule.title or title, list(map(str, titles)), merged[codes], derived), notes
 
 
+def find_origins(sources: Sources, rows: Ints) -> Groups | None:
+    starts = [origin.rows.start for origin in sources.origins]
+    present, codes = np.unique(np.searchsorted(starts, rows, "right") - 1, return_inverse=True)
+    if len(present) < 2:
+        return None
+    names = [sources.origins[number].name for number in present]
+    return Groups(sources.origin_column or "origin", names, codes, derived=False)
+
+
 def _default_column(labels: Columns, roles: Roles) -> str | None:
     named, texts = list[str](), list[str]()
     for name, column in labels.items():

@@ -1,17 +1,18 @@
 """The draws of all origins as one set of weighted rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
+from phystour.copies import find_copies
 from phystour.errors import InputError
 from phystour.names import WeightKind
 from phystour.read.draws import Draws
 from phystour.read.guesses import is_log_weight
 from phystour.read.origins import Origin
-from phystour.sampling import Sampling, describe_sampling, kish_size
+from phystour.sampling import Sampling, autocorrelation_sizes, independent_size, kish_size
 
 _FEWEST_EFFECTIVE_ROWS = 3
 
@@ -29,6 +30,7 @@ class Points:
 class Pool:
     origins: list[Origin]
     draws: list[Draws]
+    may_hold_copies: bool
 
     @property
     def kind(self) -> WeightKind:
@@ -58,6 +60,7 @@ class Pool:
 
     def sampling(self, points: Points, values: Floats) -> Sampling:
         """Each origin's size is its own: runs that differ are not chains that disagree."""
+        copies = find_copies(list(values.T)) if self.may_hold_copies else None
         share, variance, start = moments.shares(points.weights), 0.0, 0
         for origin, draws in zip(self.origins, self.draws, strict=True):
             count = int(
@@ -66,15 +69,19 @@ class Pool:
             own, start = slice(start, start + count), start + count
             if not count:
                 continue
-            _check_spread(points.weights[own], draws)
-            chains = points.chains[own] if draws.chains and points.chains is not None else None
-            part = describe_sampling(values[own], points.weights[own], draws.kind, chains)
-            if len(self.origins) == 1:
-                return part
-            variance += share[own].sum() ** 2 / part.effective_rows
-        pooled = Sampling(points.weights, self.kind, points.chains, float(1 / variance))
-        total = float(points.weights.sum())
-        return replace(pooled, effective_rows=total) if self.kind == "counts" else pooled
+            weights = points.weights[own]
+            _check_spread(weights, draws)
+            size = independent_size(weights, draws.kind, None if copies is None else copies[own])
+            if draws.chains and points.chains is not None:
+                sizes = autocorrelation_sizes(values[own], weights, points.chains[own])
+                size = min(size, sizes.min())
+            variance += share[own].sum() ** 2 / size
+        kind, total = self.kind, points.weights.sum()
+        if len(self.origins) > 1:
+            size = 1 / variance
+        if kind == "counts":
+            kind, size = ("counts", total) if np.isclose(size, total) else ("importance", size)
+        return Sampling(points.weights, kind, points.chains, float(size), copies)
 
 
 def _are_normalised(draws: Draws) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from phystour.arrays import Bools, Floats, Ints
+from phystour.copies import find_copies, refined
 from phystour.read.guesses import is_whole
 from phystour.read.table import is_numeric, numbers
 
@@ -38,6 +39,17 @@ def first_of_repeats(
     firsts = np.empty(len(order), np.int64)
     firsts[order] = order[~repeated][np.cumsum(~repeated) - 1]
     return firsts
+
+
+def first_of_copies(columns: Sequence[pd.Series]) -> Ints | None:
+    """Per row, the first row that it copies in every column; None when there is nothing to merge."""
+    numeric = sorted(filter(is_numeric, columns), key=lambda column: column.dtype.kind != "f")
+    if not numeric or (codes := find_copies([numbers(column) for column in numeric])) is None:
+        return None
+    for column in (column for column in columns if column.dtype.kind != "f"):
+        codes = refined(codes, pd.factorize(column, use_na_sentinel=False)[0])
+    _, firsts, which = np.unique(codes, return_index=True, return_inverse=True)
+    return firsts[which] if len(firsts) < len(codes) else None
 
 
 def _repeats_previous(columns: Sequence[pd.Series], order: Ints | None = None) -> Bools:

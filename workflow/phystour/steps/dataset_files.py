@@ -25,13 +25,17 @@ class Description:
     groups: Groups | None
     """Without its codes, which are in rows.parquet."""
     has_margins: bool
+    origins: Groups | None = None
 
 
 def write_dataset(folder: Path, dataset: Dataset) -> None:
     sampling, groups, margins = dataset.sampling, dataset.groups, dataset.margins
     rows = _row_table(dataset.values.index, sampling.weights, sampling.chains)
-    if groups is not None:
-        rows["group"] = pd.Categorical.from_codes(groups.codes, groups.names)
+    if sampling.copies is not None:
+        rows["copy_of"] = sampling.copies
+    for key, classes in (("group", groups), ("origin", dataset.origins)):
+        if classes is not None:
+            rows[key] = pd.Categorical.from_codes(classes.codes, classes.names)
     write_table(folder / "table.parquet", dataset.values.reset_index(drop=True))
     write_table(folder / "labels.parquet", dataset.labels.reset_index(drop=True))
     write_table(folder / "rows.parquet", rows)
@@ -44,8 +48,9 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
         dataset.facts,
         sampling.kind,
         sampling.effective_rows,
-        groups and replace(groups, codes=np.empty(0, np.int64)),
+        _without_codes(groups),
         margins is not None,
+        _without_codes(dataset.origins),
     )
     write_result(folder / "dataset.json", description)
 
@@ -55,24 +60,34 @@ def read_dataset(folder: Path) -> Dataset:
     rows = pd.read_parquet(folder / "rows.parquet")
     index = pd.Index(rows["row"].to_numpy())
     labels = pd.read_parquet(folder / "labels.parquet")
-    groups, margins = description.groups, None
-    if groups is not None:
-        codes = pd.Categorical(rows["group"], categories=groups.names).codes
-        groups = replace(groups, codes=codes.astype(np.int64))
+    margins = None
     if description.has_margins:
         margin_rows = pd.read_parquet(folder / "margins/rows.parquet")
         numbers = _read_numbers(folder / "margins/table.parquet")
         margins = Margins(numbers.set_axis(margin_rows["row"].to_numpy()), *_unpack(margin_rows))
     weights, chains = _unpack(rows)
+    copies = rows["copy_of"].to_numpy(copy=True) if "copy_of" in rows else None
     return Dataset(
         _read_numbers(folder / "table.parquet").set_axis(index),
-        Sampling(weights, description.weight_kind, chains, description.effective_rows),
+        Sampling(weights, description.weight_kind, chains, description.effective_rows, copies),
         labels.set_axis(index) if labels.shape[1] else pd.DataFrame(index=index),
         description.account,
         description.facts,
-        groups,
+        _with_codes(description.groups, rows, "group"),
         margins,
+        _with_codes(description.origins, rows, "origin"),
     )
+
+
+def _without_codes(groups: Groups | None) -> Groups | None:
+    return groups and replace(groups, codes=np.empty(0, np.int64))
+
+
+def _with_codes(groups: Groups | None, rows: pd.DataFrame, key: str) -> Groups | None:
+    if groups is None:
+        return None
+    codes = pd.Categorical(rows[key], categories=groups.names).codes
+    return replace(groups, codes=codes.astype(np.int64))
 
 
 def _row_table(index: pd.Index, weights: Floats, chains: Ints | None) -> pd.DataFrame:
