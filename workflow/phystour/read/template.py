@@ -69,6 +69,7 @@ def _column_lines(dataset: Dataset) -> list[str]:
         *_comment(f"Other columns: {others}.") * bool(others),
         _annotated("drop: []", "keep these out of every result"),
         _option(f"use: {_flow(dataset.columns[:3])}", "the coordinates; also X* and X1:X9"),
+        _option("missing: [-999]", "the numbers that mean no value, or false"),
         _option(f"log: {_flow([first])}", "analyse the logarithm"),
         _option(f"periodic: {_flow({last: '2pi'})}"),
         _option(f"bounds: {_flow({first: [0, None]})}"),

@@ -4,7 +4,7 @@ import math
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
 from phystour.settings.base import Settings
 
@@ -15,6 +15,17 @@ _MULTIPLE_OF_PI = re.compile(r"([-+]?)([\d.]*)\*?(?:pi|π)(?:/([1-9][\d.]*))?")
 
 def _as_list(given: Any) -> Any:
     return [given] if isinstance(given, str | int) else given
+
+
+def _as_codes(given: Any) -> Any:
+    if given is None or isinstance(given, bool):
+        return given is not False
+    codes = given if isinstance(given, list | tuple) else [given]
+    try:
+        # An infinite value is a gap anyway.
+        return [code for code in map(float, codes) if math.isfinite(code)]
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError("Give a list of numbers, such as [-999], or false.") from None
 
 
 def _as_number(given: Any) -> Any:
@@ -65,6 +76,10 @@ def _whole_latex(text: str) -> str:
 
 Names = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=str | list[str])]
 _Shown = Annotated[str, AfterValidator(_whole_latex)]
+_Codes = Annotated[
+    StrictBool | list[float],
+    BeforeValidator(_as_codes, json_schema_input_type=bool | float | list[float | str]),
+]
 _Limit = float | str | None
 _Bounds = Annotated[
     tuple[float | None, float | None],
@@ -87,6 +102,9 @@ class ColumnSettings(Settings):
     """The coordinates, in this order; other columns stay as labels. Default: by their roles."""
     drop: Names = Field(default_factory=list)
     """Columns to keep out of every result."""
+    missing: _Codes = True
+    """The numbers that mean "no value" in a column of measurements, such as `[-999]`; `false`
+    takes every number as it is. Default: conventional codes that stand apart in their column."""
     log: Names = Field(default_factory=list)
     """Columns to analyse as natural logarithms. Rows with a zero, a negative value or a rounding
     residue such as 1e-15 are left out."""
