@@ -26,8 +26,9 @@ def test_files_are_joined_by_column_name_and_labelled_by_origin(save, frame):
     assert load({"A": first, "B": second}, where="origin == 'B'").account.rows_used == 80
 
 
-def test_files_of_one_name_are_called_after_their_folders(save, frame):
-    assert load([save(frame, f"{run}/samples.csv") for run in "ab"]).groups.names == ["a", "b"]
+def test_files_of_one_name_are_numbered(save, frame):
+    data = load([save(frame, f"{run}/samples.csv") for run in "ab"])
+    assert data.groups.names == ["samples 1", "samples 2"]
 
 
 def test_normalised_weights_do_not_vanish_beside_plain_rows(save, frame):

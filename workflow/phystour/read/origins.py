@@ -131,12 +131,13 @@ def _with_metadata(table: Table, path: Path, decimal: str | None, head: bool) ->
 
 
 def _origin_names(parts: list[tuple[Source, str | None]], runs: list[Run]) -> list[str]:
+    """Never from a folder: its name is often a person's, and reports are passed on."""
     files = [dataset_name(run.root) for run in runs]
     tables = [table or "" for _, table in parts]
-    folders = [run.root.absolute().parent.name for run in runs]
-    choices = [files, tables, folders, [run.root.name for run in runs]]
-    fallback = [f"{file} {table}".strip() for file, table in zip(files, tables, strict=True)]
-    defaults = next((one for one in choices if all(one) and len(set(one)) == len(one)), fallback)
+    both = [f"{file} {table}".strip() for file, table in zip(files, tables, strict=True)]
+    numbered = [f"{name} {number}" for number, name in enumerate(both, 1)]
+    choices = [files, tables, [run.root.name for run in runs], both, numbered]
+    defaults = next(one for one in choices if all(one) and len(set(one)) == len(one))
     names: list[str] = []
     for (source, table), default in zip(parts, defaults, strict=True):
         shared = sum(other is source for other, _ in parts) > 1

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterable
 
+import pandas as pd
+
+from phystour.dataset import UNLISTED
 from phystour.errors import InputError, unknown_name
+from phystour.read import formulas
 from phystour.read.fetch import download_path
 from phystour.read.files import run_of
+from phystour.read.guesses import ROW_NUMBER
 from phystour.read.opening import has_quick_head
 from phystour.read.origins import read_sources
+from phystour.read.roles import assign_roles
 from phystour.read.selection import expand
 from phystour.read.syntax import parse
-from phystour.read.table import UnknownColumn
+from phystour.read.table import Table, UnknownColumn
+from phystour.settings.config import DatasetSettings
 from phystour.settings.reading import ReadSettings
 from phystour.settings.sources import Source
 
@@ -27,12 +34,38 @@ def check_columns(settings: ReadSettings, also: Iterable[str] = ()) -> None:
     try:
         if not all(map(_is_at_hand, filter(None, (*settings.source, settings.metadata)))):
             return
-        columns = read_sources(settings, head=True).table.columns
+        head = read_sources(settings, head=True).table
     except UnknownColumn:
         raise
     except InputError:
         return
-    check_names(settings, columns, also)
+    check_names(settings, head.columns, also)
+    if also and isinstance(settings, DatasetSettings):
+        _check_roles(settings, head)
+
+
+def _check_roles(settings: DatasetSettings, head: Table) -> None:
+    """Refuses only what further rows could not change."""
+    needed = settings.coordinates_named_by_stages()
+    try:
+        for name in settings.lookup:
+            head.columns[name] = pd.Series("name", range(head.rows), dtype="str")
+        for name, formula in settings.derive.items():
+            head.columns[name] = formulas.evaluate(formula, head.columns)
+        roles = assign_roles(head, settings)
+    except InputError:
+        return
+    for name in (*needed, *(settings.density or ())):
+        guess, is_filled = roles.of[name], head.columns[name].notna().any()
+        if is_filled and head.columns[name].dtype.kind not in "biuf":
+            raise InputError(f"'{needed.get(name, 'density')}' needs numbers, but {name} is text.")
+        is_firm = settings.columns.use is not None or (guess.firm and guess is not ROW_NUMBER)
+        is_certain = guess.reason == UNLISTED or (is_filled and is_firm)
+        if name in needed and guess.role != "coordinate" and is_certain:
+            raise InputError(
+                f"'{needed[name]}' needs the column {name} as a coordinate, but it is "
+                f"{guess.reason}. 'columns.use' or 'columns.roles' makes it one."
+            )
 
 
 def _is_at_hand(source: Source) -> bool:

@@ -7,18 +7,13 @@ import numpy as np
 import pandas as pd
 
 from phystour.arrays import Floats
-from phystour.dataset import UNLISTED, Dataset
+from phystour.dataset import Dataset
 from phystour.figures.animation_scene import Scene
 from phystour.prepare.preparation import Preparation
 
 # In standard deviations: a view that magnifies this 25 times is still right to 1e-4.
 _ROUNDING_ALLOWED = 4e-6
 _LARGEST_EXACT_INTEGER = 2**53
-
-
-def shared_labels(dataset: Dataset) -> list[str]:
-    """Whoever lists the columns to use does not expect the other measurements to be sent out."""
-    return [name for name in dataset.labels if dataset.dropped.get(name) != UNLISTED]
 
 
 def compact(column: Floats) -> np.ndarray:

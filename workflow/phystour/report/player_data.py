@@ -10,6 +10,7 @@ from phystour import palette
 from phystour.arrays import Ints
 from phystour.embed.results import Embeddings
 from phystour.figures.animation_scene import dot_opacity, set_scene
+from phystour.findings.outliers.naming import shared_labels
 from phystour.findings.outliers.result import Outliers
 from phystour.findings.views import Views
 from phystour.report import player_columns
@@ -29,6 +30,7 @@ class PlayerData:
     of_rows: int
     columns: list[str]
     """Every column of which the page holds values."""
+    weighted: bool
     embeddings: list[str]
     """Their titles."""
     destinations: list[str]
@@ -38,7 +40,7 @@ class PlayerData:
 def player_data(results: Results, settings: ReportSettings) -> PlayerData | None:
     """None when there is nothing to project, or the settings leave no room for rows."""
     dataset, preparation = results.dataset, results.preparation
-    labels = player_columns.shared_labels(dataset)
+    labels = shared_labels(dataset)
     room = min(settings.rows, settings.values // (len(dataset.columns) + len(labels)))
     if room < _FEWEST_ROWS or len(preparation.axes) < 2:
         return None
@@ -86,7 +88,10 @@ def player_data(results: Results, settings: ReportSettings) -> PlayerData | None
     }
     columns = list(dict.fromkeys([*dataset.columns, *labels, *titles]))
     names = [view["name"] for view in views]
-    return PlayerData(len(values), len(dataset.values), columns, [*embeddings], names, pack(tree))
+    weighted = bool(np.ptp(dataset.weights))
+    return PlayerData(
+        len(values), len(dataset.values), columns, weighted, [*embeddings], names, pack(tree)
+    )
 
 
 def _rows_that_fit(results: Results, room: int) -> Subsample:

@@ -1,9 +1,11 @@
 """A whole config: datasets, each with its stages, and what applies to them all."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WrapSerializer, model_validator
 
+from phystour.errors import suggest
 from phystour.names import TourKind
 from phystour.settings.base import AlsoAccepts, Settings, Switchable
 from phystour.settings.clusters import ClustersSettings
@@ -17,6 +19,11 @@ from phystour.settings.reading import ReadSettings
 from phystour.settings.relations import RelationsSettings
 from phystour.settings.report import AnimateSettings, ReportSettings
 from phystour.settings.tours import Plane, TourSettings
+
+_PATTERN = re.compile(r"[*?:–-]|\.\.")
+# The preparation's names for axes that are more than one column.
+_COMPONENT = re.compile(r"PC\d+")
+_MIXED_IN = re.compile(r" \((unit rows|whitened|unit rows, whitened)\)$")
 
 
 def _as_densities(given: Any) -> Any:
@@ -75,11 +82,37 @@ class DatasetSettings(ReadSettings):
     def _accept_a_bare_source(cls, given: Any) -> Any:
         return {"source": given} if isinstance(given, str) else given
 
-    def columns_named_by_stages(self) -> list[str]:
-        named = [*(self.density or ()), *(name for plane in self.planes.values() for name in plane)]
-        for stage in (self.relations, self.outliers):
-            named += stage.columns_named() if stage else []
+    @model_validator(mode="after")
+    def _has_the_columns_that_stages_name(self) -> Self:
+        """What is plain without the file. `read.preflight` checks patterns against its header."""
+        use, roles = self.columns.use, self.columns.roles
+        for name in self.columns_named_by_stages():
+            if name in self.columns.drop:
+                raise ValueError(f"The column {name} is needed, but it is in 'columns.drop'.")
+        if use is None or any(map(_PATTERN.search, (*use, *roles))):
+            return self
+        for name, setting in self.coordinates_named_by_stages().items():
+            if name not in use and roles.get(name) != "coordinate":
+                raise ValueError(
+                    f"'{setting}' needs the column {name}, which is not in 'columns.use'. "
+                    + suggest(name, use)
+                )
+        return self
+
+    def coordinates_named_by_stages(self) -> dict[str, str]:
+        """Column → the setting that needs it as a coordinate."""
+        named = {name: "planes" for plane in self.planes.values() for name in plane}
+        if self.relations:
+            named |= dict.fromkeys(self.relations.columns_named(), "relations.ask")
+        axis = self.tours.axis if self.tours and "radial" in self.tours.kinds else None
+        if axis and not _COMPONENT.fullmatch(axis):
+            is_mixed = self.prepare.unit_rows or self.prepare.rescale == "whiten"
+            named[_MIXED_IN.sub("", axis) if is_mixed else axis] = "tours.axis"
         return named
+
+    def columns_named_by_stages(self) -> list[str]:
+        labels = self.outliers.columns_named() if self.outliers else []
+        return [*(self.density or ()), *self.coordinates_named_by_stages(), *labels]
 
 
 class Config(Settings):

@@ -6,7 +6,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from phystour.arrays import Ints
-from phystour.dataset import Dataset
+from phystour.dataset import UNLISTED, Dataset
 from phystour.errors import unknown_name
 from phystour.findings.outliers.result import Crowd
 
@@ -50,12 +50,19 @@ class Namer:
         return {label: _text(cell) for label, cell in cells.items() if not pd.isna(cell)}
 
 
+def shared_labels(dataset: Dataset) -> list[str]:
+    """Whoever lists the columns to use does not expect the other measurements to be sent out."""
+    return [name for name in dataset.labels if dataset.dropped.get(name) != UNLISTED]
+
+
 def make_namer(dataset: Dataset, chosen: list[str]) -> Namer:
     """Unless labels are `chosen`, a name takes the first few that each tell more rows apart."""
-    labels, roles, groups = dataset.labels.copy(deep=False), dataset.account.roles, dataset.groups
+    roles, groups = dataset.account.roles, dataset.groups
+    labels = dataset.labels[shared_labels(dataset)]
     for label in chosen:
-        if label not in labels:
-            raise unknown_name("label column", label, labels.columns)
+        if label not in (*dataset.labels, *dataset.columns):
+            raise unknown_name("label column", label, dataset.labels.columns)
+        labels[label] = (dataset.labels if label in dataset.labels else dataset.values)[label]
     # A group's name says more than its code, unless it is only a number too.
     if groups and not groups.derived and any(map(str.isalpha, "".join(groups.names))):
         labels[groups.title] = pd.Categorical.from_codes(groups.codes, groups.names)
