@@ -73,7 +73,7 @@ def test_two_angles_that_go_round_together_keep_their_slope_and_scatter(tmp_path
     (law,) = run(tmp_path, frame, columns=circles)[1].relations
     assert law.terms["a"] == pytest.approx(-1, abs=0.003)
     assert law.scatter == pytest.approx(3, rel=0.1)
-    assert np.sqrt(np.mean(law.residual(frame) ** 2)) == pytest.approx(law.scatter)
+    assert np.sqrt(np.mean(law.residual(frame) ** 2)) == pytest.approx(law.scatter, rel=0.01)
     a = rng.uniform(0, 720, 2000)
     twice_round = pd.DataFrame({"a": a, "b": (a + rng.standard_normal(2000)) % 360})
     (finding,) = describe(run(tmp_path, twice_round, columns={"periodic": {"b": 360}})[1])

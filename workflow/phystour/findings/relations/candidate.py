@@ -6,7 +6,7 @@ from phystour.arrays import Floats
 from phystour.findings.relations.relation import Form
 
 SHORT = 3
-"""The most terms in an approximate relation that sets its target aside."""
+"""The most terms in a formula that is taken at a glance, and in a curve."""
 STRONG_R2 = 0.97
 # Loose enough for files that keep six digits.
 _EXACT = 3e-4
@@ -31,6 +31,8 @@ class Candidate:
     """A power law in exp(column) instead of the column."""
     loose_in_bulk: bool = False
     """Its scatter is negligible only beside the spread of a few huge values."""
+    leaves_noise: bool = False
+    """Its residual was examined, and holds no structure."""
 
     @property
     def r2(self) -> float:
@@ -42,4 +44,6 @@ class Candidate:
 
     @property
     def sets_aside(self) -> bool:
-        return self.exact or (len(self.columns) <= SHORT and self.r2 >= STRONG_R2)
+        """A long law may be no definition, but a thin direction of the cloud that holds a view."""
+        explained = len(self.columns) <= SHORT or self.leaves_noise
+        return self.exact or (explained and self.r2 >= STRONG_R2)

@@ -135,7 +135,7 @@ def _candidate(
     folds: Ints,
     intervals: int,
 ) -> Candidate:
-    y = fit.basis @ fit.spline.c + fit.residual
+    y = fit.basis @ fit.spline.coefficients + fit.residual
     products = fold_products(np.column_stack([fit.basis, y]), shares, folds)
     variance = held_out_variance(products, fit.penalty + 1e-14 * np.eye(len(fit.penalty)))
     spread = max(shares @ (y - shares @ y) ** 2, LEAST_UNEXPLAINED**2)

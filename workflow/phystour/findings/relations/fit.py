@@ -1,19 +1,21 @@
 """From a candidate to a Relation: coefficients in the user's units, with their errors."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from phystour import moments
 from phystour.arrays import Floats
 from phystour.findings.relations.candidate import LEAST_UNEXPLAINED, Candidate
 from phystour.findings.relations.formula import written
-from phystour.findings.relations.relation import LEAST_UNWRAPPED_R2, Curve, Relation
+from phystour.findings.relations.relation import LEAST_UNWRAPPED_R2, Curve, Relation, Rounded
+from phystour.findings.relations.rounding import Rounding, digits_of
 from phystour.findings.relations.spline import fit_spline, tangent_design
 from phystour.findings.relations.table import Table, fold_products, held_out_variance
-from phystour.sampling import kish_size
+from phystour.findings.relations.uncertainty import standard_errors
 
-_REPLICATES = 400
 _CURVE_POINTS = 200
 _UNWRAPPING_STEPS = 3
 # Farther from zero than this many standard deviations, a column is written about a pivot.
@@ -22,72 +24,121 @@ _LARGEST_LOGARITHM = 200.0
 
 
 def fit_relation(table: Table, candidate: Candidate) -> Relation:
+    """Its scatter is measured last, on the numbers that its formula prints."""
+    target, names = table.names[candidate.target], [table.names[at] for at in candidate.columns]
+    zeros = dict.fromkeys(names, 0.0)
+    blank = Relation(
+        target=target,
+        form="curve" if candidate.exponential else candidate.form,
+        terms=zeros,
+        constant=0.0,
+        errors=zeros,
+        r2=candidate.r2,
+        scatter=0.0,
+        exact=candidate.exact,
+        level=0.0,
+        pivots=zeros,
+        exponential=candidate.exponential,
+        cuts={name: table.cuts[name] for name in (target, *names) if name in table.cuts},
+        period=table.periods.get(target),
+    )
+    relation = (_curve if candidate.form == "curve" else _law)(table, candidate, blank)
+    values = table.values[:, [candidate.target, *candidate.columns]]
+    spread = table.spaces_of(candidate)[1].spread[candidate.target]
+    residual = relation.as_printed().residual(pd.DataFrame(values, columns=[target, *names]))
+    unexplained = math.sqrt(table.shares @ (residual / spread) ** 2)
+    # Unwrapping an angle changes its spread.
+    r2 = relation.r2 if relation.period else min(relation.r2, 1 - unexplained**2)
+    return written(replace(relation, scatter=float(unexplained * spread), r2=r2))
+
+
+def _law(table: Table, candidate: Candidate, blank: Relation) -> Relation:
     term_space, space = table.spaces_of(candidate)
-    target, columns, shares = candidate.target, list(candidate.columns), table.shares
-    x, y = table.standard(candidate)
+    target, columns = candidate.target, list(candidate.columns)
     centre, spread = term_space.centre[columns], term_space.spread[columns]
-    curve, r2, period = None, candidate.r2, table.periods.get(table.names[target])
-    if candidate.form == "curve":
-        fit = fit_spline(x, y, shares, candidate.coefficients, candidate.intervals)
-        slopes, residual, unit = fit.direction, fit.residual, spread[0]
-        errors = np.append(0, _errors(table, tangent_design(fit, x[:, 1:]), residual, len(x.T) - 1))
-    else:
-        design = np.column_stack([x, np.ones(len(y))])
-        if period and r2 >= LEAST_UNWRAPPED_R2:
-            y, r2 = _unwrapped(table, design, y, period / space.spread[target])
-        solution = np.linalg.lstsq(design * np.sqrt(shares)[:, None], y * np.sqrt(shares))[0]
-        slopes, residual, unit = solution[:-1], y - design @ solution, space.spread[target]
-        errors = _errors(table, design, residual, len(columns))
-    terms = slopes * unit / spread
+    unit, root_shares, r2 = space.spread[target], np.sqrt(table.shares), candidate.r2
+    x, y = table.standard(candidate)
+    design = np.column_stack([x, np.ones(len(y))])
+    if blank.period and r2 >= LEAST_UNWRAPPED_R2:
+        y, r2 = _unwrapped(table, design, y, blank.period / unit)
+    solution = np.linalg.lstsq(design * root_shares[:, None], y * root_shares)[0]
+    residual, terms = y - design @ solution, solution[:-1] * unit / spread
+    errors = standard_errors(table, design, residual, len(columns)) * unit / spread
     pivots = _pivots(candidate, centre, spread, terms)
     offsets = centre - (np.log(pivots) if _terms_in_logarithms(candidate) else pivots)
-    level = space.centre[target] - terms @ offsets
-    if period and candidate.form == "linear":
-        level += solution[-1] * unit
-    if candidate.form == "curve":
-        knots = np.unique(fit.spline.t)
-        grid = np.interp(np.linspace(0, len(knots) - 1, _CURVE_POINTS), range(len(knots)), knots)
-        values = space.centre[target] + space.spread[target] * fit.spline(grid)
-        # Each value counts once, or a heap of placeholders would be part of the bulk.
-        distinct, first = np.unique(fit.combination, return_index=True)
-        bulk = moments.quantiles(distinct, shares[first], [0.01, 0.99])
-        shift = terms @ offsets
-        curve, level, constant = Curve(grid * unit + shift, values, bulk * unit + shift), 0.0, 0.0
-    elif candidate.form == "power":
-        sign = np.sign(table.values[0, target])
-        # In awkward units the constant can lie beyond float64; `level` and `pivots` cannot.
+    mean = space.centre[target] + solution[-1] * unit
+
+    def level(terms: Floats, offsets: Floats) -> float:
+        if not blank.in_logarithms:
+            return float(mean - terms @ offsets)
+        # In awkward units the constant can lie beyond float64; the level at the pivots cannot.
         with np.errstate(over="ignore"):
-            level, constant = sign * np.exp([level, space.centre[target] - terms @ centre])
-    else:
-        constant = level - terms @ pivots
+            return float(np.sign(table.values[0, target]) * np.exp(mean - terms @ offsets))
 
-    names = [table.names[column] for column in columns]
-
-    def by_name(numbers: Floats) -> dict[str, float]:
-        return dict(zip(names, numbers.tolist(), strict=True))
-
-    used = (table.names[target], *names)
-    relation = Relation(
-        target=table.names[target],
-        form="curve" if candidate.exponential else candidate.form,
-        terms=by_name(terms),
-        constant=float(constant),
-        errors=by_name(errors * unit / spread),
+    # The floor keeps an exact law's 1/3 from running to 16 digits.
+    scatter = unit * max(np.linalg.norm(residual * root_shares), LEAST_UNEXPLAINED / 10)
+    rounding = Rounding.within(scatter, len(columns) + 1, exact=candidate.exact)
+    triangle = np.linalg.qr(x * root_shares[:, None], mode="r") * spread
+    printed, base = rounding.terms(terms, errors, triangle), 1.0
+    if candidate.exponential:
+        # Base 10 where that gives the rounder number, as it does for magnitudes.
+        decade = math.log(10)
+        in_decades = rounding.terms(terms / decade, errors / decade, triangle * decade)
+        if len(digits_of(in_decades[0])) < len(digits_of(printed[0])) - 1:
+            printed, base = in_decades, decade
+    round_level = rounding.factor if blank.in_logarithms else rounding.constant
+    printed_level = round_level(level(base * printed, offsets))
+    return replace(
+        blank,
+        terms=_by_name(blank, terms),
+        constant=level(terms, centre),
+        errors=_by_name(blank, errors),
         r2=r2,
-        scatter=float(np.sqrt(shares @ residual**2) * space.spread[target]),
-        exact=candidate.exact,
-        level=float(level),
-        pivots=by_name(pivots),
-        exponential=candidate.exponential,
-        curve=curve,
-        cuts={name: table.cuts[name] for name in used if name in table.cuts},
-        period=period,
+        level=level(terms, offsets),
+        pivots=_by_name(blank, pivots),
+        rounded=Rounded(_texts(blank, printed), digits_of(printed_level), decimal=base != 1),
     )
-    # A curve's scatter is in the target's units, but its terms are in the first column's.
-    tolerance = math.sqrt(1 - r2) * unit
-    # A curve absorbs any shift of its argument.
-    reach = spread if curve else np.hypot(spread, offsets)
-    return written(relation, by_name(reach), tolerance)
+
+
+def _curve(table: Table, candidate: Candidate, blank: Relation) -> Relation:
+    """The spline is fitted to the rounded combination, so its table belongs to the formula."""
+    space, shares, columns = table.spaces["linear"], table.shares, list(candidate.columns)
+    x, y = table.standard(candidate)
+    fit = fit_spline(x, y, shares, candidate.coefficients, candidate.intervals)
+    unit = space.spread[columns[0]]
+    per_unit = space.spread[columns] / unit
+    terms, errors, free = fit.direction / per_unit, np.zeros(len(columns)), len(columns) - 1
+    if free:
+        design = tangent_design(fit, x[:, 1:])
+        errors[1:] = standard_errors(table, design, fit.residual, free) / per_unit[1:]
+        # With the spline's columns first, the corner holds what it cannot make up for.
+        weighted = np.roll(design, -free, axis=1) * np.sqrt(shares)[:, None]
+        triangle = np.linalg.qr(weighted, mode="r")[-free:, -free:] * per_unit[1:]
+        rounding = Rounding.within(math.sqrt(fit.variance), free, exact=False)
+        terms[1:] = rounding.terms(terms[1:], errors[1:], triangle)
+        fit = fit_spline(x, y, shares, terms * per_unit, candidate.intervals)
+    knots = np.unique(fit.spline.knots)
+    grid = np.interp(np.linspace(0, len(knots) - 1, _CURVE_POINTS), range(len(knots)), knots)
+    values = space.centre[candidate.target] + space.spread[candidate.target] * fit.spline(grid)
+    # Each value counts once, or a heap of zeros would be most of the bulk.
+    distinct, first = np.unique(fit.combination, return_index=True)
+    bulk = moments.quantiles(distinct, shares[first], [0.01, 0.99])
+    shift = terms @ space.centre[columns]
+    return replace(
+        blank,
+        terms=_by_name(blank, terms),
+        errors=_by_name(blank, errors),
+        curve=Curve(grid * unit + shift, values, bulk * unit + shift),
+        rounded=Rounded(_texts(blank, terms), "0"),
+    )
+
+
+def _by_name(relation: Relation, numbers: Floats) -> dict[str, float]:
+    return dict(zip(relation.terms, numbers.tolist(), strict=True))
+
+
+def _texts(relation: Relation, numbers: Floats) -> dict[str, str]:
+    return {name: digits_of(number) for name, number in _by_name(relation, numbers).items()}
 
 
 def _unwrapped(table: Table, design: Floats, y: Floats, period: float) -> tuple[Floats, float]:
@@ -109,8 +160,6 @@ def _terms_in_logarithms(candidate: Candidate) -> bool:
 
 def _pivots(candidate: Candidate, centre: Floats, spread: Floats, terms: Floats) -> Floats:
     """Round values near the columns' centres, so that a formula survives rounding its terms."""
-    if candidate.form == "curve":
-        return np.zeros(len(centre))
     if _terms_in_logarithms(candidate):
         if candidate.exact and np.abs(terms) @ np.abs(centre) < _LARGEST_LOGARITHM:
             return np.ones(len(centre))
@@ -123,22 +172,3 @@ def _pivots(candidate: Candidate, centre: Floats, spread: Floats, terms: Floats)
 
 def _rounded(value: float, spread: float) -> float:
     return round(float(value), -math.floor(math.log10(spread)))
-
-
-def _errors(table: Table, design: Floats, residual: Floats, count: int) -> Floats:
-    """Standard errors of the first `count` coefficients, by a Bayesian bootstrap (Rubin, 1981)
-    of whole blocks (Carlstein, 1986)."""
-    if not count:
-        return np.empty(0)
-    order = np.argsort(table.blocks, kind="stable")
-    weighted = (np.column_stack([design, residual]) * np.sqrt(table.shares)[:, None])[order]
-    blocks = np.split(weighted, np.flatnonzero(np.diff(table.blocks[order])) + 1)
-    products = np.array([block[:, :-1].T @ block for block in blocks])
-    multipliers = np.random.default_rng(table.seed).exponential(size=(_REPLICATES, len(blocks)))
-    replicates = np.tensordot(multipliers, products, axes=1)
-    ridge = 1e-14 * np.eye(design.shape[1])
-    shifts = np.linalg.solve(replicates[..., :-1] + ridge, replicates[..., -1:])[:, :count, 0]
-    # With few blocks the spread comes out too small, and is itself uncertain.
-    independent = kish_size(np.bincount(table.blocks, table.shares).astype(np.float64))
-    correction = independent / max(independent - 2 * count - 4, 1)
-    return shifts.std(axis=0) * np.sqrt(max(correction, 1)) * table.error_scale

@@ -1,17 +1,12 @@
-"""A relation as plain text and as LaTeX, with the digits that matter."""
+"""A relation as plain text and as LaTeX."""
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
 
-from phystour.findings.relations.relation import Relation, Rounded
+from phystour.findings.relations.relation import Relation
+from phystour.findings.relations.rounding import digits_of
 
-# Rounding one number may move the prediction by this share of the scatter.
-_ROUNDING_SHARE = 0.1
-_EXACT_DIGITS = 1e-8
-# A term of an exact law that does less than this share of the tolerance is rounding noise.
-_IDLE = 1e-6
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "_%&#${} "}
     | {"\\": r"\backslash{}", "^": r"\wedge{}", "~": r"\sim{}"}
@@ -33,34 +28,8 @@ class _Notation:
 _PLAIN = _Notation(str, str, " ", " × ", "≈", "{}^{}", "({})", "exp")
 
 
-def written(relation: Relation, reach: dict[str, float], tolerance: float) -> Relation:
-    """With its formula. `reach` is how far each column typically lies from its pivot, and
-    `tolerance` the scatter, both as they enter the sum of terms."""
-    terms, steps = {}, {}
-    for name, term in relation.terms.items():
-        error = relation.errors[name]
-        if relation.exact:
-            # Coarser than the error, so that 0.4999999 reads 0.5.
-            steps[name] = 50 * max(error, _EXACT_DIGITS * abs(term))
-        else:
-            steps[name] = min(error or math.inf, _ROUNDING_SHARE * tolerance / reach[name])
-        idle = relation.exact and abs(term) * reach[name] < _IDLE * tolerance
-        terms[name] = "0" if idle else _number(term, steps[name], fewest_digits=2)
-    step = _ROUNDING_SHARE * tolerance
-    if relation.exact:
-        step = sum(steps[name] * reach[name] for name in terms)
-    if relation.in_logarithms:
-        level = _number(relation.level, step * abs(relation.level), fewest_digits=2)
-    else:
-        level = _number(relation.level, step, fewest_digits=0)
-    decimal = False
-    if relation.exponential:
-        # Base 10 where that gives the rounder number, as it does for magnitudes.
-        ((name, term),) = relation.terms.items()
-        in_decades = _number(term / math.log(10), steps[name] / math.log(10), fewest_digits=2)
-        decimal = len(in_decades) < len(terms[name]) - 1
-        terms = {name: in_decades} if decimal else terms
-    relation = replace(relation, rounded=Rounded(terms, level, decimal))
+def written(relation: Relation) -> Relation:
+    """With its formula, from its rounded numbers."""
     return labelled(replace(relation, formula=_write(relation, _PLAIN)), {})
 
 
@@ -100,18 +69,6 @@ def _latex_number(number: str) -> str:
     if not exponent:
         return number
     return ("" if mantissa == "1" else mantissa + r" \times ") + f"10^{{{int(exponent)}}}"
-
-
-def _number(value: float, step: float, fewest_digits: int) -> str:
-    """Rounded to a power of ten no larger than `step`, without trailing zeros."""
-    if value == 0 or not step > 0:
-        return f"{value:.15g}"
-    if abs(value) < step / 2 and not fewest_digits:
-        return "0"
-    magnitude = math.floor(math.log10(abs(value)))
-    digits = min(max(magnitude - math.floor(math.log10(step)) + 1, fewest_digits), 15)
-    rounded = round(value, digits - 1 - magnitude) + 0.0
-    return f"{rounded:.{max(digits, 6)}g}"
 
 
 def _write(relation: Relation, notation: _Notation) -> str:
@@ -162,14 +119,17 @@ def _product(exponents: dict[str, str], pivots: dict[str, float], notation: _Not
 def _factor(name: str, exponent: str, pivot: float, notation: _Notation) -> str:
     base = _operand(name, notation)
     if pivot != 1:
-        base = notation.brackets.format(f"{base}/{notation.number(f'{pivot:.15g}')}")
+        divisor = notation.number(digits_of(pivot))
+        # x/2 × 10³ would read as 500 x.
+        divisor = notation.brackets.format(divisor) if notation.cross in divisor else divisor
+        base = notation.brackets.format(f"{base}/{divisor}")
     return base if exponent == "1" else notation.power.format(base, notation.number(exponent))
 
 
 def _shifted(name: str, pivot: float, notation: _Notation) -> str:
     if pivot == 0:
         return _operand(name, notation)
-    shift = f"{'-' if pivot > 0 else '+'} {notation.number(f'{abs(pivot):.15g}')}"
+    shift = f"{'-' if pivot > 0 else '+'} {notation.number(digits_of(abs(pivot), 15))}"
     return notation.brackets.format(f"{_operand(name, notation)} {shift}")
 
 

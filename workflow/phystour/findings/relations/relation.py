@@ -1,6 +1,7 @@
 """One column described by others, as it is stored and as the Python interface returns it."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -64,7 +65,8 @@ class Relation:
     r2: float
     """On held-out rows; of the target's logarithm for a power law."""
     scatter: float
-    """Root-mean-square residual, in the target's units; of its logarithm for a power law."""
+    """Root-mean-square residual of the formula as it is printed, in the target's units; of its
+    logarithm for a power law."""
     exact: bool
     level: float
     pivots: dict[str, float]
@@ -96,6 +98,12 @@ class Relation:
             return False
         return self.form == "linear" or abs(sum(self.terms.values()) - 1) < 0.05
 
+    def as_printed(self) -> "Relation":
+        """It predicts from the digits that `formula` and `latex` show."""
+        base = math.log(10) if self.rounded.decimal else 1.0
+        terms = {name: base * float(text) for name, text in self.rounded.terms.items()}
+        return replace(self, terms=terms, level=float(self.rounded.level))
+
     def column(self, frame: pd.DataFrame, name: str) -> Floats:
         if name not in frame:
             raise InputError(f"The relation for '{self.target}' needs the column '{name}'.")
@@ -113,7 +121,7 @@ class Relation:
         return np.sum(parts, axis=0)
 
     def residual(self, frame: pd.DataFrame) -> Floats:
-        """What `scatter` measures."""
+        """Data minus prediction; in logarithms where `scatter` is."""
         target, predicted = self.column(frame, self.target), self.predict(frame)
         if self.in_logarithms:
             return np.log(target / predicted)
@@ -143,3 +151,8 @@ class Relations:
 
 def figure_name(position: int) -> str:
     return f"relation-{position + 1}"
+
+
+def cut_decimals(cut: Cut) -> int:
+    """A cut is made where its printed digits say, or the rows beside it would be a period off."""
+    return 3 - math.floor(math.log10(cut.period))

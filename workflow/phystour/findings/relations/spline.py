@@ -4,7 +4,6 @@ cubic B-splines and Gauss–Newton steps on the direction."""
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.interpolate import BSpline
 
 from phystour import moments
 from phystour.arrays import Floats
@@ -16,17 +15,50 @@ _SETTLED = 0.005
 
 
 @dataclass(frozen=True)
+class Spline:
+    knots: Floats
+    coefficients: Floats
+
+    def __call__(self, points: Floats) -> Floats:
+        return b_splines(self.knots, points, _DEGREE) @ self.coefficients
+
+    def slopes(self, points: Floats) -> Floats:
+        inner = self.knots[1:-1]
+        steps = _DEGREE * np.diff(self.coefficients) / (inner[_DEGREE:] - inner[:-_DEGREE])
+        return b_splines(inner, points, _DEGREE - 1) @ steps
+
+
+@dataclass(frozen=True)
 class SplineFit:
     direction: Floats
     combination: Floats
-    spline: BSpline
+    spline: Spline
     basis: Floats
     penalty: Floats
     residual: Floats
     variance: float
 
     def slopes(self) -> Floats:
-        return self.spline(self.combination, nu=1)
+        return self.spline.slopes(self.combination)
+
+
+def b_splines(knots: Floats, points: Floats, degree: int) -> Floats:
+    """Points × basis functions, by de Boor's (1972) recurrence. Importing SciPy's takes longer
+    than the whole search of a small table."""
+    count = len(knots) - degree - 1
+    piece = (knots.searchsorted(points, side="right") - 1).clip(degree, count - 1)
+    below = points - knots[piece - np.arange(degree)[:, None]]
+    above = knots[piece + np.arange(1, degree + 1)[:, None]] - points
+    values = np.zeros((degree + 1, len(points)))
+    values[0] = 1
+    for order in range(1, degree + 1):
+        left, right = below[order - 1 :: -1], above[:order]
+        scaled = values[:order] / (left + right)
+        values[:order] = scaled * right
+        values[1 : order + 1] += scaled * left
+    basis = np.zeros((len(points), count))
+    basis[np.arange(len(points)), piece + np.arange(-degree, 1)[:, None]] = values
+    return basis
 
 
 def fit_spline(
@@ -39,14 +71,13 @@ def fit_spline(
     inner = np.unique(moments.quantiles(combination, shares, levels))
     inner = inner[(inner > low) & (inner < high)]
     knots = np.pad([low, *inner, max(high, low + 1e-9)], _DEGREE, mode="edge")
-    identity = np.eye(len(knots) - _DEGREE - 1)
-    basis = BSpline.construct_fast(knots, identity, _DEGREE)(combination)
-    differences = np.diff(identity, axis=0)
+    basis = b_splines(knots, combination, _DEGREE)
+    differences = np.diff(np.eye(basis.shape[1]), axis=0)
     penalty = _SMOOTHING / len(y) * differences.T @ differences
     weighted = basis.T * shares
     coefficients = np.linalg.solve(weighted @ basis + penalty, weighted @ y)
     residual = y - basis @ coefficients
-    spline = BSpline.construct_fast(knots, coefficients, _DEGREE)
+    spline = Spline(knots, coefficients)
     return SplineFit(
         direction, combination, spline, basis, penalty, residual, float(shares @ residual**2)
     )

@@ -7,8 +7,9 @@ import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats
-from phystour.findings.relations.candidate import LEAST_UNEXPLAINED, Candidate
+from phystour.findings.relations.candidate import LEAST_UNEXPLAINED, SHORT, STRONG_R2, Candidate
 from phystour.findings.relations.relation import Form
+from phystour.findings.relations.residual import is_plain_noise
 from phystour.findings.relations.table import Table, fold_products, held_out_variance
 
 _RIDGE = 1e-14
@@ -36,13 +37,19 @@ def assess(table: Table, target: int, form: Form, columns: Sequence[int]) -> Can
     unexplained = max(held_out_variance(products, ridge), LEAST_UNEXPLAINED**2) ** 0.5
     cost = np.log(unexplained) + space.cost_offset[target]
     law = Candidate(target, form, tuple(terms), unexplained, float(cost), coefficients)
-    return replace(law, loose_in_bulk=_loose_in_bulk(table, law)) if law.exact else law
+    if law.exact:
+        law = replace(law, loose_in_bulk=_loose_in_bulk(table, law))
+    if len(terms) > SHORT and law.r2 >= STRONG_R2 and not law.exact:
+        x, y = table.standard(law, table.curve_rows)
+        size = min(table.size, len(y))
+        noise = is_plain_noise(y - x @ coefficients, x, table.curve_shares, size)
+        law = replace(law, leaves_noise=noise)
+    return law
 
 
 def _loose_in_bulk(table: Table, law: Candidate) -> bool:
-    rows, standard = table.curve_rows, table.spaces[law.form].standard
-    y = standard[rows, law.target]
-    residual = y - standard[rows[:, None], law.columns] @ law.coefficients
+    x, y = table.standard(law, table.curve_rows)
+    residual = y - x @ law.coefficients
     spread, scatter = (
         np.ptp(moments.quantiles(one, table.curve_shares, [0.25, 0.75])) for one in (y, residual)
     )

@@ -1,13 +1,13 @@
 """The rows on which relations are sought, as they are and in logarithms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
 from phystour.findings.relations.candidate import Candidate
-from phystour.findings.relations.relation import Form
+from phystour.findings.relations.relation import Form, cut_decimals
 from phystour.prepare.preparation import Cut
 from phystour.sampling import Sampling, kish_size
 from phystour.subsample import subsample
@@ -62,10 +62,13 @@ class Table:
         target = self.spaces["power" if candidate.form == "power" else "linear"]
         return self.spaces["linear"] if candidate.exponential else target, target
 
-    def standard(self, candidate: Candidate) -> tuple[Floats, Floats]:
+    def standard(self, candidate: Candidate, rows: Ints | None = None) -> tuple[Floats, Floats]:
         """Its standardised terms and target."""
         terms, target = self.spaces_of(candidate)
-        return terms.standard[:, candidate.columns], target.standard[:, candidate.target]
+        if rows is None:
+            return terms.standard[:, candidate.columns], target.standard[:, candidate.target]
+        x = terms.standard[rows[:, None], candidate.columns]
+        return x, target.standard[rows, candidate.target]
 
 
 def make_table(
@@ -79,7 +82,7 @@ def make_table(
     positive, negative = (lowest > 0) & ~periodic, (highest < 0) & ~periodic
     periods = {name: cut.period for name, cut in cuts.items()}
     cuts = {
-        name: cut
+        name: replace(cut, start=round(cut.start, cut_decimals(cut)))
         for name, low, high in zip(names, lowest, highest, strict=True)
         if (cut := cuts.get(name)) and not cut.start <= low <= high < cut.start + cut.period
     }

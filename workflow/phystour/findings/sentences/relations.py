@@ -6,7 +6,13 @@ import numpy as np
 
 from phystour.arrays import Floats
 from phystour.findings.finding import Finding
-from phystour.findings.relations.relation import Curve, Relation, Relations, figure_name
+from phystour.findings.relations.relation import (
+    Curve,
+    Relation,
+    Relations,
+    cut_decimals,
+    figure_name,
+)
 from phystour.findings.sentences.wording import listed
 
 _WEAK_R2 = 0.5
@@ -46,17 +52,20 @@ def quality(relation: Relation) -> str:
     wrapped, cuts = [], dict(relation.cuts)
     if relation.period and relation.form == "linear":
         cuts.pop(relation.target, None)
-        wrapped.append(f"{relation.target} modulo {relation.period:.4g}")
+        wrapped.append(f"{relation.target} modulo {_period(relation.period)}")
     for name, cut in cuts.items():
-        decimals = 3 - math.floor(math.log10(cut.period))
-        low, high = (round(cut.start + end, decimals) for end in (0, cut.period))
+        low, high = (round(cut.start + end, cut_decimals(cut)) for end in (0, cut.period))
         wrapped.append(f"{name} wrapped into [{low:.15g}, {high:.15g})")
     return ", ".join([_fit(relation), *wrapped])
 
 
+def _period(period: float) -> str:
+    return {math.pi / 2: "π/2", math.pi: "π", math.tau: "2π"}.get(period, f"{period:.15g}")
+
+
 def _fit(relation: Relation) -> str:
     if relation.exact:
-        decades = math.floor(0.01 - math.log10(1 - relation.r2) / 2)
+        decades = math.floor(1e-3 - math.log10(1 - relation.r2) / 2)
         return f"exact to 1 part in {10**decades:,} of its spread"
     if not relation.in_logarithms:
         scatter = f"{float(f'{relation.scatter:.2g}'):g}"
@@ -110,8 +119,8 @@ def _sentence(relation: Relation) -> str:
     sentence = f"{relation.formula} ({quality(relation)})."
     for other in relation.alternatives if len(relation.terms) <= 2 else ():
         same_kind = other.target == relation.target and other.form != "curve"
-        if same_kind and other.terms.keys() != relation.terms.keys():
-            return f"{sentence} The data also allow {other.formula}."
+        if same_kind and not other.terms.keys() <= relation.terms.keys():
+            return f"{sentence} The data also allow {other.formula} ({quality(other)})."
     return sentence
 
 
