@@ -10,17 +10,16 @@ import numpy as np
 from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.embed import mds, tsne, umap
-from phystour.embed.neighbours import Neighbours, find_neighbours, place_beside, preservation
+from phystour.embed.neighbours import Neighbours, find_neighbours, preservation
 from phystour.embed.results import Embedding, Embeddings
 from phystour.prepare.pca import principal_axes
-from phystour.sampling import identical_rows, kish_size
+from phystour.sampling import identical_rows
 from phystour.settings.embed import EmbedSettings
-from phystour.subsample import subsample
 
-_FEWEST_ROWS = 10
+_MIN_ROWS = 10
 _SCORED_NEIGHBOURS = 10
-# Below this ratio of effective to actual rows, ignoring the weights would distort the picture.
-_NEARLY_EQUAL_WEIGHTS = 0.8
+# As a share of a column's spread.
+_RESOLUTION = 1e-6
 
 
 @dataclass(frozen=True)
@@ -35,34 +34,28 @@ class _Method:
 def embed(
     table: Floats, weights: Floats, settings: EmbedSettings, seed: int, threads: int = 1
 ) -> tuple[dict[str, Floats], Embeddings]:
-    """Name → a position for every row, and the account. Identical rows are embedded once."""
-    rng = np.random.default_rng(seed)
-    codes = identical_rows(table)
-    distinct = table[np.unique(codes, return_index=True)[1]]
-    if table.shape[1] < 3 or len(distinct) < _FEWEST_ROWS:
-        why = f"they need at least 3 columns and {_FEWEST_ROWS} distinct rows"
+    """Name → a position for every row, and the account. Only PCA takes the weights."""
+    rng, notes = np.random.default_rng(seed), list[str]()
+    _, firsts, codes = np.unique(_places(table), return_index=True, return_inverse=True)
+    if table.shape[1] < 3 or len(firsts) < _MIN_ROWS:
+        why = f"they need at least 3 columns and {_MIN_ROWS} distinct rows"
         return {}, Embeddings([], 0, [f"Embeddings were skipped: {why}."])
     # The libraries hold some distances in single precision.
-    distinct = (distinct - distinct.mean(axis=0)) / np.ptp(distinct, axis=0).max()
-    chosen, notes = _rows_to_fit(distinct, codes, weights, rng)
-    fitted, rest = distinct[chosen], np.setdiff1d(np.arange(len(distinct)), chosen)
+    table = (table - moments.mean(table, weights)) / np.ptp(table, axis=0).max()
+    fitted, flat = table[firsts], _leading_components(table, weights)[firsts]
 
     perplexities = _perplexities(settings, len(fitted), notes)
     scored = min(_SCORED_NEIGHBOURS, len(fitted) // 4)
     needed = [scored, *map(tsne.neighbours_needed, perplexities)]
     needed += [settings.umap.neighbours] if settings.umap else []
     neighbours = find_neighbours(fitted, min(max(needed), len(fitted) - 1), threads)
-    methods = list(_methods(fitted, neighbours, perplexities, settings, rng, threads, notes))
+    methods = list(_methods(fitted, flat, neighbours, perplexities, settings, rng, threads, notes))
     with ThreadPoolExecutor(threads) as pool:
         layouts = list(pool.map(lambda method: method.run(), methods))
 
     pictures, embeddings = {}, []
     for method, layout in zip(methods, layouts, strict=True):
-        picture = np.empty((len(distinct), 2))
-        picture[chosen] = layout
-        if len(rest):
-            picture[rest] = place_beside(fitted, layout, distinct[rest])
-        pictures[method.name] = picture[codes]
+        pictures[method.name] = layout[codes]
         score = preservation(neighbours, layout, scored)
         embeddings.append(
             Embedding(method.name, method.method, method.title, method.settings, score)
@@ -70,18 +63,17 @@ def embed(
     return pictures, Embeddings(embeddings, scored, notes)
 
 
-def _rows_to_fit(
-    distinct: Floats, codes: Ints, weights: Floats, rng: np.random.Generator
-) -> tuple[Ints, list[str]]:
-    merged = moments.totals(codes, weights)
-    size = max(round(kish_size(merged)), len(distinct) // 4, 10 * _FEWEST_ROWS)
-    if size >= _NEARLY_EQUAL_WEIGHTS * len(distinct):
-        return np.arange(len(distinct)), []
-    rows = subsample(distinct, merged, size, rng).rows
-    return rows, [
-        f"Embeddings take no weights, so they were fitted to {len(rows):,} rows drawn by weight; "
-        "the other rows are placed among their nearest fitted rows."
-    ]
+def _places(table: Floats) -> Ints:
+    """A number per point in space. Rows at one point, copies or not, would form an island."""
+    offsets = table - np.median(table, axis=0)
+    spread = np.median(np.abs(offsets), axis=0)
+    spread = np.where(spread > _RESOLUTION * table.std(axis=0), spread, table.std(axis=0))
+    return identical_rows(np.rint(offsets / np.where(spread > 0, _RESOLUTION * spread, 1)))
+
+
+def _leading_components(table: Floats, weights: Floats) -> Floats:
+    directions = principal_axes(moments.covariance(table, weights))[1][:, :2]
+    return np.pad(table @ directions, ((0, 0), (0, 2 - directions.shape[1])))
 
 
 def _perplexities(settings: EmbedSettings, rows: int, notes: list[str]) -> list[float]:
@@ -94,6 +86,7 @@ def _perplexities(settings: EmbedSettings, rows: int, notes: list[str]) -> list[
 
 def _methods(
     table: Floats,
+    flat: Floats,
     neighbours: Neighbours,
     perplexities: list[float],
     settings: EmbedSettings,
@@ -101,9 +94,6 @@ def _methods(
     threads: int,
     notes: list[str],
 ) -> Iterator[_Method]:
-    directions = principal_axes(moments.covariance(table, np.ones(len(table))))[1][:, :2]
-    flat = np.zeros((len(table), 2))
-    flat[:, : directions.shape[1]] = (table - table.mean(axis=0)) @ directions
     seed = int(rng.integers(2**31))
     yield _Method("pca", "pca", "PCA", {}, lambda: flat)
     for perplexity in perplexities:

@@ -6,14 +6,14 @@ from knncolle import FindKnnResults as Neighbours
 
 from phystour.arrays import Floats
 
-_MOST_ROWS_SEARCHED_EXACTLY = 15_000
+_MAX_ROWS_SEARCHED_EXACTLY = 15_000
 
 
 def find_neighbours(table: Floats, count: int, threads: int) -> Neighbours:
     """Nearest first, without the row itself. Large tables use HNSW (Malkov and Yashunin, 2020)."""
     if table.shape[1] <= 4:
         method = knncolle.VptreeParameters()
-    elif len(table) <= _MOST_ROWS_SEARCHED_EXACTLY:
+    elif len(table) <= _MAX_ROWS_SEARCHED_EXACTLY:
         method = knncolle.KmknnParameters()
     else:
         method = knncolle.HnswParameters(ef_construction=100, ef_search=count + 10)
@@ -29,11 +29,3 @@ def preservation(neighbours: Neighbours, picture: Floats, count: int) -> float:
     """The mean share of a row's `count` nearest rows that stay so (Lee and Verleysen, 2009)."""
     after = find_neighbours(picture, count, threads=1).index
     return float((neighbours.index[:, :count, None] == after[:, None, :]).any(axis=2).mean())
-
-
-def place_beside(fitted: Floats, picture: Floats, others: Floats) -> Floats:
-    """Positions for rows that an embedding did not see, from their nearest fitted rows."""
-    index = knncolle.build_index(knncolle.KmknnParameters(), np.ascontiguousarray(fitted))
-    found = knncolle.query_knn(index, np.ascontiguousarray(others), min(3, len(fitted)))
-    # Neighbours may lie on two islands; the median never lands in the sea between them.
-    return np.median(picture[found.index], axis=1)

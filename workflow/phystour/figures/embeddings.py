@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from phystour.embed.results import Embedding, Embeddings
@@ -30,6 +31,8 @@ def draw(results: Results) -> Iterator[Plate]:
         axes.set_title(f"{embedding.title}\nkeeps {embedding.preservation:.0%} of neighbours")
     group_legend(figure, groups)
     used = " ".join(_settings_used(one) for one in stored.embeddings if one.settings)
+    if np.ptp(results.dataset.weights):
+        used = f"Fainter points weigh less; only PCA lets the weights shape the picture. {used}"
     caption = (
         f"Each panel flattens the prepared table, and says how many of a row's {stored.neighbours} "
         "nearest neighbours are still its nearest in the picture. In t-SNE and UMAP, the size of "

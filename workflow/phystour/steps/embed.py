@@ -1,6 +1,5 @@
 """The rows that are drawn → their positions under t-SNE, UMAP and MDS."""
 
-import numpy as np
 import pandas as pd
 
 from phystour.embed.embed import embed as embed_table
@@ -13,15 +12,11 @@ from phystour.storage import write_result, write_table
 def run(job: Job, embed: EmbedSettings) -> None:
     results = Results(job)
     sample, table = results.sample, results.sample_prepared
-    own_weights, rows = results.dataset.weights[sample.rows], results.dataset.values.index
-    columns = {"row": rows[sample.rows].to_numpy()}
+    columns = {"row": results.dataset.values.index[sample.rows].to_numpy()}
     del results
     if table.shape[1] > 2:
         progress(f"Embedding {len(table):,} rows.")
-    # Light rows were drawn by weight and now count alike; rare and extreme ones count as they do.
-    drawn = sample.weights[sample.weights > own_weights]
-    weights = np.maximum(own_weights, np.median(drawn)) if len(drawn) else own_weights
-    pictures, embeddings = embed_table(table, weights, embed, job.seed, job.threads)
+    pictures, embeddings = embed_table(table, sample.weights, embed, job.seed, job.threads)
     for name, picture in pictures.items():
         columns[f"{name}_1"], columns[f"{name}_2"] = picture.T
     write_table(job.folder / "embeddings.parquet", pd.DataFrame(columns))
