@@ -174,3 +174,21 @@ def test_a_link_wins_over_an_address_that_is_about_to_be_written(open_page, plan
     reader.until("player => player.motion.at === 1")
     assert reader.projection() == pytest.approx(results.prepared @ view.prepared_basis, abs=1e-4)
     assert reader.page.url.endswith(f"view={view.name}")
+
+
+def test_the_download_gives_every_column_a_name_of_its_own(open_page):
+    users = ["group", "row", "weight", "input_row", "sample_weight", "cluster"]
+    names = open_page().evaluate(
+        """async (users) => {
+            const { allColumns } = await import("player/columns.js");
+            return allColumns({
+                rowNumbers: [1],
+                groupings: [{ name: "group" }, { name: "cluster" }],
+                labels: [],
+                coordinates: users.map((name) => ({ name })),
+                weights: [0.5],
+            }).map(({ name }) => name);
+        }""",
+        users,
+    )
+    assert names == ["input_row_", "group_", "cluster_", *users, "sample_weight_"]
