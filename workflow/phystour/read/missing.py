@@ -56,8 +56,8 @@ def mask_missing_codes(table: Table, settings: ReadSettings) -> None:
     for name in _measurements(table, settings, list(found)) if found else ():
         gaps = np.isin(numbers(table.columns[name]), found[name])
         table.columns[name] = table.columns[name].mask(gaps)
-        codes = " or ".join(f"{code:.15g}" for code in map(_as_typed, found[name]))
-        described.append(f"{codes} in {name} ({gaps.sum():,})")
+        typed = " or ".join(f"{code:.15g}" for code in map(_as_typed, found[name]))
+        described.append(f"{typed} in {name} ({gaps.sum():,})")
     if described:
         advice = " 'columns.missing' gives other codes, or false for none." * (given is True)
         table.notes.append(f"Read as missing values: {listed(described, most=30)}.{advice}")

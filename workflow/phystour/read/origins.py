@@ -93,7 +93,8 @@ def _read_one(settings: ReadSettings, run: Run, chosen: str | None, head: bool) 
     if names and len(set(names)) < len(names):
         raise InputError("'columns.names' gives two columns the same name.")
     text_options = settings.separator, settings.decimal, settings.header
-    table = read_run(run, Request(run.root, run.root.name, chosen, *text_options, names, head))
+    request = Request(run.root, run.root.name, chosen, *text_options, names, head)
+    table = read_run(run, replace(request, whole_chains=settings.burn_in is not None))
     if run.kind == "file" and not (names or settings.weight is not None or settings.header == 0):
         check_is_no_bare_chain(run.root.name, table)
     if names is not None and list(table.columns) != names:
