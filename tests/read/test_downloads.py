@@ -11,6 +11,7 @@ import pytest
 from phystour import InputError, load
 
 CONTENT = b"a,b\n1.5,2\n2.5,7\n4.5,3\n"
+OTHER = CONTENT.replace(b",3", b",9")
 DIGEST = sha256(CONTENT).hexdigest()
 
 
@@ -23,7 +24,8 @@ class Handler(BaseHTTPRequestHandler):
             self.send_response(200)
             self.send_header("Content-Length", str(len(CONTENT)))
             self.end_headers()
-            self.wfile.write(CONTENT[:9] if "cut" in self.path else CONTENT)
+            content = OTHER if "other" in self.path else CONTENT
+            self.wfile.write(content[:9] if "cut" in self.path else content)
 
     def log_message(self, *arguments):
         pass
@@ -51,19 +53,40 @@ def test_a_file_is_fetched_once_under_its_own_name(server, cache):
     written = cache.stat().st_mtime_ns
     assert load(source).columns == ["a", "b"]
     assert (len(server.asked), cache.stat().st_mtime_ns) == (1, written)
-    assert [file.name for file in cache.iterdir()] == ["my run.csv"]
+    assert list(cache.rglob("*.*")) == [cache / DIGEST[:16] / "my run.csv"]
 
 
 def test_another_file_of_that_name_is_not_overwritten(server, cache, save):
     own = save("mine", "cache/t.csv")
-    with pytest.raises(InputError, match="does not have the sha256"):
-        load({"url": f"http://{server.host}/t.csv", "sha256": DIGEST})
-    assert (own.read_text(), server.asked) == ("mine", [])
+    assert load({"url": f"http://{server.host}/t.csv", "sha256": DIGEST}).columns == ["a", "b"]
+    assert own.read_text() == "mine"
+
+
+def test_addresses_that_end_alike_are_both_kept(server, cache):
+    sources = [
+        {"url": f"http://{server.host}/{path}", "sha256": sha256(content).hexdigest()}
+        for path, content in [
+            ("one.csv/content", CONTENT),
+            ("other.csv/content", OTHER),
+            ("other/one.csv", OTHER),
+        ]
+    ]
+    for source, last in zip(sources * 2, [3, 9, 9] * 2, strict=True):
+        assert load(source).values["b"].iloc[-1] == last
+    assert len(server.asked) == 3
+    assert load(sources[:2]).groups.names == ["one", "other"]
+
+
+@pytest.mark.parametrize("name", ["content", "t.csv"])
+def test_a_file_in_the_data_folder_is_found(server, cache, save, name):
+    save(CONTENT, f"cache/{name}")
+    data = load({"url": f"http://{server.host}/t.csv/content", "sha256": DIGEST})
+    assert (data.columns, server.asked) == (["a", "b"], [])
 
 
 def test_a_name_cannot_leave_the_folder(server, cache):
     load({"url": f"http://{server.host}/..%2F..%2Ft.csv", "sha256": DIGEST})
-    assert list(cache.parent.rglob("*.csv")) == [cache / "t.csv"]
+    assert list(cache.parent.rglob("*.csv")) == [cache / DIGEST[:16] / "t.csv"]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from phystour.settings.columns import ColumnSettings
 
 _TURN = 2 * math.pi
 _DEGREES = ("deg", "degree", "degrees", "°")
-_LONGITUDE = re.compile(r"ra|raj2000|ra_icrs|l|glon|ecl_lon", re.IGNORECASE)
+_LONGITUDE = re.compile(r"(.*\.)?(ra|radeg|_?raj2000|ra_icrs|l|_?glon|ecl_lon)", re.IGNORECASE)
 
 # The names and ranges that LALInference, bilby and PESummary share.
 _GRAVITATIONAL_WAVE_NAMES = re.compile(

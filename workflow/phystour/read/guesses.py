@@ -12,11 +12,18 @@ from phystour.arrays import Floats
 from phystour.read.table import Columns, Table, is_numeric, numbers
 
 _SAMPLE_ROWS = 2000
-_SMALLEST_FAMILY = 20
+_MIN_FAMILY = 20
 _FAMILY_SHARE = 0.8
 
-_WEIGHT = re.compile(r"((sample|importance|posterior|event|evt|gen|mc|total)_?)?(weights?|wgt)")
-_LOG_WEIGHT = re.compile(r"(log|ln)_?(weights?|wt)")
+_WEIGHT = re.compile(
+    r"((sample|importance|post(erior)?|(mc_?)?event|evt|gen|mc|total)_?)?(weights?|wgt)"
+    # sPlot's weights, as analysts and RooStats name them.
+    r"|(.*_)?s_?weights?(_.*)?|n?_?(sig|signal|bkg|background)\w*_sw"
+)
+_LOG_WEIGHT = re.compile(r"(log|ln)_?(weights?|wts?)")
+_SHORT_LOG_WEIGHT = re.compile(r"(log|ln)_?ws?")
+_NEGATED = re.compile(r"(minus|neg|[mn]_?l).*")
+_NO_LOG_LIKELIHOOD = re.compile(r".*(prior|birth|m(ax|in)$|star|vol|err).*|likelihood|posterior")
 _LIKELIHOOD = re.compile(
     r"(minus|neg|negative|delta|d|m|n)?_?2?_?"
     r"((log|ln)_?(lik|like|likelihood|lhood|post|posterior|prior|prob|probability)s?(_.*)?"
@@ -33,7 +40,7 @@ _SAMPLER = re.compile(
 )
 _COUNTER = re.compile(
     r"unnamed.*|(index_)?level_\d+|row(_?(number|num|no|names?))?|step|iter|iteration|cycle|draw"
-    r"|sample|index|idx|nr|no|entry"
+    r"|sample|index|idx|nr|no|recno|entry"
 )
 _IDENTIFIER = re.compile(
     r"(.*_)?(id|ids|uid|objid|index|idx|name|designation)|id_.*|(obj|source|spec|target|event)\w*id"
@@ -72,14 +79,30 @@ def plain_name(name: str) -> str:
     return re.sub(r"\W+", "_", spaced.lower()).lstrip("_")
 
 
+def is_weight(name: str) -> bool:
+    """By its name alone. logW is also a line's width, and w a parameter of dark energy."""
+    return any(pattern.fullmatch(plain_name(name)) for pattern in (_WEIGHT, _LOG_WEIGHT))
+
+
 def is_log_weight(name: str) -> bool:
-    return name == "log_w" or _LOG_WEIGHT.fullmatch(plain_name(name)) is not None
+    """Of a column that is known to hold weights."""
+    return any(pattern.fullmatch(plain_name(name)) for pattern in (_LOG_WEIGHT, _SHORT_LOG_WEIGHT))
+
+
+def log_likelihood_sign(name: str, others: Collection[str]) -> float:
+    """The factor that makes a column ln L or the log-posterior, and 0 for any other column."""
+    plain = plain_name(name)
+    if not _is_likelihood(name, plain, others) or _NO_LOG_LIKELIHOOD.fullmatch(plain):
+        return 0
+    if _CHI_SQUARED.fullmatch(plain) or re.search("2_?l|deviance", plain):
+        return -0.5
+    return -1 if _NEGATED.fullmatch(plain) or name.startswith("-") else 1
 
 
 def parameters_named_like_weights(names: Collection[str]) -> dict[str, str]:
     """Roles for a format that stores no weights, where `weight` is one of the model's."""
     named = (name for name in names if re.match(r"weights?(_|$)", plain_name(name)))
-    return dict.fromkeys([*named, *filter(_is_weight, names)], "coordinate")
+    return dict.fromkeys([*named, *filter(is_weight, names)], "coordinate")
 
 
 def names_rows_or_classes(name: str) -> bool:
@@ -117,7 +140,7 @@ def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
         reason = "true or false" if column.dtype.kind == "b" else "text"
         return BY_ROLE["identifier"] if distinct else Guess("label", reason)
     # Without nautilus's log_l beside it, log_w is more likely a width.
-    if _is_weight(name) and (name != "log_w" or "log_l" in columns):
+    if is_weight(name) or (name == "log_w" and "log_l" in columns):
         return WEIGHT
     if _is_likelihood(name, plain, columns):
         return LIKELIHOOD
@@ -139,11 +162,7 @@ def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
     return COORDINATE
 
 
-def _is_weight(name: str) -> bool:
-    return bool(_WEIGHT.fullmatch(plain_name(name))) or is_log_weight(name)
-
-
-def _is_likelihood(name: str, plain: str, columns: Columns) -> bool:
+def _is_likelihood(name: str, plain: str, columns: Collection[str]) -> bool:
     """Beside chi1, chi2 is a spin; beside logTeff, logL is a luminosity; logP is a period."""
     if _CHI_SQUARED.fullmatch(plain):
         return "chi2" not in name or name.replace("chi2", "chi1") not in columns
@@ -166,14 +185,14 @@ def _beside_a_vector(columns: Columns, names: list[str], whole: set[str]) -> dic
     """When a table is nearly all X1, X2, …, a column whose values recur describes the rows."""
     stems = {name: re.sub(r"\d+\]?$", "", name) for name in names if name not in whole}
     stem, size = next(iter(Counter(stems.values()).most_common(1)), ("", 0))
-    if size < max(_SMALLEST_FAMILY, _FAMILY_SHARE * len(names)):
+    if size < max(_MIN_FAMILY, _FAMILY_SHARE * len(names)):
         return {}
     family = [name for name in names if stems.get(name) == stem]
 
     def variety(name: str) -> int:
         return int(columns[name].iloc[: 10 * _SAMPLE_ROWS].nunique())
 
-    usual = np.median([variety(name) for name in family[:_SMALLEST_FAMILY]])
+    usual = np.median([variety(name) for name in family[:_MIN_FAMILY]])
     guess = Guess("label", f"describes the rows of {family[0]} … {family[-1]}", firm=False)
     others = (name for name in names if stems.get(name) != stem)
     return {name: guess for name in others if variety(name) < usual / 2}

@@ -14,17 +14,22 @@ from typing import Any, BinaryIO
 
 from phystour.errors import InputError
 from phystour.read import limits
-from phystour.read.formats import arrays, arrow, astro, nested
+from phystour.read.formats import arrays, arrow, astro, astro_text, nested
 from phystour.read.formats.anesthetic import read_anesthetic
 from phystour.read.formats.chain_files import read_getdist, read_lone_chain
 from phystour.read.formats.cmdstan import read_cmdstan
 from phystour.read.formats.cosmosis import read_cosmosis
+from phystour.read.formats.dead_points import with_dead_points_weighted
+from phystour.read.formats.fits import read_fits
 from phystour.read.formats.hdf5 import read_hdf5
+from phystour.read.formats.hepdata import read_hepdata
 from phystour.read.formats.json_tables import read_json
+from phystour.read.formats.npz import read_npz
 from phystour.read.formats.r_data import read_r
 from phystour.read.formats.root import read_root
 from phystour.read.formats.text import read_text
-from phystour.read.runs import Run
+from phystour.read.formats.vizier import read_vizier
+from phystour.read.runs import COSMOSIS_HEADER, Run
 from phystour.read.table import Request, Table
 
 Reader = Callable[[Request], Table]
@@ -38,9 +43,9 @@ _READERS: dict[bytes, Reader] = {
     rb"PAR1[\x00-\x1f]": arrow.read_parquet,
     rb"ARROW1\0": arrow.read_feather,
     rb"\x89HDF": read_hdf5,
-    rb"SIMPLE  =": astro.read_fits,
+    rb"SIMPLE  =": read_fits,
     rb"\x93NUMPY": arrays.read_npy,
-    rb"PK\x03\x04": arrays.read_npz,
+    rb"PK\x03\x04": read_npz,
     rb"root\0": read_root,
     rb"RD[XA]\d\n|X\n\0": read_r,
     rb"# %ECSV": astro.read_ecsv,
@@ -48,8 +53,16 @@ _READERS: dict[bytes, Reader] = {
     rb'\s*(\{\s*("|\})|\[\s*[\[{\]])': read_json,
     rb"(#.*\n)*# stan_version": lambda request: read_cmdstan([request]),
     rb"#\s*weight\s+minuslogpost\s": read_lone_chain,
-    rb"#[\w.]+--\S+\t": read_cosmosis,
+    COSMOSIS_HEADER: lambda request: read_cosmosis([request]),
     rb",,.*\n(labels,,.*\n)?,weights,,": read_anesthetic,
+}
+# Text that the general reader takes if the user says where its names are.
+_DIALECTS: dict[bytes, Reader] = {
+    astro_text.IPAC_HEADER: astro_text.read_ipac,
+    astro_text.CDS_HEADER: astro_text.read_cds,
+    astro_text.SEXTRACTOR_HEADER: astro_text.read_sextractor,
+    rb"(?:#.*\n|\r?\n)*?#(RESOURCE=|Table\t)": read_vizier,
+    rb"#: ": read_hepdata,
 }
 _REFUSALS = {
     rb"\x80[\x02-\x05]|\([dl]p0\n|c\w+(\.\w+)*\n\w+\np0\n": (
@@ -61,7 +74,15 @@ _REFUSALS = {
     rb"(?i)\s*<(!doctype )?html": "is a web page, not a table. Download the raw file",
     rb"version https://git-lfs": "is a Git LFS pointer. Fetch the data with 'git lfs pull'",
 }
-_READ_WHOLE = (read_json, read_r, astro.read_ecsv, astro.read_votable, arrays.read_npz)
+_READ_WHOLE = (
+    read_json,
+    read_r,
+    astro.read_ecsv,
+    astro.read_votable,
+    read_npz,
+    *_DIALECTS.values(),
+)
+_HEAD_BYTES = 2**17
 _QUICK_BYTES = 20_000_000
 
 
@@ -79,14 +100,19 @@ def read_run(run: Run, asked: Request) -> Table:
             table = nested.read_multinest(run, requests)
         elif run.kind == "cmdstan":
             table = read_cmdstan(requests)
+        elif run.kind == "cosmosis":
+            table = read_cosmosis(requests)
+        elif "ReadMe" in run.extras and asked.header is None and asked.names is None:
+            table = astro_text.read_cds(requests[0], run.extras["ReadMe"])
         else:
             table = _reader_for(requests[0])(requests[0])
+        table = with_dead_points_weighted(_with_masks_applied(table))
     if asked.table is not None and table.chosen is None:
         raise InputError(f"'table' is set, but {asked.name} holds just one table.")
     limits.check_shape(asked.name, table.rows, len(table.columns))
     if not table.rows:
         raise InputError(f"{asked.name} has no rows.")
-    return _with_masks_applied(table)
+    return table
 
 
 def _with_masks_applied(table: Table) -> Table:
@@ -106,7 +132,8 @@ def has_quick_head(run: Run) -> bool:
     with _as_input_errors(path.name):
         if path.stat().st_size < _QUICK_BYTES:
             return True
-        return not _matching(_PACKED, path) and _matching(_READERS, path) not in _READ_WHOLE
+        reader = _matching(_READERS | _DIALECTS, path)
+        return not _matching(_PACKED, path) and reader not in _READ_WHOLE
 
 
 def _reader_for(request: Request) -> Reader:
@@ -114,12 +141,13 @@ def _reader_for(request: Request) -> Reader:
         raise InputError(f"{request.name} is empty.")
     if refusal := _matching(_REFUSALS, request.path):
         raise InputError(f"{request.name} {refusal}.")
-    return _matching(_READERS, request.path) or read_text
+    readers = _READERS | _DIALECTS if request.header is None else _READERS
+    return _matching(readers, request.path) or read_text
 
 
 def _matching(by_pattern: dict[bytes, Any], path: Path) -> Any:
     with path.open("rb") as file:
-        head = file.read(4096).removeprefix(b"\xef\xbb\xbf")
+        head = file.read(_HEAD_BYTES).removeprefix(b"\xef\xbb\xbf")
     return next((value for pattern, value in by_pattern.items() if re.match(pattern, head)), None)
 
 

@@ -20,8 +20,8 @@ from phystour.read.selection import expand, expand_keys, matching
 from phystour.read.table import Table, is_numeric
 from phystour.settings.reading import ReadSettings
 
-_FEWEST_FRACTIONS = 5
-_LEAST_NUMERIC_SHARE = 0.1
+_MIN_FRACTIONS = 5
+_MIN_NUMERIC_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def _stray_text(table: Table, name: str) -> int | None:
     numeric, filled = texts.filter(cells.look_like_numbers(texts)), len(texts) - texts.null_count
     # Labels can be whole numbers or a few fractions, but many fractions are measurements.
     fractions = pc.count_distinct(numeric.filter(pc.match_substring_regex(numeric, "[.,]"))).as_py()
-    measured = fractions >= _FEWEST_FRACTIONS and len(numeric) >= _LEAST_NUMERIC_SHARE * filled
+    measured = fractions >= _MIN_FRACTIONS and len(numeric) >= _MIN_NUMERIC_SHARE * filled
     if 2 * len(numeric) <= filled and not measured:
         return None
     readable = (cells.are_numbers(texts, decimal) for decimal in ".,")

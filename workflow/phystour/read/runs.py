@@ -1,15 +1,20 @@
 """Which files belong to one run of a sampler. Standard library only: every parse calls this."""
 
 import re
+import zlib
 from codecs import BOM_UTF8
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Literal
 
 from phystour.errors import InputError, suggest
 
-RunKind = Literal["file", "getdist", "polychord", "multinest", "cmdstan"]
+RunKind = Literal["file", "getdist", "polychord", "multinest", "cmdstan", "cosmosis"]
 
+# A header of some hundred long names comes before the settings that tell a format.
+_HEAD_BYTES = 2**16
 _GETDIST_EXTRAS = (".paramnames", ".ranges", ".updated.yaml", ".input.yaml", ".properties.ini")
 _MULTINEST_FILES = ("ev.dat", "phys_live.points", "post_equal_weights.dat", "stats.dat")
 _ENDINGS = (
@@ -22,8 +27,15 @@ CHAIN_ENDING = r"[._](\d+)\.txt(?:\.gz)?"
 # CmdStanR puts six random hexadecimal digits after the chain's number.
 _STAN_ENDING = r"[_-]?(\d{1,3})(?:-[0-9a-f]{6})?\.csv"
 _COBAYA_HEADER = re.compile(rb"^[#\s]*weight\s+minuslogpost\s", re.MULTILINE)
+COSMOSIS_HEADER = rb"#[\w.]+--\S+\t"
+# Only these samplers write a file for each process; other numbered files are separate runs.
+_COSMOSIS_MPI = re.compile(rb"^#sampler=(metropolis|pymc)\s", re.MULTILINE)
 # Files are chains of one run only if they fit the same model to the same data in the same way.
 _STAN_FIT = re.compile(rb"^# (?:model = |method = |data\s+#\s+file = ).*", re.MULTILINE)
+
+_CDS_DESCRIPTION = re.compile(
+    r"^Byte-by-byte Description of file:(.*)\n(?>(?:.*\n)*?-{20,}\s*\n){3}", re.I | re.M
+)
 
 
 @dataclass(frozen=True)
@@ -40,7 +52,7 @@ class Run:
 
     def only(self, path: Path) -> "Run":
         """One chain of several."""
-        chosen = self.kind in ("getdist", "cmdstan") and path in self.tables
+        chosen = self.kind in ("getdist", "cmdstan", "cosmosis") and path in self.tables
         return replace(self, root=path, tables=(path,)) if chosen else self
 
 
@@ -52,7 +64,7 @@ def find_run(path: Path) -> Run:
         if path.is_dir():
             return _only_run_in(path)
         if path.is_file():
-            return Run("file", path, (path,), _projector_metadata(path))
+            return Run("file", path, (path,), _projector_metadata(path) or _cds_readme(path))
         beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from None
@@ -66,6 +78,9 @@ def _sampler_run(path: Path) -> Run | None:
         roots = [name, f"{name}_", f"{name}-"] if path.parent.is_dir() and name else []
     elif _STAN_FIT.search(head := _head(path)) and b"stan_version" in head:
         return _stan_run(path)
+    elif re.match(COSMOSIS_HEADER, head):
+        run = _cosmosis_run(path.parent, re.sub(f"{CHAIN_ENDING}$", "", name), numbered=True)
+        return run if run and path in run.tables else Run("cosmosis", path, (path,))
     else:
         roots = [name.removesuffix(ending) for ending in _ENDINGS if name.endswith(ending)]
         if name.endswith((".txt", ".txt.gz")):
@@ -74,7 +89,8 @@ def _sampler_run(path: Path) -> Run | None:
                 roots.append(re.sub(f"{CHAIN_ENDING}$", "", name))
             roots.append(stem)
     for root in roots:
-        if run := _nested_run(path.parent, root) or _getdist_run(path.parent, root):
+        run = _cosmosis_run(path.parent, root) or _nested_run(path.parent, root)
+        if run := run or _getdist_run(path.parent, root):
             # A table that only shares a run's root is not one of its chains.
             if name.endswith(_ENDINGS) or path in run.tables or not path.is_file():
                 return run
@@ -102,9 +118,7 @@ def _nested_run(folder: Path, root: str) -> Run | None:
 
 
 def _getdist_run(folder: Path, root: str) -> Run | None:
-    chains = _numbered(folder, root, CHAIN_ENDING)
-    # A packed copy beside a chain is no second chain.
-    chains = tuple(one for one in chains if one.with_suffix("") not in chains)
+    chains = _numbered_chains(folder, root)
     chains = chains or tuple(_existing(folder, root, (".txt", ".txt.gz")).values())[:1]
     extras = _existing(folder, root, _GETDIST_EXTRAS)
     if not chains or not (extras or _COBAYA_HEADER.search(_head(chains[0]))):
@@ -112,6 +126,19 @@ def _getdist_run(folder: Path, root: str) -> Run | None:
     if root.endswith("_"):
         extras |= _existing(folder, "", ("log.param",))
     return Run("getdist", folder / root, chains, extras)
+
+
+def _cosmosis_run(folder: Path, root: str, numbered: bool = False) -> Run | None:
+    for path in () if numbered else _existing(folder, root, (".txt", ".txt.gz")).values():
+        if re.match(COSMOSIS_HEADER, _head(path)):
+            return Run("cosmosis", path, (path,))
+    heads = {path: _head(path) for path in _numbered_chains(folder, root)}
+    chains = [path for path, head in heads.items() if _COSMOSIS_MPI.search(head)]
+    # Files with other columns are from other runs.
+    if len({heads[path].splitlines()[0] for path in chains}) != 1:
+        return None
+    unstarted = [path for path, head in heads.items() if not head]
+    return Run("cosmosis", folder / root, (*chains, *unstarted))
 
 
 def _stan_run(path: Path) -> Run:
@@ -146,6 +173,29 @@ def _projector_metadata(path: Path) -> dict[str, Path]:
     return next(({"metadata": file} for file in beside if file.is_file()), {})
 
 
+def _cds_readme(path: Path) -> dict[str, Path]:
+    """The CDS describes the fixed columns of a catalogue's files in its ReadMe."""
+    readme = path.with_name("ReadMe")
+    if path == readme or not readme.is_file():
+        return {}
+    described = cds_description(readme.read_text(errors="replace"), path.name)
+    return {"ReadMe": readme} if described else {}
+
+
+def cds_description(readme: str, name: str) -> str | None:
+    """The part that describes this file: a title, then the columns between three rules."""
+    for part in _CDS_DESCRIPTION.finditer(readme):
+        if any(fnmatch(name.removesuffix(".gz"), one) for one in re.findall(r"[^\s,]+", part[1])):
+            return part[0]
+    return None
+
+
+def _numbered_chains(folder: Path, root: str) -> tuple[Path, ...]:
+    chains = _numbered(folder, root, CHAIN_ENDING)
+    # A packed copy beside a chain is no second chain.
+    return tuple(one for one in chains if one.with_suffix("") not in chains)
+
+
 def _existing(folder: Path, root: str, endings: tuple[str, ...]) -> dict[str, Path]:
     return {end: folder / (root + end) for end in endings if (folder / (root + end)).is_file()}
 
@@ -158,4 +208,9 @@ def _numbered(folder: Path, root: str, ending: str) -> tuple[Path, ...]:
 
 def _head(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(4096).removeprefix(BOM_UTF8)
+        head = file.read(_HEAD_BYTES)
+    if head.startswith(b"\x1f\x8b"):
+        # A damaged file is for its reader to report.
+        with suppress(zlib.error):
+            head = zlib.decompressobj(wbits=31).decompress(head, _HEAD_BYTES)
+    return head.removeprefix(BOM_UTF8)

@@ -17,7 +17,8 @@ from phystour.read import limits
 
 Columns = dict[str, pd.Series]
 Provenance = Literal["table", "raw_chains", "chains", "nested", "posterior"]
-"""`raw_chains` still have their burn-in; a `posterior` is a released set of samples."""
+"""`raw_chains` still have their burn-in; a `posterior` is a released set of samples. The weighted
+points of a grid count as `nested`: both are in order, and neither is a chain."""
 
 HEAD_ROWS = 100
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from phystour.arrays import Floats
 from phystour.errors import InputError
+from phystour.read.formats.dead_points import check_are_no_dead_points
 from phystour.read.guesses import WEIGHT, is_log_weight, plain_name
 from phystour.read.roles import Roles
 from phystour.read.table import Columns, SettingNeeded, Table, is_numeric, listed, numbers
@@ -30,6 +31,10 @@ def weight_column(
             "weight",
             named[0],
         )
+    dropped = any(roles.found[name] is WEIGHT for name in roles.dropped)
+    if not (named or dropped or about.chain or settings.chain):
+        parameters = sum(guess.role == "coordinate" for guess in roles.found.values())
+        check_are_no_dead_points(columns, parameters)
     return next(iter(exact or named), None)
 
 

@@ -1,27 +1,21 @@
-"""NumPy arrays as columns, and the .npy and .npz files that hold them."""
+"""NumPy arrays as columns, and the .npy files that hold them."""
 
-import zipfile
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 
 from phystour.errors import InputError
-from phystour.read import limits
 from phystour.read.table import (
     Columns,
     Request,
     Table,
     check_shapes,
-    choose_table,
     default_names,
     free_name,
     listed,
 )
-
-ALL_ARRAYS = "columns"
 
 
 def from_arrays(format_name: str, arrays: Mapping[str, Any]) -> Table:
@@ -64,43 +58,12 @@ def skipped_note(names: list[str]) -> list[str]:
 
 def read_npy(request: Request) -> Table:
     with request.path.open("rb") as file:
-        shape, dtype = _array_header(file)
-    _check_array(request, shape, dtype)
+        shape, dtype = array_header(file)
+    check_array(request, shape, dtype)
     return from_array("NumPy array", np.load(request.path, mmap_mode="r")[request.rows])
 
 
-def read_npz(request: Request) -> Table:
-    with zipfile.ZipFile(request.path) as archive:
-        if not all(name.endswith(".npy") for name in archive.namelist()):
-            raise InputError(
-                f"{request.name} is a spreadsheet or a zip archive. Save or unpack it as CSV."
-            )
-        limits.check_bytes(request.name, sum(member.file_size for member in archive.infolist()))
-        headers = {}
-        for member in archive.namelist():
-            with archive.open(member) as file:
-                headers[member.removesuffix(".npy")] = _array_header(file)
-    tables = [name for name, (shape, dtype) in headers.items() if len(shape) > 1 or dtype.names]
-    lengths = {name: shape[0] for name, (shape, _) in headers.items() if shape}
-    longest = max(lengths.values(), default=0)
-    # Arrays as long as each other are one table when one of them is a plain column.
-    together = [name for name, length in lengths.items() if length == longest]
-    joined = not set(together) <= set(tables)
-    if joined and request.table is None:
-        tables = [name for name in tables if name not in together]
-    chosen = choose_table(request, [ALL_ARRAYS] * joined + tables)
-    names = together if joined and chosen == ALL_ARRAYS else [chosen]
-    for name in names:
-        _check_array(request, *headers[name])
-    with np.load(request.path, allow_pickle=False) as arrays:
-        if chosen in names:
-            return replace(from_array("NumPy archive", arrays[chosen]), chosen=chosen)
-        table = from_arrays("NumPy archive", {name: arrays[name] for name in names})
-    others = skipped_note([name for name in headers if name not in names])
-    return replace(table, chosen=chosen, notes=table.notes + others)
-
-
-def _array_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
+def array_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
     layout = np.lib.format
     first = layout.read_magic(file) == (1, 0)
     shape, _, dtype = (layout.read_array_header_1_0 if first else layout.read_array_header_2_0)(
@@ -109,7 +72,7 @@ def _array_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
     return shape, dtype
 
 
-def _check_array(request: Request, shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
+def check_array(request: Request, shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
     if dtype.hasobject:
         raise InputError(
             f"{request.name} holds pickled Python objects, which can run code and are never "

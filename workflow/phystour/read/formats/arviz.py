@@ -17,14 +17,20 @@ _STATISTICS = ("lp", "energy", "diverging")
 def read_arviz(request: Request, groups: dict[str, Any]) -> Table:
     chosen = choose_table(request, groups, "posterior" if "posterior" in groups else None)
     group = groups[chosen]
-    table = from_arrays("ArviZ InferenceData", _variables(request, group))
-    table = replace(table, roles=parameters_named_like_weights(table.columns))
-    if chosen == "posterior" and "sample_stats" in groups:
-        statistics = _variables(request, groups["sample_stats"])
-        for name in _STATISTICS:
-            if len(statistics.get(name, ())) == table.rows:
-                table = table.adding(name, statistics[name], "statistic")
+    sampled = chosen == "posterior" and "sample_stats" in groups
+    statistics = _variables(request, groups["sample_stats"]) if sampled else {}
     chains = values(request, group["chain"])
+    return from_draws(chosen, _variables(request, group), statistics, chains)
+
+
+def from_draws(
+    chosen: str, variables: dict[str, Any], statistics: dict[str, Any], chains: Any
+) -> Table:
+    table = from_arrays("ArviZ InferenceData", variables)
+    table = replace(table, roles=parameters_named_like_weights(table.columns))
+    for name in _STATISTICS:
+        if len(statistics.get(name, ())) == table.rows:
+            table = table.adding(name, statistics[name], "statistic")
     labels = chains if chains.dtype.kind in "iu" else np.arange(len(chains))
     table = table.adding("chain", np.repeat(labels, table.rows // len(labels)), "chain")
     if chosen.startswith("prior"):
@@ -46,11 +52,16 @@ def _variables(request: Request, group: Any) -> dict[str, Any]:
         axes = [dimensions.index("chain"), dimensions.index("draw")]
         part = tuple(request.rows if one == "draw" else slice(None) for one in dimensions)
         array = np.moveaxis(values(request, node, part), axes, [0, 1])
-        flat = array.reshape(array.shape[0] * array.shape[1], -1)
         others = [_ticks(request, node, axis) for axis in range(node.ndim) if axis not in axes]
-        for position, ticks in enumerate(product(*others)):
-            columns[f"{name}[{','.join(ticks)}]" if ticks else name] = flat[:, position]
+        columns |= draw_columns(name, array, others)
     return columns
+
+
+def draw_columns(name: str, array: Any, ticks: list[list[str]]) -> dict[str, Any]:
+    """`array` is chain × draw × …, and `ticks` names the positions along each further axis."""
+    flat = array.reshape(array.shape[0] * array.shape[1], -1)
+    names = (f"{name}[{','.join(texts)}]" if texts else name for texts in product(*ticks))
+    return dict(zip(names, flat.T, strict=True))
 
 
 def _dimensions(node: Any) -> list[str]:

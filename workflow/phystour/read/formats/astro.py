@@ -1,6 +1,7 @@
-"""FITS, ECSV and VOTable, through astropy."""
+"""ECSV and VOTable, through astropy."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -17,38 +18,24 @@ from phystour.read.table import (
     optional_library,
 )
 
-_TIME_SCALES = ("TIME", "UTC", "UT1", "TAI", "TT", "TDB", "TCG", "TCB", "GPS", "LOCAL")
-
-
-def read_fits(request: Request) -> Table:
-    fits = optional_library("astropy.io.fits", "astro", request)
-    tables = optional_library("astropy.table", "astro", request)
-    with fits.open(request.path) as file:
-        numbers: dict[str, int] = {}
-        for number, unit in enumerate(file):
-            if isinstance(unit, fits.BinTableHDU | fits.TableHDU):
-                numbers[free_name(unit.name or str(number), numbers)] = number
-        by_number = {str(number): name for name, number in numbers.items()}
-        asked = request.table and by_number.get(request.table, request.table)
-        chosen = choose_table(replace(request, table=asked), numbers)
-        unit = file[numbers[chosen]]
-        limits.check_shape(request.name, unit.header["NAXIS2"], unit.header["TFIELDS"])
-        if unit.fileinfo()["datLoc"] + unit.size > request.path.stat().st_size:
-            raise InputError(f"{request.name} is cut short: its table ends before its last row.")
-        if request.head:
-            unit = type(unit)(unit.data[request.rows], unit.header)
-        table = tables.Table.read(unit, unit_parse_strict="silent")
-        for column in unit.columns:
-            # A precise time is stored as two numbers that add up to it (Rots et al., 2015).
-            if column.coord_type in _TIME_SCALES and column.format == "2D":
-                parts = table[column.name]
-                table[column.name] = parts[:, 0].copy(data=parts.sum(axis=1))
-        return replace(_from_astropy("FITS", request, table), chosen=chosen)
+NULLS = [("", "0"), ("null", "0"), ("NULL", "0")]
+"""What astropy is to mask. The Gaia archive and IRSA write null."""
 
 
 def read_ecsv(request: Request) -> Table:
-    tables = optional_library("astropy.table", "astro", request)
-    return _from_astropy("ECSV", request, tables.Table.read(request.path, format="ascii.ecsv"))
+    text = optional_library("astropy.io.ascii", "astro", request)
+
+    class StoredColumns(text.ecsv.EcsvOutputter):  # type: ignore[name-defined,misc]
+        """Leaves a SkyCoord or a Time as the columns that the file holds."""
+
+        def __call__(self, columns: Any, meta: Any) -> Any:
+            meta["table"].pop("__serialized_columns__", None)
+            return super().__call__(columns, meta)
+
+    table = text.read(
+        request.path, format="ecsv", guess=False, outputter_cls=StoredColumns, fill_values=NULLS
+    )
+    return from_astropy("ECSV", request, table.columns)
 
 
 def read_votable(request: Request) -> Table:
@@ -65,16 +52,11 @@ def read_votable(request: Request) -> Table:
         elements[free_name(element.name or str(number), elements)] = element
     chosen = choose_table(request, elements)
     table = elements[chosen].to_table(use_names_over_ids=True)
-    return replace(_from_astropy("VOTable", request, table), chosen=chosen)
+    return replace(from_astropy("VOTable", request, table.columns), chosen=chosen)
 
 
-def _from_astropy(format_name: str, request: Request, source: Any) -> Table:
-    # Times and sky coordinates are objects of their own, with no dtype.
-    columns: dict[str, Any] = {
-        name: column if hasattr(column, "dtype") else [{}] * len(source)
-        for name, column in source.columns.items()
-    }
-    check_shapes(request, (column.shape for column in source.columns.values()))
+def from_astropy(format_name: str, request: Request, columns: Mapping[str, Any]) -> Table:
+    check_shapes(request, (column.shape for column in columns.values()))
     table = from_arrays(format_name, columns)
     facts = {}
     for name in table.columns:

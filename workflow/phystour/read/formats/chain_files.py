@@ -12,12 +12,14 @@ import pandas as pd
 
 from phystour.errors import InputError
 from phystour.read.formats.chain_names import parameter_facts, parameter_names, sampler_state
-from phystour.read.formats.lines import SPACES, numbered_lines
+from phystour.read.formats.cut_lines import read_finished_lines
+from phystour.read.formats.lines import SPACES, is_comment, numbered_lines
 from phystour.read.formats.text import read_text
 from phystour.read.guesses import is_whole
 from phystour.read.repeats import is_sorted
 from phystour.read.runs import CHAIN_ENDING, Run
 from phystour.read.table import (
+    Provenance,
     Request,
     SettingNeeded,
     Table,
@@ -30,14 +32,23 @@ from phystour.read.table import (
 
 def read_getdist(run: Run, requests: list[Request]) -> Table:
     table = stack_chains(requests, lambda request: _read_chain(run, request))
+    if table.warm_up_rows and not table.rows:
+        raise InputError(
+            f"The chains of {run.root.name} have no steps after the last update of their proposal. "
+            "Let them run on, or set 'burn_in' to use earlier steps."
+        )
+    if table.warm_up_rows:
+        table = table.noting(
+            f"The {counted(table.warm_up_rows, 'row')} before the proposal's last update are no "
+            "Markov chain, and count as warm-up. 'burn_in' overrides this."
+        )
+    return as_weighted_chains(replace(table, facts=parameter_facts(run)), *sampler_state(run))
+
+
+def as_weighted_chains(table: Table, provenance: Provenance, temperature: float) -> Table:
     weight, minus_log = list(table.columns)[:2]
-    table = replace(
-        table,
-        facts=parameter_facts(run),
-        roles=table.roles | {weight: "weight", minus_log: "statistic"},
-        weight=weight,
-    )
-    provenance, temperature = sampler_state(run)
+    roles = table.roles | {weight: "weight", minus_log: "statistic"}
+    table = replace(table, roles=roles, weight=weight)
     if provenance == "nested" or _is_nested(table):
         return replace(table, provenance="nested", chain=None)
     if temperature != 1:
@@ -79,7 +90,7 @@ def stack_chains(requests: list[Request], read: Callable[[Request], Table]) -> T
     """One file per chain. Each is called by the number in its file's name."""
     # A chain that has not yet written a row is no reason to refuse the others.
     started = [request for request in requests if _has_rows(request)] or requests[:1]
-    tables = [read(request) for request in started]
+    tables = [read_finished_lines(request, read) for request in started]
     first = tables[0]
     for request, table in zip(started, tables, strict=True):
         if list(table.columns) != list(first.columns):
@@ -98,7 +109,8 @@ def stack_chains(requests: list[Request], read: Callable[[Request], Table]) -> T
         first,
         columns=columns,
         warm_up_rows=sum(table.warm_up_rows for table in tables),
-        notes=first.notes + empty,
+        cut_lines=sum(table.cut_lines for table in tables),
+        notes=[*dict.fromkeys(note for table in tables for note in table.notes), *empty],
     )
     return stacked.adding("chain", chains, "chain")
 
@@ -132,7 +144,21 @@ def _read_chain(run: Run, request: Request) -> Table:
         return replace(read_text(plain), format="Cobaya chains")
     table = read_unnamed(run, request, ["weight", "minuslogpost"], [])
     montepython = run.root.name.endswith("_") or "__" in request.name
-    return replace(table, format="MontePython chains" if montepython else "GetDist chains")
+    table = replace(table, format="MontePython chains" if montepython else "GetDist chains")
+    if request.whole_chains or request.head:
+        return table
+    return table.without_warm_up(_rows_before_last_update(request))
+
+
+def _rows_before_last_update(request: Request) -> int:
+    """MontePython marks each update of its proposal, and its own analysis starts at the last."""
+    rows = before = 0
+    for _, line in numbered_lines(request):
+        if not is_comment(line):
+            rows += 1
+        elif "update proposal" in line:
+            before = rows
+    return before
 
 
 def _cooled(table: Table, weight: str, minus_log: str, temperature: float) -> Table:

@@ -34,7 +34,7 @@ def parameter_facts(run: Run) -> dict[str, ColumnFacts]:
     if run.root.name.endswith("_"):
         # MontePython puts the unit in front: its 10^{-9}A_s is A_s / 10^{-9}.
         labels = {name: re.sub(r"^10\^\{-", "10^{", latex) for name, latex in labels.items()}
-    facts = {name: ColumnFacts(_maths(latex)) for name, latex in labels.items()}
+    facts = {name: ColumnFacts(as_maths(latex)) for name, latex in labels.items()}
     for name, about in _section(_cobaya_info(run), "params").items():
         if isinstance(about, dict):
             facts[name] = _cobaya_facts(about)
@@ -110,10 +110,10 @@ def _cobaya_facts(about: dict[str, Any]) -> ColumnFacts:
     if prior.get("dist", "uniform") == "uniform" and start is not None and width is not None:
         lower, upper = start, start + width
     periodic = str(about.get("periodic")).lower() == "true"
-    return ranged(ColumnFacts(_maths(str(about.get("latex", "")))), lower, upper, periodic)
+    return ranged(ColumnFacts(as_maths(str(about.get("latex", "")))), lower, upper, periodic)
 
 
-def _maths(latex: str) -> str | None:
+def as_maths(latex: str) -> str | None:
     return f"${latex.strip('$')}$" if latex.strip("$") else None
 
 

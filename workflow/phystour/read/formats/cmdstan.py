@@ -8,7 +8,7 @@ from phystour.read.formats.chain_files import stack_chains
 from phystour.read.formats.lines import is_comment, numbered_lines
 from phystour.read.formats.text import read_text
 from phystour.read.guesses import parameters_named_like_weights
-from phystour.read.table import Request, Table
+from phystour.read.table import Provenance, Request, Table
 
 
 def read_cmdstan(requests: list[Request]) -> Table:
@@ -28,10 +28,6 @@ def _read_chain(request: Request) -> Table:
     if method == "sample" and warmed and not request.head:
         steps = settings.get("num_warmup") or settings["warmup"]  # RStan's name for it
         skipped = -(-int(steps) // int(settings.get("thin", 1)))
-    return Table(
-        "CmdStan CSV",
-        {name: values[skipped:].reset_index(drop=True) for name, values in table.columns.items()},
-        "chains" if method == "sample" else "posterior",
-        roles=parameters_named_like_weights(table.columns),
-        warm_up_rows=min(skipped, table.rows),
-    )
+    provenance: Provenance = "chains" if method == "sample" else "posterior"
+    roles = parameters_named_like_weights(table.columns)
+    return Table("CmdStan CSV", table.columns, provenance, roles=roles).without_warm_up(skipped)

@@ -1,12 +1,10 @@
 """emcee's HDF5 backend: steps × walkers × parameters."""
 
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from phystour.read.formats.arrays import from_array, from_arrays
+from phystour.read.formats.arrays import from_arrays
 from phystour.read.formats.hdf5_nodes import children, values
+from phystour.read.formats.sample_arrays import from_walkers
 from phystour.read.table import Request, Table, check_shapes
 
 
@@ -20,17 +18,17 @@ def read_emcee(request: Request, run: Any) -> Table:
     steps = min(int(run.attrs["iteration"]), request.rows.stop or allocated)
     check_shapes(request, [(steps * walkers, parameters)])
 
-    def flat(name: str) -> Any:
-        array = values(request, run[name], slice(steps))
-        return array.reshape(steps * walkers, *array.shape[2:])
+    stored = (run[name] for name in ("chain", "log_prob", "blobs") if name in children(run))
+    table = from_emcee("emcee backend", *(values(request, one, slice(steps)) for one in stored))
+    stopped = f"The run has taken {steps:,} of the {allocated:,} steps allocated to it."
+    return table.noting(stopped) if steps < allocated else table
 
-    table = from_array("emcee backend", flat("chain"))
-    table = table.adding("log_prob", flat("log_prob"), "statistic")
-    if "blobs" in children(run):
-        blobs = flat("blobs")
+
+def from_emcee(format_name: str, chain: Any, log_prob: Any = None, blobs: Any = None) -> Table:
+    table = from_walkers(format_name, chain, {} if log_prob is None else {"log_prob": log_prob})
+    if blobs is not None:
+        blobs = blobs.reshape(table.rows, *blobs.shape[2:])
         fields = {name: blobs[name] for name in blobs.dtype.names or ()} or {"blob": blobs}
         for name, column in from_arrays("", fields).columns.items():
             table = table.adding(name, column, "statistic")
-    table = table.adding("walker", np.tile(np.arange(walkers), steps), "chain")
-    stopped = f"The run has taken {steps:,} of the {allocated:,} steps allocated to it."
-    return replace(table, provenance="raw_chains", notes=[stopped] * (steps < allocated))
+    return table

@@ -19,7 +19,7 @@ _UNIT_SEPARATOR = "\x1f"
 _BLOCK_BYTES = 2**20
 _GAPS = frozenset(csv.ConvertOptions().null_values)
 _INTEGER = re.compile(r"-?\d+")
-_FEWEST_ROWS_OF_ONE_FORMAT = 10
+_MIN_ROWS_OF_ONE_FORMAT = 10
 
 
 def read_fields(request: Request, layout: Layout) -> pa.Table:
@@ -133,7 +133,7 @@ def _check_last_number(request: Request, layout: Layout) -> None:
         ending = file.read().splitlines(keepends=True)[-1].decode(errors="replace")
     last = [cell.strip() for cell in split(ending, layout.separator)]
     rows = [row for row in layout.sample[:-1] if len(row) == len(last) > 1]
-    if ending[-1].isspace() or len(rows) < _FEWEST_ROWS_OF_ONE_FORMAT:
+    if ending[-1].isspace() or len(rows) < _MIN_ROWS_OF_ONE_FORMAT:
         return
     lengths = {tuple(map(_after_the_point, row[-2:])) for row in rows}
     if len(lengths) == 1:

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from phystour.dataset import ColumnFacts
 from phystour.errors import InputError
 from phystour.read import limits
 from phystour.read.formats.arrays import from_array, from_arrays, skipped_note
+from phystour.read.formats.netcdf import decoded, is_bare_dimension, text_attribute
 from phystour.read.table import Request, Table, check_shapes
 
 
@@ -27,7 +29,7 @@ def values(request: Request, dataset: Any, rows: slice | tuple[slice, ...] = sli
             "Save it with gzip or zlib."
         )
     limits.check_bytes(request.name, dataset.nbytes)
-    return dataset[rows]
+    return decoded(dataset, dataset[rows])
 
 
 def texts(request: Request, dataset: Any) -> list[str]:
@@ -56,9 +58,13 @@ def read_node(request: Request, node: Any) -> Table:
     arrays = {name: values(request, column, request.rows) for name, column in columns.items()}
     table = from_arrays("HDF5", arrays)
     others = [
-        name for name, one in members.items() if name not in columns and hasattr(one, "dtype")
+        name
+        for name, one in members.items()
+        if name not in columns and hasattr(one, "dtype") and not is_bare_dimension(one)
     ]
-    return replace(table, notes=table.notes + skipped_note(others))
+    units = {name: text_attribute(column, "units") for name, column in columns.items()}
+    facts = {name: ColumnFacts(unit=unit) for name, unit in units.items() if unit not in ("", "1")}
+    return replace(table, facts=facts).noting(*skipped_note(others))
 
 
 def _plain_columns(group: Any) -> dict[str, Any]:
@@ -66,7 +72,9 @@ def _plain_columns(group: Any) -> dict[str, Any]:
     members = {
         name: node
         for name, node in children(group).items()
-        if getattr(node, "ndim", 0) == 1 and node.dtype.names is None
+        if getattr(node, "ndim", 0) == 1
+        and node.dtype.names is None
+        and not is_bare_dimension(node)
     }
     rows = max(map(len, members.values()), default=0)
     columns = {name: node for name, node in members.items() if len(node) == rows > 1}

@@ -13,8 +13,8 @@ from phystour.read.table import Request, SettingNeeded, counted, default_names
 
 _PLAIN = re.compile(r"-?\d+(\.\d*)?([eE][-+]?\d+)?")
 # Rising by chance: one row in 40,000 at eight columns.
-_FEWEST_NUMBER_NAMES = 8
-_FEWEST_WHOLE_NAMES = 3
+_MIN_NUMBER_NAMES = 8
+_MIN_WHOLE_NAMES = 3
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d")
 _RULE = re.compile(r"[-=_+*#:~|\s]*")
 
@@ -105,11 +105,11 @@ def _check_is_no_scale(request: Request, rows: list[Row], shape: Shape) -> None:
         )
 
     (number, first), later = rows[0], rows[1:]
-    if len(shape.numeric) < _FEWEST_WHOLE_NAMES or not rises(first):
+    if len(shape.numeric) < _MIN_WHOLE_NAMES or not rises(first):
         return
     only_whole = not shape.whole and all(first[at].isdigit() for at in shape.numeric)
     only_rising = not any(rises(cells) for _, cells in later)
-    if only_whole or (only_rising and len(shape.numeric) >= _FEWEST_NUMBER_NAMES):
+    if only_whole or (only_rising and len(shape.numeric) >= _MIN_NUMBER_NAMES):
         raise SettingNeeded(
             f"Line {number} of {request.name} could be a row, or names that are numbers, as "
             f"it is unlike the rows below. Set 'header' to false or to {number}.",

@@ -13,6 +13,7 @@ from phystour.read.formats.arrays import skipped_note
 from phystour.read.formats.arrow import from_arrow
 from phystour.read.formats.bilby import as_bilby_result
 from phystour.read.formats.cells import typed
+from phystour.read.formats.sample_arrays import companions
 from phystour.read.table import Request, Table, choose_table, default_names
 
 _WHOLE_FILE = "columns"
@@ -21,7 +22,7 @@ _ONE_RECORD_A_LINE = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
 
 
 def read_json(request: Request) -> Table:
-    limits.check_bytes(request.name, request.path.stat().st_size, limits.MOST_JSON_BYTES)
+    limits.check_bytes(request.name, request.path.stat().st_size, limits.MAX_JSON_BYTES)
     text = request.path.read_text(encoding="utf-8-sig")
     if _ONE_RECORD_A_LINE.match(text):
         content: Any = [json.loads(line) for line in text.split("\n") if line.strip()]
@@ -52,7 +53,15 @@ def _find_tables(node: Any, path: list[str]) -> dict[str, dict[str, list[Any]]]:
     found: dict[str, dict[str, list[Any]]] = {}
     for name, child in node.items() if isinstance(node, dict) and len(path) < _DEEPEST else ():
         found |= _find_tables(child, [*path, name])
+        if isinstance(child, list) and (columns := found.get("/".join([*path, name]))):
+            # A matrix of samples keeps the weights that are saved beside it.
+            shapes = {key: _shape(one) for key, one in node.items()}
+            columns |= {key: node[key] for key in companions(name, shapes)}
     return found
+
+
+def _shape(node: Any) -> tuple[int, ...]:
+    return (len(node), *_shape(node[0])) if isinstance(node, list) and node else ()
 
 
 def _columns(node: Any) -> dict[str, list[Any]] | None:

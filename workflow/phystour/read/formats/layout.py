@@ -14,7 +14,7 @@ from phystour.read.table import Request, SettingNeeded
 
 _SAMPLE_LINES = 300
 _SAMPLE_CHARACTERS = 300_000
-_FEWEST_SAMPLE_LINES = 12
+_MIN_SAMPLE_LINES = 12
 _DELIMITERS = "\t;|,"
 _LONE_COMMA = re.compile(r"\s*-?\d+,\d+\s*")
 
@@ -55,7 +55,7 @@ def _first_lines(request: Request) -> list[tuple[int, str]]:
         lines.append((number, line))
         if not is_comment(line) and number > (request.header or 0):
             rows, characters = rows + 1, characters + len(line)
-        long_enough = characters > _SAMPLE_CHARACTERS and rows >= _FEWEST_SAMPLE_LINES
+        long_enough = characters > _SAMPLE_CHARACTERS and rows >= _MIN_SAMPLE_LINES
         if rows == _SAMPLE_LINES or long_enough:
             break
     return lines

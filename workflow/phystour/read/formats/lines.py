@@ -2,7 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from phystour.errors import InputError
 from phystour.read import limits
@@ -19,15 +23,27 @@ def numbered_lines(request: Request) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, numbered from 1 as an editor would."""
     number = 0
     with request.path.open(encoding="utf-8-sig") as file:
-        while line := file.readline(limits.LONGEST_LINE):
+        while line := file.readline(limits.MAX_LINE_LENGTH):
             number += 1
-            if len(line) == limits.LONGEST_LINE or "\0" in line:
+            if len(line) == limits.MAX_LINE_LENGTH or "\0" in line:
                 raise InputError(
                     f"{request.name} is no table in a format that phystour reads: line {number} "
                     "is too long or holds binary data."
                 )
             if not line.isspace():
                 yield number, line.rstrip("\n")
+
+
+@contextmanager
+def rewritten(request: Request, lines: Iterable[tuple[int, str]]) -> Iterator[Request]:
+    """For a copy that holds just these lines, each at the number that messages give it."""
+    with TemporaryDirectory() as folder:
+        path, written = Path(folder) / "lines", 0
+        with path.open("w", encoding="utf-8") as file:
+            for number, line in lines:
+                file.write("\n" * (number - written - 1) + line + "\n")
+                written = number
+        yield replace(request, path=path)
 
 
 def is_comment(line: str) -> bool:

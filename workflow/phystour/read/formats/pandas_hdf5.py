@@ -8,6 +8,7 @@ import numpy as np
 from phystour.errors import InputError
 from phystour.read.formats.arrays import from_arrays, skipped_note
 from phystour.read.formats.hdf5_nodes import children, texts, values
+from phystour.read.formats.netcdf import text_attribute
 from phystour.read.table import Request, Table, check_shapes
 
 _PICKLED_NONE = "N."
@@ -19,7 +20,7 @@ def is_pandas_group(node: Any) -> bool:
 
 def read_pandas_group(request: Request, group: Any) -> Table:
     """The fixed layout. Its text columns are pickles, so they are skipped."""
-    if _attribute(group, "pandas_type") != "frame" or "axis0" not in group:
+    if text_attribute(group, "pandas_type") != "frame" or "axis0" not in group:
         raise InputError(
             f"In {request.name}, pandas has saved {group.name[1:]} with format='table', with "
             "several levels of column names, or as a Series. Save a DataFrame with to_parquet, "
@@ -31,7 +32,9 @@ def read_pandas_group(request: Request, group: Any) -> Table:
         if name.endswith("_values") and block.ndim == 2 and block.dtype.kind in "iuf":
             check_shapes(request, [block.shape])
             items = texts(request, members[name.replace("_values", "_items")])
-            rows = _as_stored(values(request, block, request.rows), _attribute(block, "value_type"))
+            rows = _as_stored(
+                values(request, block, request.rows), text_attribute(block, "value_type")
+            )
             arrays |= zip(items, rows.T, strict=True)
     order = texts(request, members["axis0"])
     columns = _named_index(request, members) | {one: arrays[one] for one in order if one in arrays}
@@ -44,9 +47,9 @@ def _named_index(request: Request, members: dict[str, Any]) -> dict[str, Any]:
     """The index can hold weights or the numbers of chains."""
     columns = {}
     for key, level in members.items():
-        name = _attribute(level, "name")
+        name = text_attribute(level, "name")
         if key.startswith("axis1") and name not in ("", _PICKLED_NONE) and level.dtype.kind != "O":
-            column = _as_stored(values(request, level), _attribute(level, "kind"))
+            column = _as_stored(values(request, level), text_attribute(level, "kind"))
             if "level" in key:
                 codes = values(request, members[key.replace("level", "label")])
                 column = np.ma.masked_array(column[codes], codes < 0)
@@ -59,8 +62,3 @@ def _as_stored(array: Any, kind: str) -> Any:
     if not kind.startswith("datetime64"):
         return array
     return array.view(kind if "[" in kind else "datetime64[ns]")
-
-
-def _attribute(node: Any, key: str) -> str:
-    value = node.attrs.get(key, "")
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

@@ -18,7 +18,7 @@ from phystour.read.table import Columns, Request, Table, free_name, is_numeric, 
 
 _UNNAMED = "unnamed"
 _FORMATS = {",": "CSV", ";": "CSV", "\t": "TSV"}
-_MOST_CELLS_JUDGED = 1000
+_MAX_CELLS_JUDGED = 1000
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 
 
@@ -77,5 +77,5 @@ def _late_decimal_mark(request: Request, separator: str, fields: list[pa.Chunked
     marked = []
     for column in filter(is_text, fields):
         found = column.filter(pc.match_substring_regex(column, r"\d[.,]\d"))
-        marked += pc.utf8_trim_whitespace(found[:_MOST_CELLS_JUDGED]).to_pylist()
+        marked += pc.utf8_trim_whitespace(found[:_MAX_CELLS_JUDGED]).to_pylist()
     return decimal_mark(request, separator, marked) or "."
