@@ -168,6 +168,21 @@ def test_dead_points_are_weighted(save, dead, name, shuffled):
     assert data.sampling.chains is None
 
 
+@pytest.mark.parametrize("name", ["logw", "w"])
+def test_dead_points_without_their_likelihood(save, dead, name):
+    logs = dead.pop("logw")
+    table = dead.drop(columns="logl").assign(**{name: logs if name == "logw" else np.exp(logs)})
+    assert deviations(load(save(table))) == pytest.approx(np.ones(5), abs=0.08)
+
+
+def test_a_chains_parameter_w_is_no_weight_for_hiding_its_burn_in(save, rng):
+    steps = rng.normal(size=(1000, 3)) - 30 * np.exp(-np.arange(1000) / 10)[:, None]
+    table = pd.DataFrame(steps + 40, columns=["w", "a", "b"]).assign(logl=-(steps**2).sum(1) / 2)
+    assert "w" in load(save(table.loc[table.index.repeat(3)])).columns
+    table = table.rename(columns={"w": "logw"})
+    assert all("logw" in load(save(one)).columns for one in (table, table.drop(columns="logl")))
+
+
 def test_dead_points_under_a_narrow_prior(save, dead):
     inner = dead[dead["logl"] > -6]
     weights = load(save(inner)).weights
@@ -181,10 +196,11 @@ def test_dead_points_under_a_narrow_prior(save, dead):
         lambda t: t.assign(w=t.pop("p0") + 20),
         lambda t: t.assign(logw=-np.arange(len(t)) / 400),
         lambda t: t.assign(chi2=-2 * t.pop("logl")),
+        lambda t: t.assign(likelihood=np.exp(t.pop("logl"))),
         lambda t: pd.concat([t[::2], t[1::2]]),
         lambda t: t.to_csv(header=False, index=False),
     ],
-    ids=["plain", "a parameter w", "prior volumes", "chi2", "two runs", "no names"],
+    ids=["plain", "a parameter w", "prior volumes", "chi2", "linear", "two runs", "no names"],
 )
 def test_dead_points_without_weights_are_refused(save, dead, change):
     path = save(change(dead.drop(columns="logw")))

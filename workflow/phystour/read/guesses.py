@@ -23,7 +23,7 @@ _WEIGHT = re.compile(
 _LOG_WEIGHT = re.compile(r"(log|ln)_?(weights?|wts?)")
 _SHORT_LOG_WEIGHT = re.compile(r"(log|ln)_?ws?")
 _NEGATED = re.compile(r"(minus|neg|[mn]_?l).*")
-_NO_LOG_LIKELIHOOD = re.compile(r".*(prior|birth|m(ax|in)$|star|vol|err).*|likelihood|posterior")
+_NO_LOG_LIKELIHOOD = re.compile(r".*(prior|birth|m(ax|in)$|star|vol|err).*")
 _LIKELIHOOD = re.compile(
     r"(minus|neg|negative|delta|d|m|n)?_?2?_?"
     r"((log|ln)_?(lik|like|likelihood|lhood|post|posterior|prior|prob|probability)s?(_.*)?"

@@ -61,7 +61,7 @@ _DIALECTS: dict[bytes, Reader] = {
     astro_text.IPAC_HEADER: astro_text.read_ipac,
     astro_text.CDS_HEADER: astro_text.read_cds,
     astro_text.SEXTRACTOR_HEADER: astro_text.read_sextractor,
-    rb"(?:#.*\n|\r?\n)*?#(RESOURCE=|Table\t)": read_vizier,
+    rb"(?:#.*\n|\n)*?#(RESOURCE=|Table\t)": read_vizier,
     rb"#: ": read_hepdata,
 }
 _REFUSALS = {
@@ -148,6 +148,7 @@ def _reader_for(request: Request) -> Reader:
 def _matching(by_pattern: dict[bytes, Any], path: Path) -> Any:
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES).removeprefix(b"\xef\xbb\xbf")
+    head = re.sub(rb"\r\n?", b"\n", head)
     return next((value for pattern, value in by_pattern.items() if re.match(pattern, head)), None)
 
 

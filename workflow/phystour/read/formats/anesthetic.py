@@ -18,5 +18,6 @@ def read_anesthetic(request: Request) -> Table:
         table,
         format="anesthetic CSV",
         provenance="nested" if "nlive" in names else "table",
+        roles=dict.fromkeys({"logP"} & table.columns.keys(), "statistic"),
         facts={name: ColumnFacts(label=label) for name, label in labels if label},
     )

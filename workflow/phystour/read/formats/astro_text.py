@@ -13,10 +13,10 @@ from phystour.read.formats.lines import numbered_lines
 from phystour.read.runs import cds_description
 from phystour.read.table import Request, Table, is_numeric, numbers, optional_library
 
-# A keyword or a comment behind a backslash; or names, then types, between bars.
+# A keyword or a comment behind a backslash; or names between bars, above types or a row.
 IPAC_HEADER = (
     rb"\s*(\\(\w+ *=|\s)"
-    rb"|\|.*\|\s*\n(\|[ -]*(char|date|double|float|int|long|real|[cdfilr])[ -]*)+\|)"
+    rb"|\|.*\|\s*\n( [^|]*$|(\|[ -]*(char|date|double|float|int|long|real|[cdfilr])[ -]*)+\|))"
 )
 CDS_HEADER = rb"(?i)(?:.*\n)*?Byte-by-byte Description of file"
 SEXTRACTOR_HEADER = rb"# +1 [A-Z][A-Z\d_]+(?:\s.*)?\n(?:# +\d+ \w.*\n)+[ \t]*[-+.\d][^,;\n]*\n"

@@ -14,9 +14,12 @@ _FIRST_LOOK = 2000
 # Heavy tails deepen a posterior: a t with three degrees of freedom about twofold.
 _MAX_DEPTH_RATIO = 2.5
 _MAX_ROUGHNESS = 0.02
+_MAX_FIRST_WEIGHT = 1e-3
 _SHORT_WEIGHT = re.compile(r"((log|ln)_?)?(w|ws|wts?)")
 _UNNAMED = re.compile(r"x\d+|L")
 _COUNTER = re.compile(r"n_?calls?|it|iter(ation)?s?|insertion|bound_iter")
+_RUNNING_TOTAL = re.compile(r"(log|ln)_?(z|x|w|vol(ume)?|evidence)|h|information")
+_SAMPLE_MATRIX = re.compile(r"(samples|points)\[\d+\]")
 
 
 def with_dead_points_weighted(table: Table) -> Table:
@@ -28,14 +31,23 @@ def with_dead_points_weighted(table: Table) -> Table:
     named = [name for name in numeric if is_weight(name) or name == table.weight]
     if not (short or named):
         return table
-    for name, logs in _log_likelihoods(numeric).items():
-        rises = _rises(logs)
-        if named and rises:
-            return _as_nested(table, name, logs)
-        for weight in [] if named else short:
-            if _are_posterior_weights(_weights(numeric, weight), logs, len(numeric) - 2, rises):
-                table = replace(table, weight=weight, roles=table.roles | {weight: "weight"})
-                return _as_nested(table, name, logs)
+    likelihoods = _log_likelihoods(numeric)
+    if named:
+        rising = [name for name, logs in likelihoods.items() if _rises(logs)]
+        return _as_nested(table, rising) if rising else table
+    for name in short:
+        weights = _weights(numeric, name)
+        others = {other: column for other, column in numeric.items() if other != name}
+        if not np.all(np.isfinite(weights) & (weights >= 0)):
+            continue
+        fitting = [
+            other
+            for other, logs in likelihoods.items()
+            if _are_posterior_weights(weights, logs, len(others) - 1)
+        ]
+        if fitting or (not likelihoods and _are_weights_of(weights, others)):
+            table = replace(table, weight=name, roles=table.roles | {name: "weight"})
+            return _as_nested(table, fitting)
     return table
 
 
@@ -59,7 +71,10 @@ def _log_likelihoods(columns: Columns) -> dict[str, Floats]:
     found = {}
     for name, column in columns.items():
         if sign := log_likelihood_sign(name, columns):
-            found[name] = sign * numbers(column)
+            values = numbers(column)
+            if plain_name(name) in ("likelihood", "posterior") and not np.any(values < 0):
+                values = np.log(np.where(values > 0, values, np.nan))
+            found[name] = sign * values
         elif _UNNAMED.fullmatch(name) and column.dtype.kind == "f":
             start = numbers(column.iloc[:_FIRST_LOOK])
             for sign in (1, -1):
@@ -81,9 +96,12 @@ def _rises(values: Floats) -> bool:
 def _converges(values: Floats, columns: Columns) -> bool:
     """What tells a likelihood without a name from a time: it levels off as the points close in."""
     lowest, middle, highest = np.nanquantile(values, [0.01, 0.5, 1], method="nearest")
-    if highest - middle > (highest - lowest) / 4:
-        return False
-    part = len(values) // 10
+    return bool(highest - middle < (highest - lowest) / 4) and _close_in(columns)
+
+
+def _close_in(columns: Columns) -> bool:
+    """Whether most columns vary far less in the last rows than in the first."""
+    part = len(next(iter(columns.values()), ())) // 10
     shrunk = [3 * one.iloc[-part:].std() < one.iloc[:part].std() for one in columns.values()]
     return sum(shrunk) > max(1, len(shrunk) / 2)
 
@@ -111,27 +129,43 @@ def _weights(columns: Columns, name: str) -> Floats:
     return values
 
 
-def _are_posterior_weights(weights: Floats, logs: Floats, parameters: int, rises: bool) -> bool:
-    if not np.all(np.isfinite(weights) & (weights >= 0)) or _is_too_deep(logs, parameters, weights):
+def _are_posterior_weights(weights: Floats, logs: Floats, parameters: int) -> bool:
+    rises, too_deep = _rises(logs), _is_too_deep(logs, parameters)
+    if not (rises or too_deep) or _is_too_deep(logs, parameters, weights):
         return False
-    if _is_too_deep(logs, parameters):
+    if rises and too_deep:
         return True
-    # Under a narrow prior, dead points are no deeper than a posterior. Their weights still vary
-    # smoothly, as no parameter does, and do not only fall, as the prior volume does.
-    smooth = np.median(abs(np.diff(weights))) < _MAX_ROUGHNESS * weights.std()
-    return bool(rises and smooth and weights.argmax() > 0)
+    # The rows may be shuffled, or no deeper than a posterior because the prior is narrow.
+    return _peak_smoothly(weights[np.argsort(logs)])
 
 
-def _as_nested(table: Table, likelihood: str, logs: Floats) -> Table:
-    """The evidence, the prior volume and the like only follow the order of the rows."""
+def _peak_smoothly(weights: Floats) -> bool:
+    """A parameter jumps from row to row, and the prior volume only falls."""
+    steps = abs(np.diff(weights))
+    return bool(
+        weights.argmax() > 0 and np.median(steps[steps > 0]) < _MAX_ROUGHNESS * weights.std()
+    )
+
+
+def _are_weights_of(weights: Floats, others: Columns) -> bool:
+    """Without a likelihood: beside a bare array of samples, or tiny where the points start."""
+    if others and all(map(_SAMPLE_MATRIX.fullmatch, others)):
+        return True
+    start = np.median(weights[: len(weights) // 20])
+    tiny = bool(start < _MAX_FIRST_WEIGHT * weights.mean())
+    return tiny and _peak_smoothly(weights) and _close_in(others)
+
+
+def _as_nested(table: Table, likelihoods: list[str]) -> Table:
     # dynesty's results hold the parameters in `samples`, and in the unit cube in `samples_u`.
     dynesty = "samples[0]" in table.columns
-    roles = {likelihood: "statistic"}
+    roles = dict.fromkeys(likelihoods, "statistic")
     for name, column in table.columns.items():
         if name == table.weight or is_weight(name) or not is_numeric(column):
             continue
-        values = numbers(column)
-        follows = _rises(logs) and (_rises(values) or _rises(-values))
+        # logZ is also a metallicity, but that would not follow the order of the rows.
+        total = _RUNNING_TOTAL.fullmatch(plain_name(name))
+        follows = total and (_rises(numbers(column)) or _rises(-numbers(column)))
         if follows or _COUNTER.fullmatch(name) or (dynesty and not name.startswith("samples[")):
             roles[name] = "statistic"
     return replace(table, provenance="nested", roles=roles | table.roles)

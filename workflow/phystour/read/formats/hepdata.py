@@ -22,7 +22,7 @@ class _Block:
 
     @property
     def names(self) -> list[str]:
-        return split(self.header[1], ",")
+        return [name.strip() for name in split(self.header[1], ",")]
 
     @property
     def variable(self) -> int:
@@ -41,7 +41,7 @@ def read_hepdata(request: Request) -> Table:
     # Blocks with the same columns are one table.
     tables: dict[str, list[_Block]] = {}
     for blocks in by_header.values():
-        tables[free_name(blocks[0].names[blocks[0].variable], tables)] = blocks
+        tables[free_name(blocks[0].names[blocks[0].variable] or "block", tables)] = blocks
     chosen = choose_table(request, tables)
     blocks = tables[chosen]
     lines = [blocks[0].header, *(row for block in blocks for row in _with_absolute_errors(block))]
