@@ -46,7 +46,7 @@ def _variables(request: Request, group: Any) -> dict[str, Any]:
     }
     rows = len(group["chain"]) * len(group["draw"])
     check_shapes(request, [(rows, node.size // max(rows, 1)) for node in variables.values()])
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, node in variables.items():
         dimensions = _dimensions(node)
         axes = [dimensions.index("chain"), dimensions.index("draw")]

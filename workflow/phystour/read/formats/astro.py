@@ -25,7 +25,7 @@ NULLS = [("", "0"), ("null", "0"), ("NULL", "0")]
 def read_ecsv(request: Request) -> Table:
     text = optional_library("astropy.io.ascii", "astro", request)
 
-    class StoredColumns(text.ecsv.EcsvOutputter):  # type: ignore[name-defined,misc]
+    class StoredColumns(text.ecsv.EcsvOutputter):  # type: ignore[name-defined]
         """Leaves a SkyCoord or a Time as the columns that the file holds."""
 
         def __call__(self, columns: Any, meta: Any) -> Any:

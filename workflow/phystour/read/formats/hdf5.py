@@ -53,7 +53,7 @@ def _read_any(request: Request, file: Any) -> Table:
         internal = is_pandas_group(node.parent) or "/_i_" in node.name
         if not internal and (is_pandas_group(node) or is_table(node)):
             tables[name] = node
-        if not internal and getattr(node, "ndim", 0) and node.dtype.kind in "iuf":
+        if not internal and hasattr(node, "dtype") and node.ndim and node.dtype.kind in "iuf":
             shapes[name] = node.shape
 
     file.visititems(visit)
