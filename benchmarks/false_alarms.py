@@ -53,28 +53,27 @@ def summary_of(frame, seed):
 
 
 def false_findings(null, summary):
-    """As (kind, sentence). Relations and modes are judged one by one, as a sentence may join
-    several."""
+    """As (kind, sentence). Relations are judged one by one, as a sentence may join several."""
     relations = [stored for stored in summary["relations"] if not holds(stored, null)]
     false = [("relation", stored["formula"]) for stored in relations]
-    for finding in summary["findings"]:
-        kind, sentence = finding["kind"], finding["sentence"]
-        words = sentence.translate(str.maketrans(",.:", "   ")).split()
-        # "a" is also the name of a column; only lists of further modes name one after the start.
-        named = set(words if words[0] == "More" else words[:1]) & set(null.population)
-        true = {
-            "relation": True,
-            "view": null.has_view,
-            "clusters": 1 < null.clusters == len(summary["clusters"]),
-            "modes": bool(named) and named <= set(null.bimodal),
-            "mixture": words[0] in null.bimodal
-            and 1
-            < null.clusters
-            == len(summary["mixtures"].get(words[0], {}).get("components", ())),
-        }.get(kind, False)
-        if not (true or (null.heavy_tails and "heavy tails" in sentence.lower())):
-            false.append((kind, sentence))
-    return false
+    told = ((finding["kind"], finding["sentence"]) for finding in summary["findings"])
+    return false + [finding for finding in told if not is_true(*finding, null, summary)]
+
+
+def is_true(kind, sentence, null, summary):
+    words = sentence.translate(str.maketrans(",.:", "   ")).split()
+    # A sentence on modes starts with its column, unless it lists the further ones.
+    named = set(words if words[0] == "More" else words[:1]) & set(null.population)
+    bimodal = bool(named) and named <= set(null.bimodal)
+    components = len(summary["mixtures"].get(words[0], {}).get("components", ()))
+    return {
+        "relation": True,
+        "view": null.has_view,
+        "tails": null.heavy_tails,
+        "clusters": 1 < null.clusters == len(summary["clusters"]),
+        "modes": bimodal,
+        "mixture": bimodal and 1 < null.clusters == components,
+    }.get(kind, False)
 
 
 def holds(stored, null):

@@ -1,5 +1,5 @@
-"""How often outliers or clusters are reported in one plain cloud, and how often planted ones are
-found. All tables are simulated.
+"""How often planted outliers and clusters are found. All tables are simulated; false_alarms.py
+counts what is found where there is nothing.
 
     python benchmarks/outliers_and_clusters.py [RUNS]
 """
@@ -18,7 +18,6 @@ from phystour.findings.clusters.result import Clusters
 from phystour.findings.outliers.result import Outliers, Ranking
 from phystour.sampling import describe_sampling
 from phystour.settings.config import DatasetSettings
-from phystour.simulate.nulls import NULLS
 from phystour.steps import clusters, outliers, prepare, sample
 from phystour.steps.dataset_files import write_dataset
 from phystour.steps.job import Job
@@ -35,6 +34,11 @@ def banana(rng: np.random.Generator) -> Table:
     return {"X": values}
 
 
+def log_normal(rng: np.random.Generator) -> np.ndarray:
+    mixing = rng.standard_normal((6, 6))
+    return np.exp(rng.standard_normal((1000, 6)) @ mixing / np.linalg.norm(mixing, axis=0))
+
+
 def blobs(rng: np.random.Generator) -> Table:
     """Three, with their centres 6 standard deviations apart."""
     centres = np.linalg.qr(rng.standard_normal((6, 6)))[0][:3] * 6 / np.sqrt(2)
@@ -43,8 +47,8 @@ def blobs(rng: np.random.Generator) -> Table:
 
 def two_clouds(rng: np.random.Generator) -> Table:
     """Far apart, and each too far from Gaussian for one component."""
-    shapes = [banana, NULLS["independent uniform"], NULLS["correlated log-normal"]]
-    first, second = (shapes[at](rng)["X"] for at in rng.choice(3, 2))
+    shapes = [lambda: banana(rng)["X"], lambda: rng.random((1000, 6)), lambda: log_normal(rng)]
+    first, second = (shapes[at]() for at in rng.choice(3, 2))
     return {"X": np.vstack([first / first.std(axis=0), second / second.std(axis=0) + 15])}
 
 
@@ -65,7 +69,7 @@ def planted(distance: float) -> Callable[[np.random.Generator], Table]:
 def analyse(table: Table, seed: int) -> tuple[Ranking, int]:
     """The outliers and the number of clusters, by the workflow's own steps and defaults."""
     values = pd.DataFrame(table["X"]).add_prefix("v")
-    sampling = describe_sampling(table["X"], table.get("weights"), table.get("weight_kind"))
+    sampling = describe_sampling(table["X"])
     account = Account("simulated", len(values), len(values))
     with TemporaryDirectory() as folder:
         job = Job(Path(folder), seed)
@@ -80,12 +84,6 @@ def main(runs: int) -> None:
     def results(make: Callable[[np.random.Generator], Table]) -> list[tuple[Ranking, int]]:
         return [analyse(make(np.random.default_rng(seed)), seed) for seed in range(runs)]
 
-    print(f"| One cloud, {runs} tables | With outliers | With clusters |\n|---|---|---|")
-    for name, make in (NULLS | {"banana": banana}).items():
-        if "groups" not in name:
-            found = results(make)
-            alarms = sum(ranking.standing_out > 0 for ranking, _ in found)
-            print(f"| {name} | {alarms} | {sum(count > 1 for _, count in found)} |", flush=True)
     for make, wanted in ((blobs, 3), (two_clouds, 2)):
         right = sum(count == wanted for _, count in results(make))
         print(f"\n{make.__name__}: {wanted} clusters in {right} of {runs}.")

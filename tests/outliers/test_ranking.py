@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from phystour.findings.outliers.ranking import measure
+from phystour.read.from_arrays import dataset_from_arrays
 from phystour.sampling import describe_sampling
 from phystour.simulate.nulls import NULLS
 
@@ -52,10 +53,42 @@ def test_units_and_offsets_change_nothing():
     np.testing.assert_allclose(measured(odd).distances, measured(values).distances, rtol=1e-3)
 
 
-@pytest.mark.parametrize("kind", [kind for kind in NULLS if "groups" not in kind])
+@pytest.mark.parametrize("kind", NULLS)
 def test_a_tail_holds_no_outliers(kind):
-    table = NULLS[kind](np.random.default_rng(0))
-    assert not measured(table["X"], table.get("weights"), table.get("weight_kind")).stands_out.any()
+    """At a rate of 1%, this fails once in 1,000 sets of seeds; at 40%, two times in three."""
+    alarms = 0
+    for seed in range(5):
+        null = NULLS[kind](np.random.default_rng(seed))
+        dataset = dataset_from_arrays(null.values, weights=null.table.get("weight"))
+        found = measure(dataset.values.to_numpy(), dataset.sampling)
+        alarms += bool(found and found.stands_out.any())
+    assert alarms <= 1
+
+
+def test_the_smallest_values_of_a_tight_power_law_do_not_break_it_but_a_stray_row_does():
+    for seed in range(5):
+        logs = np.random.default_rng(seed).standard_normal((1000, 3))
+        logs[0], logs[1] = (-4, 1, 0), (0, 0, 25)
+        logs[:, 2] = logs[:, 0] + logs[:, 1] + 0.05 * logs[:, 2]
+        found = measured(np.exp(0.7 * logs))
+        assert found.farthest(1).tolist() == [1]
+        assert not found.stands_out[0]
+
+
+@pytest.mark.parametrize("kind", ["spherical t", "one skewed population", "continuous curve"])
+def test_a_far_row_stands_out_from_a_cloud_of_any_shape(kind):
+    for seed in range(3):
+        values = NULLS[kind](np.random.default_rng(seed)).values.copy()
+        values[7, 1] = 300
+        assert np.flatnonzero(measured(values).stands_out).tolist() == [7]
+
+
+def test_the_end_of_a_short_skewed_column_is_no_outlier_but_a_lost_decimal_point_is():
+    tables = np.random.default_rng(0).lognormal(size=(100, 25, 2))
+    assert sum(measured(values).stands_out.any() for values in tables) <= 5
+    values = np.random.default_rng(0).normal(10, 1, (25, 2))
+    values[3, 0] *= 10
+    assert np.flatnonzero(measured(values).stands_out).tolist() == [3]
 
 
 def test_small_counts_are_no_outliers_but_a_large_one_is():

@@ -58,11 +58,39 @@ def test_a_label_that_the_outliers_share_is_told(tmp_path):
     assert "share" not in describe(run(tmp_path, mixed)[1])[0].sentence
 
 
-def test_a_long_tail_is_told_for_a_catalogue_but_not_for_a_posterior(tmp_path):
-    frame = table(np.random.default_rng(0).standard_t(3, (2000, 4)))
-    assert describe(run(tmp_path, frame)[1]) == []
-    (finding,) = describe(run(tmp_path, frame.assign(name=[f"star {n}" for n in range(2000)]))[1])
-    assert "long tail" in finding.sentence
+def test_a_long_tail_is_no_finding_unless_its_rows_share_a_label(tmp_path):
+    rng = np.random.default_rng(0)
+    frame = table(rng.standard_t(3, (2000, 4)))
+    assert describe(run(tmp_path, frame.assign(name=[f"star {n}" for n in range(2000)]))[1]) == []
+    frame = table(rng.standard_normal((2000, 4)))
+    in_tail = (frame**2).sum(axis=1).rank(pct=True) > 0.95
+    camera = np.where(in_tail, "old", rng.choice(["red", "blue"], 2000))
+    (finding,) = describe(run(tmp_path, frame.assign(camera=camera))[1])
+    assert finding.sentence.startswith("No row stands out")
+    assert "20 share camera old, which has only 100 of" in finding.sentence
+
+
+def test_only_the_column_that_is_off_is_blamed(tmp_path):
+    values = np.random.default_rng(0).standard_normal((2000, 30))
+    values[7] = [9, 2.5, *np.resize([1.3, -1.3], 28)]
+    (row,) = run(tmp_path, table(values))[1].rankings[0].farthest[:1]
+    assert (row.row, list(row.columns)) == (8, ["v0"])
+
+
+def test_a_small_source_beside_a_large_one_is_no_crowd_of_outliers(tmp_path):
+    values = np.random.default_rng(0).standard_normal((1050, 3))
+    values[1000:] += 12
+    paths = [str(tmp_path / name) for name in ("large.csv", "small.csv")]
+
+    def standing_out():
+        table(values[:1000]).to_csv(paths[0], index=False)
+        table(values[1000:]).to_csv(paths[1], index=False)
+        return [ranking.standing_out for ranking in run(tmp_path, paths)[1].rankings]
+
+    assert standing_out() == [0, 0, 0]
+    assert run(tmp_path, table(values))[1].rankings[0].standing_out == 50
+    values[3] = -30
+    assert standing_out() == [1, 1, 0]
 
 
 @pytest.mark.parametrize(("rows", "columns", "ranked"), [(25, 1, 1), (25, 60, 1), (6, 2, 0)])

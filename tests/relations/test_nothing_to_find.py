@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from phystour import find_relations
+from phystour.simulate.nulls import NULLS
 from staged import table
 
 
@@ -49,3 +50,14 @@ def test_a_few_heavy_weights_make_no_relation():
     frame = table(rng.random((400, 12)))
     assert find_relations(frame, np.where(np.arange(400) < 6, 1, 1e-66)) == []
     assert find_relations(frame, rng.lognormal(0, 4, 400)) == []
+
+
+@pytest.mark.parametrize("kind", ["labelled chains", "slow chain", "flattened walkers"])
+def test_chains_of_independent_columns_are_unrelated(kind):
+    tables = (NULLS[kind](np.random.default_rng(seed)).values for seed in range(5))
+    assert sum(bool(find_relations(table(values))) for values in tables) <= 1
+
+
+def test_a_few_rows_copied_many_times_make_no_exact_law():
+    rng = np.random.default_rng(0)
+    assert find_relations(table(rng.choice(rng.random((7, 12)), 700))) == []

@@ -114,3 +114,23 @@ def test_a_question_names_its_columns_once():
     assert settings.columns_named() == ["y", "a", "b"]
     with pytest.raises(ValidationError, match="twice"):
         RelationsSettings(ask=[{"target": "y", "from": ["y"]}])
+
+
+@pytest.mark.parametrize(
+    ("shift", "slope", "noise", "related"),
+    [
+        ((5, 5), 0, 1, False),
+        ((9, 9), 1, 1.2, False),
+        ((5, 0), 1, 0.7, False),
+        ((5, 5), 1, 0.1, True),
+    ],
+    ids=["two blobs", "mere correlations on one line", "a zigzag", "one law in both"],
+)
+def test_a_relation_must_hold_within_the_sources(tmp_path, shift, slope, noise, related):
+    rng = np.random.default_rng(0)
+    paths = [str(tmp_path / f"{name}.csv") for name in "abc"]
+    for number, path in enumerate(paths):
+        x = rng.standard_normal(500)
+        values = np.column_stack([x, rng.normal(slope * x, noise)])
+        table(values + number * np.array(shift)).to_csv(path, index=False)
+    assert bool(run(tmp_path, paths)[1].relations) == related

@@ -7,7 +7,14 @@ from phystour import moments
 from phystour.arrays import Floats, Ints
 from phystour.dataset import Groups
 from phystour.findings.outliers.naming import Namer, make_namer
-from phystour.findings.outliers.ranking import FALSE_ALARM, FEWEST_ROWS, Distances, blame, measure
+from phystour.findings.outliers.ranking import (
+    FALSE_ALARM,
+    FEWEST_ROWS,
+    Distances,
+    beyond_sources,
+    blame,
+    measure,
+)
 from phystour.findings.outliers.result import Outlier, Outliers, Ranking
 from phystour.findings.sentences.wording import listed
 from phystour.prepare.preparation import Preparation
@@ -45,6 +52,8 @@ def run(job: Job, outliers: OutliersSettings) -> None:
     table = pd.DataFrame({"row": dataset.values.index, "distance": np.nan, "stands_out": False})
     rankings, notes = [], []
     if whole := measure(values, dataset.sampling, job.seed):
+        if dataset.origins:
+            whole = beyond_sources(whole, values, dataset.sampling, dataset.origins.codes, job.seed)
         table["distance"], table["stands_out"] = whole.distances, whole.stands_out
         rankings.append(rank(None, np.arange(len(values)), whole))
         notes += _notes(whole, results.preparation)
@@ -70,7 +79,8 @@ def run(job: Job, outliers: OutliersSettings) -> None:
                 f"the {_MOST_GROUPS} largest."
             )
     write_table(job.folder / "outliers.parquet", table)
-    individuals = dataset.sampling.kind == "counts" and bool(namer.naming)
+    # Neighbours in a chain lie far out together and share its label, as do the rows of a source.
+    individuals = dataset.sampling.chains is None and not dataset.origins and bool(namer.naming)
     write_result(job.folder / "outliers.json", Outliers(rankings, individuals, notes))
 
 

@@ -14,7 +14,8 @@ def run(job: Job, relations: RelationsSettings) -> None:
     results = Results(job)
     dataset, cuts = results.dataset, results.cuts
     progress(f"Looking for relations between {len(dataset.columns):,} columns")
-    table = make_table(dataset.columns, dataset.values.to_numpy(), dataset.sampling, cuts, job.seed)
+    values = dataset.values.to_numpy()
+    table = make_table(dataset.columns, values, dataset.sampling, cuts, job.seed, dataset.origins)
     found = survey(table, relations)
     if len(table.values) < (rows := int((dataset.weights > 0).sum())):
         note = (

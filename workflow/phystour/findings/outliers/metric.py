@@ -12,6 +12,7 @@ from scipy.special import betaincinv
 from phystour import moments
 from phystour.arrays import Bools, Floats
 from phystour.findings.outliers.straightening import Logarithm, fit_logarithms, straighten
+from phystour.ties import levels_of, ties_of_levels
 
 _ROWS_PER_DIMENSION = 5
 _MOST_DIMENSIONS = 100
@@ -42,8 +43,18 @@ class Metric:
         return (straighten(values, self.logarithms) - self.centre) @ self.whitening
 
     def distances(self, values: Floats) -> Floats:
-        parts = (self.whiten(values[rows]) for rows in moments.row_chunks(values))
-        return np.concatenate([np.linalg.norm(part, axis=1) for part in parts])
+        return np.concatenate([self._nearest(values[rows]) for rows in moments.row_chunks(values)])
+
+    def _nearest(self, values: Floats) -> Floats:
+        """Where a logarithm is in doubt, the row is put where it fits the others best. Otherwise
+        the smallest values of a tight power law would seem to break it."""
+        white = self.whiten(values)
+        for logarithm in self.logarithms:
+            column, step = values[:, logarithm.axis], self.whitening[logarithm.axis]
+            rows = np.flatnonzero((column - logarithm.start) / logarithm.width < 0)
+            doubt, best = logarithm.doubt(column[rows]), -white[rows] @ step / (step @ step or 1)
+            white[rows] += np.outer(best.clip(doubt.clip(max=0), doubt.clip(min=0)), step)
+        return np.linalg.norm(white, axis=1)
 
     def plane(self, row: Floats) -> Floats | None:
         """The direction in which the row lies most standard deviations out, and a wide one."""
@@ -115,8 +126,8 @@ def _grain(column: Floats, shares: Floats) -> float:
     if low == high and (off := column != low).any():
         # Mostly one value: a usual one of the others lies two standard deviations from it.
         return float(np.median(np.abs(column[off] - low)) ** 2 / 4)
-    steps = np.diff(np.unique(column))
-    return float(steps.min() ** 2 / 12) if 0 < len(steps) < len(column) / 2 else 0.0
+    levels, counts = levels_of(column)
+    return float(np.diff(levels).min() ** 2 / 12) if ties_of_levels(levels, counts) else 0.0
 
 
 def _core(table: Floats, shares: Floats, grain: Floats) -> Bools:

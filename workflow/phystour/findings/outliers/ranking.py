@@ -1,13 +1,13 @@
 """The distance of every row of a table, and the columns responsible for one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
 from phystour.findings.outliers.metric import Metric, gaussian_distance, robust_metric
-from phystour.findings.outliers.threshold import threshold
+from phystour.findings.outliers.threshold import beyond_a_gap, threshold
 from phystour.sampling import Sampling
 from phystour.subsample import subsample
 
@@ -16,6 +16,8 @@ FALSE_ALARM = 0.01
 _MOST_ROWS_FITTED, _FEWEST_ROWS_FITTED, _MOST_CELLS_FITTED = 50_000, 5_000, 1_000_000
 _NEGLIGIBLE = 0.01
 _MOST_COLUMNS_BLAMED, _ENOUGH_BLAME = 4, 0.7
+# A column in which a row lies less than half as far out as in the first is not named.
+_MIN_SHARE_OF_FIRST = 0.25
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,22 @@ def measure(
     chance = false_alarm * shares[ranked].min()
     gaussian = gaussian_distance(chance, metric.dimensions, size)
     limit = threshold(distances[drawn.rows], drawn.weights, size, metric, chance)
+    limit = beyond_a_gap(distances[ranked], limit, size, false_alarm)
     return Distances(metric, distances, ranked, limit, gaussian, len(drawn.rows))
+
+
+def beyond_sources(
+    pooled: Distances, values: Floats, sampling: Sampling, origins: Ints, seed: int
+) -> Distances:
+    """Moves the threshold past every row that is ordinary in its own source, or a small source
+    beside a large one would be all outliers."""
+    limit = pooled.threshold
+    for source in np.unique(origins[pooled.stands_out]):
+        rows = np.flatnonzero(origins == source)
+        if own := measure(values[rows], sampling.take(rows), seed):
+            ordinary = rows[pooled.ranked[rows] & ~own.stands_out]
+            limit = pooled.distances[ordinary].max(initial=limit)
+    return replace(pooled, threshold=float(limit))
 
 
 def blame(metric: Metric, rows: Floats, per_deviation: Floats) -> list[dict[int, float]]:
@@ -79,5 +96,6 @@ def blame(metric: Metric, rows: Floats, per_deviation: Floats) -> list[dict[int,
         shares = parts / (parts.sum() or 1.0)
         order = np.argsort(-shares, kind="stable")[:_MOST_COLUMNS_BLAMED]
         needed = np.cumsum(shares[order]) - shares[order] < _ENOUGH_BLAME
+        needed &= shares[order] >= _MIN_SHARE_OF_FIRST * shares[order[0]]
         blamed.append({int(column): float(shares[column]) for column in order[needed]})
     return blamed

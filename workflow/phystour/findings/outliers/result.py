@@ -61,7 +61,7 @@ class Outliers:
     rankings: list[Ranking]
     """The whole table, then each group that is large enough. Empty when the table is too small."""
     individuals: bool
-    """Whether the rows are observations with names of their own, not draws from a sampler."""
+    """Whether the rows have labels and are independent, so that a `crowd` is no accident."""
     notes: list[str]
 
 

@@ -32,6 +32,12 @@ class Logarithm:
         t = (column - self.start) / self.width
         return self.gain * (np.log1p(t.clip(min=0)) + t.clip(max=0))
 
+    def doubt(self, column: Floats) -> Floats:
+        """How much farther out a value on the short side would lie, had the logarithm gone on.
+        Few rows say where its pole is, so it is taken twice as near."""
+        t = ((column - self.start) / self.width).clip(-0.5 + 1e-12, 0)
+        return self.gain * (np.log1p(2 * t) / 2 - t)
+
 
 def straighten(values: Floats, logarithms: list[Logarithm]) -> Floats:
     values = values.copy() if logarithms else values

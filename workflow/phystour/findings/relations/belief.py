@@ -1,4 +1,5 @@
-"""Whether a description is more than chance, a few extreme rows, or a line through clumps."""
+"""Whether a description is more than chance, a few extreme rows, or a line through clumps or
+through the sources."""
 
 import math
 from statistics import median
@@ -10,11 +11,13 @@ from phystour.arrays import Bools, Floats, Ints
 from phystour.findings.relations.candidate import Candidate
 from phystour.findings.relations.spline import fit_spline
 from phystour.findings.relations.table import Table
+from phystour.ties import level_codes, levels_of, pile_ups, ties_of_levels
 
 _FALSE_ALARM = 1e-3
 _TAIL, _LEAST_BULK_R2 = 0.02, 0.25
-# This share of the weight on one value of a continuous column is a placeholder, such as 0.
-_HEAP, _FEWEST_LEVELS = 0.2, 20
+# Within the sources, a relation keeps this share of its R², and a curve cuts the scatter of one
+# line for each source by this factor.
+_MIN_SHARE_WITHIN_SOURCES, _MIN_GAIN_OVER_LINES = 0.8, 1.1
 # A step between quantiles is a gap when it is this many times the usual step on both sides.
 _GAP, _MOST_STEPS, _ROWS_PER_STEP = 6.0, 96, 5
 
@@ -22,7 +25,23 @@ _GAP, _MOST_STEPS, _ROWS_PER_STEP = 6.0, 96, 5
 def believable(table: Table, candidate: Candidate) -> bool:
     if not _beyond_chance(table, candidate, candidate.unexplained):
         return False
-    in_bulk = max(_unexplained_in_bulk(table, candidate), candidate.unexplained)
+    x, y = table.standard(candidate)
+    combination = x @ candidate.coefficients
+    residual = y - combination
+    if candidate.form == "curve":
+        fit = fit_spline(x, y, table.shares, candidate.coefficients, candidate.intervals)
+        residual = fit.residual
+    if table.origins is not None:
+        scatter = math.sqrt(table.shares @ residual**2)
+        spread, about_lines = _within_sources(y, combination, table.shares, table.origins)
+        if scatter**2 >= (1 - _MIN_SHARE_WITHIN_SOURCES * candidate.r2) * spread**2:
+            return False
+        if candidate.form == "curve" and _MIN_GAIN_OVER_LINES * scatter > about_lines:
+            return False
+    in_bulk = max(
+        candidate.unexplained,
+        *(_unexplained_in_bulk(table, candidate, y, residual, one) for one in (y, combination)),
+    )
     holds = 1 - in_bulk**2 >= min(_LEAST_BULK_R2, candidate.r2 / 2)
     return holds and _beyond_chance(table, candidate, in_bulk)
 
@@ -32,7 +51,7 @@ def _beyond_chance(table: Table, candidate: Candidate, unexplained: float) -> bo
     columns, terms = len(table.names), len(candidate.columns)
     tried = 3 * columns * math.comb(columns - 1, terms)
     # An exact law holds row by row, however slowly a chain moves.
-    size = len(table.values) if candidate.exact else table.size
+    size = table.distinct_rows if candidate.exact else table.size
     freedom = size - 1 - terms - (candidate.intervals + 2 if candidate.form == "curve" else 0)
     if unexplained >= 1 or freedom <= 0:
         return False
@@ -47,36 +66,39 @@ def _beyond_chance(table: Table, candidate: Candidate, unexplained: float) -> bo
     return evidence >= math.log(tried) - math.log(_FALSE_ALARM)
 
 
-def _unexplained_in_bulk(table: Table, candidate: Candidate) -> float:
-    """Without the tails, and within the clumps of the target or of its terms. Any line through
-    two clusters, or through the data and a placeholder such as −999, has a high R²."""
-    x, y = table.standard(candidate)
-    combination = x @ candidate.coefficients
-    residual = y - combination
-    if candidate.form == "curve":
-        fit = fit_spline(x, y, table.shares, candidate.coefficients, candidate.intervals)
-        residual = fit.residual
+def _within_sources(y: Floats, x: Floats, shares: Floats, origins: Ints) -> tuple[float, float]:
+    """The scatter of y about each source's mean, and about each source's own line in x."""
+    about_means = about_lines = 0.0
+    for source in np.unique(origins):
+        own = origins == source
+        (xx, xy), (_, yy) = moments.covariance(np.column_stack([x[own], y[own]]), shares[own])
+        about_means += shares[own].sum() * yy
+        about_lines += shares[own].sum() * (max(yy - xy**2 / xx, 0) if xx else yy)
+    return math.sqrt(about_means), math.sqrt(about_lines)
 
-    def within(bulk: Bools, clumps: Ints) -> float:
-        if len(np.unique(table.values[bulk, candidate.target])) <= clumps.max() + 1:
-            # With no spread to explain, only an exact law has anything to show.
-            return candidate.unexplained if candidate.exact else 1.0
-        shares = table.shares[bulk]
-        centres = np.bincount(clumps, shares * y[bulk]) / np.bincount(clumps, shares)
-        variance = shares @ (y[bulk] - centres[clumps]) ** 2
-        return math.sqrt(shares @ residual[bulk] ** 2 / variance) if variance else 1.0
 
-    return max(within(*_clumps(one, table.shares, table.size)) for one in (y, combination))
+def _unexplained_in_bulk(
+    table: Table, candidate: Candidate, y: Floats, residual: Floats, along: Floats
+) -> float:
+    """Without the tails, and within the clumps of `along`. Any line through two clusters has a
+    high R²."""
+    bulk, clumps = _clumps(along, table.shares, table.size)
+    if len(np.unique(table.values[bulk, candidate.target])) <= clumps.max() + 1:
+        # With no spread to explain, only an exact law has anything to show.
+        return candidate.unexplained if candidate.exact else 1.0
+    shares = table.shares[bulk]
+    centres = np.bincount(clumps, shares * y[bulk]) / np.bincount(clumps, shares)
+    variance = shares @ (y[bulk] - centres[clumps]) ** 2
+    return math.sqrt(shares @ residual[bulk] ** 2 / variance) if variance else 1.0
 
 
 def _clumps(column: Floats, shares: Floats, size: float) -> tuple[Bools, Ints]:
-    """The rows that lie in no tail, no gap and no heap on one value, and the clump of each."""
-    values, codes = np.unique(column, return_inverse=True)
-    masses = np.bincount(codes, shares)
+    """The rows that lie in no tail, no gap and no pile-up, and the clump of each."""
+    values, counts = levels_of(column)
     spread_out = np.ones(len(column), dtype=bool)
-    if len(values) > _FEWEST_LEVELS and masses.max() >= _HEAP:
-        spread_out = codes != masses.argmax()
-        shares, size = shares * spread_out, size * (1 - masses.max())
+    if (piled := pile_ups(counts)).any() and not piled.all() and not ties_of_levels(values, counts):
+        spread_out = ~piled[level_codes(column, values)]
+        shares, size = shares * spread_out, size * (shares @ spread_out)
     levels = np.linspace(_TAIL, 1 - _TAIL, 1 + int(np.clip(size / _ROWS_PER_STEP, 2, _MOST_STEPS)))
     edges = np.unique(moments.quantiles(column, shares, levels))
     steps = np.diff(edges).tolist()

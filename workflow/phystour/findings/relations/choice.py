@@ -44,7 +44,7 @@ def better_form(table: Table, options: list[Candidate]) -> Candidate:
 def formula_ladder(table: Table, target: int, allowed: Bools, longest: int) -> list[Candidate]:
     """The best linear or power law of 1, 2, … terms, up to the first that cannot be bettered."""
     rungs: dict[int, list[Candidate]] = {}
-    longest = min(longest, max(2, len(table.values) // 3))
+    longest = min(longest, max(2, table.distinct_rows // 3))
     for form in table.spaces:
         for best in subsets.best_subsets(table, target, form, allowed, longest):
             if candidate := subsets.assess(table, target, form, best[0]):

@@ -7,8 +7,6 @@ Numbers are rounded one at a time, and those still free are refitted to make up 
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from phystour.arrays import Floats
 
 # All the rounding together may add this much, in quadrature, as a share of the scatter.

@@ -146,7 +146,7 @@ def long_exact_laws(table: Table, form: Form, allowed: Bools) -> Iterator[Candid
             if terms and (law := assess(table, column, form, terms)) and law.exact:
                 yield law
         # With as many terms as rows, anything fits.
-        elif space.terms[column] and len(basis) < len(table.values) // 2:
+        elif space.terms[column] and len(basis) < table.distinct_rows // 2:
             inverse_factor[len(basis), : len(basis) + 1] = np.append(-coefficients, 1) / left**0.5
             basis.append(column)
 

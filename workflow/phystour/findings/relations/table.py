@@ -6,6 +6,7 @@ import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
+from phystour.dataset import Groups
 from phystour.findings.relations.candidate import Candidate
 from phystour.findings.relations.relation import Form, cut_decimals
 from phystour.prepare.preparation import Cut
@@ -16,7 +17,6 @@ FOLDS = 5
 _FEWEST_ROWS_KEPT, _MOST_ROWS, _MOST_CELLS = 5_000, 100_000, 2_000_000
 _MOST_CURVE_ROWS = 2_000
 _MOST_BOOTSTRAP_BLOCKS = 500
-_FEWEST_CONTINUOUS_VALUES = 50
 # The logarithm of a column that varies less than this is only the column again.
 _LEAST_RELATIVE_SPREAD = 1e-7
 
@@ -47,6 +47,9 @@ class Table:
     shares: Floats
     size: float
     """The number of independent rows."""
+    distinct_rows: int
+    origins: Ints | None
+    """The source of each row, if there are several."""
     folds: Ints
     blocks: Ints
     """What the bootstrap reweights."""
@@ -72,7 +75,12 @@ class Table:
 
 
 def make_table(
-    names: list[str], values: Floats, sampling: Sampling, cuts: dict[str, Cut], seed: int
+    names: list[str],
+    values: Floats,
+    sampling: Sampling,
+    cuts: dict[str, Cut],
+    seed: int,
+    origins: Groups | None = None,
 ) -> Table:
     rng = np.random.default_rng(seed)
     periodic = np.array([name in cuts for name in names])
@@ -97,8 +105,7 @@ def make_table(
     folds = _deal(blocks, FOLDS, rng)
     error_scale = 1.0
     if sampling.kind == "counts":
-        blocks = blocks if _are_copies(values, blocks) else np.arange(len(values))
-        error_scale = np.sqrt(kish_size(shares) / sampling.effective_rows)
+        error_scale = min(1.0, np.sqrt(kish_size(shares) / sampling.effective_rows))
     few = subsample(values, shares, _MOST_CURVE_ROWS, rng)
     return Table(
         names,
@@ -107,6 +114,8 @@ def make_table(
         values,
         shares,
         min(sampling.effective_rows, len(values)),
+        len(values) if sampling.copies is None else len(np.unique(sampling.copies)),
+        None if origins is None else origins.codes[drawn.rows[weighty]],
         folds,
         _deal(blocks, _MOST_BOOTSTRAP_BLOCKS, rng),
         error_scale,
@@ -129,14 +138,6 @@ def held_out_variance(products: Floats, penalty: Floats) -> float:
     slopes = np.linalg.solve(others[:, :-1, :-1] + penalty, others[:, :-1, -1:])[..., 0]
     contrast = np.column_stack([-slopes, np.ones(FOLDS)])
     return float(np.einsum("fi,fij,fj", contrast, products, contrast))
-
-
-def _are_copies(values: Floats, identical: Ints) -> bool:
-    """Whether identical rows are resampled ones. In columns of few values they meet by chance."""
-    distinct = identical.max() + 1
-    return distinct < len(values) and any(
-        len(np.unique(column)) > max(distinct / 2, _FEWEST_CONTINUOUS_VALUES) for column in values.T
-    )
 
 
 def _deal(blocks: Ints, piles: int, rng: np.random.Generator) -> Ints:

@@ -5,7 +5,6 @@ from phystour.findings.outliers.result import Outlier, Outliers, Ranking, figure
 from phystour.findings.sentences.wording import listed
 
 _MOST_GROUPS_TOLD = 4
-_LONG_TAIL = 1.5
 _MOST_ROWS_NAMED = 3
 _POPULATION_SHARE, _FEWEST_IN_A_POPULATION = 0.03, 20
 
@@ -16,15 +15,13 @@ def describe(result: Outliers) -> list[Finding]:
         for position, ranking in notable(result)
         if ranking.standing_out
     ]
-    # The tail of a posterior is no news, but that of a catalogue is a list of things to look up.
+    # Every cloud has farthest rows. They are news only if they have something in common.
     for whole in result.rankings[:1] if result.individuals else ():
-        reach = whole.farthest[0].distance / whole.gaussian_threshold
-        if not whole.standing_out and reach >= _LONG_TAIL:
+        if whole.crowd and not whole.standing_out:
             names = listed([row.name for row in whole.farthest[:_MOST_ROWS_NAMED]])
             sentence = (
-                f"The rows have a long tail{_space(whole)}: it reaches "
-                f"{reach:,.{int(reach < 10)}f} times as far as a Gaussian cloud would, and no row "
-                f"lies beyond it. The farthest are {names}.{_crowd(whole)}"
+                f"No row stands out{_space(whole)}, but the farthest have a label in common."
+                f"{_crowd(whole)} The very farthest are {names}."
             )
             findings.append(Finding("outliers", sentence, figure_name(0), 0.0))
     return findings
