@@ -6,7 +6,7 @@ import pytest
 
 from phystour import InputError
 from phystour.read.convergence import r_hat
-from phystour.read.undeclared import sampling_of
+from phystour.read.from_arrays import dataset_from_arrays
 
 
 def chains_frame(chains):
@@ -130,7 +130,7 @@ def test_ties_are_independent_rows(load, rng, kind, in_order):
         table = table.sort_values(list(table))
     data = load(table)
     assert (len(data.values), data.sampling.effective_rows) == (2000, 2000)
-    assert sampling_of(table.to_numpy(float), None, None, None).kind == "counts"
+    assert dataset_from_arrays(table).sampling.kind == "counts"
 
 
 def test_rows_of_gaps_are_no_repeats(load, frame):

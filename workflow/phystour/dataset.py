@@ -1,7 +1,7 @@
 """The one table type: coordinates, weights, labels, and an account of what was left out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -86,6 +86,8 @@ class Dataset:
     """Only when gaps or the log domain cost rows or columns."""
     origins: Groups | None = None
     """The source of each row, if there are several."""
+    merged: pd.Series | None = None
+    """The number of each input row that was merged away → that of the row that took its weight."""
 
     @cached_property
     def ties(self) -> dict[str, Ties]:
@@ -124,9 +126,21 @@ class Dataset:
             weights, chains = self.weights, self.sampling.chains
         numbers = frame[column].to_numpy(dtype=np.float64, na_value=np.nan)
         valid = np.isfinite(numbers)
-        return numbers[valid], describe_sampling(
-            numbers[valid],
-            weights[valid],
-            self.sampling.kind,
+        values, kind = numbers[valid], self.sampling.kind
+        if not valid.any():
+            return values, Sampling(weights[valid], kind, None, 0.0)
+        # One column can hold copies where the rows do not, as of a star that has several planets.
+        is_unweighted = kind == "counts" and np.all(weights == 1)
+        own = describe_sampling(
+            values,
+            None if is_unweighted else weights[valid],
+            None if is_unweighted else kind,
             None if chains is None else chains[valid],
         )
+        if column not in self.values or len(weights) != len(self.weights):
+            return values, own
+        whole = self.sampling
+        if chains is None:
+            return values, min(whole, own, key=lambda sampling: sampling.effective_rows)
+        # No column is slower than the slowest, which allows for groups and sources that differ.
+        return values, replace(own, effective_rows=max(own.effective_rows, whole.effective_rows))

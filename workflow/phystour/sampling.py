@@ -8,20 +8,21 @@ from numpy.typing import ArrayLike
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints, as_codes, as_weights
+from phystour.chains.autocorrelation import autocorrelation_sizes as autocorrelation_sizes
 from phystour.copies import find_copies
 from phystour.errors import InputError, unknown_name
 from phystour.names import WeightKind
 
 # Blocks this many autocorrelation times long are nearly independent of each other.
 _BLOCK_IN_AUTOCORRELATION_TIMES = 4
-_FEWEST_BLOCKS = 10
-_LONGEST_SERIES = 50_000
+_MIN_BLOCKS = 10
 NEGLIGIBLE_SHARE, _NEGLIGIBLE_BESIDE_MEAN = 1e-4, 0.01
 
 
 @dataclass(frozen=True)
 class Sampling:
-    """`chains` is set for the kind `chain` only; each chain's rows are in the order drawn."""
+    """The kind `chain` stands for any serial dependence, and only it has `chains`. Each chain's
+    rows are in the order drawn."""
 
     weights: Floats
     kind: WeightKind
@@ -54,7 +55,7 @@ class Sampling:
         return np.unique(blocks[firsts], return_inverse=True)[1][which]
 
     def _stretches(self, chains: Ints) -> Ints:
-        count = max(self.effective_rows / _BLOCK_IN_AUTOCORRELATION_TIMES, _FEWEST_BLOCKS)
+        count = max(self.effective_rows / _BLOCK_IN_AUTOCORRELATION_TIMES, _MIN_BLOCKS)
         order = np.argsort(chains, kind="stable")
         position = np.empty(len(order), dtype=np.int64)
         position[order] = np.arange(len(order)) * count // len(order)
@@ -79,7 +80,7 @@ def describe_sampling(
     checked, table = as_weights(weights, rows), values.reshape(rows, -1)
     copies = None if weight_kind == "counts" else find_copies(list(table.T))
     if weight_kind is None:
-        by_weights: WeightKind = "counts" if weights is None and copies is None else "importance"
+        by_weights: WeightKind = "counts" if weights is None else "importance"
         weight_kind = by_weights if chains is None else "chain"
     if weight_kind not in get_args(WeightKind):
         raise unknown_name("weight_kind", str(weight_kind), get_args(WeightKind))
@@ -123,33 +124,6 @@ def identical_rows(values: Floats) -> Ints:
         pairs, codes = np.unique(codes * len(levels) + within, return_inverse=True)
         count = len(pairs)
     return codes
-
-
-def autocorrelation_sizes(values: Floats, weights: Floats, chains: Ints) -> Floats:
-    """Per column, how many independent rows would give as precise a mean.
-
-    Autocovariances are summed over Geyer's (1992) initial monotone sequence. They are taken
-    about the pooled mean, so chains that disagree count for little.
-    """
-    share, most = moments.shares(weights), kish_size(weights)
-    members = [np.flatnonzero(chains == chain) for chain in np.unique(chains)]
-    batch = -(-max(map(len, members)) // _LONGEST_SERIES)
-    sizes = np.full(values.shape[1], most)
-    for number, column in enumerate(values.T):
-        standard = moments.standardise(column, weights) * share
-        series = [np.add.reduceat(standard[rows], range(0, len(rows), batch)) for rows in members]
-        if (variance_of_mean := _variance_of_sum(series)) > 0:
-            sizes[number] = min(most, 1 / variance_of_mean)
-    return sizes
-
-
-def _variance_of_sum(series: list[Floats]) -> float:
-    lags = 2 * -(-max(map(len, series)) // 2)
-    padded = 1 << (2 * lags - 1).bit_length()
-    power = sum(np.abs(np.fft.rfft(one, padded)) ** 2 for one in series)
-    products = np.fft.irfft(power, padded)[:lags]
-    pairs = np.minimum.accumulate(products[0::2] + products[1::2])
-    return float(2 * pairs[pairs > 0].sum() - products[0])
 
 
 def independent_size(weights: Floats, kind: WeightKind, copies: Ints | None = None) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phystour import moments
-from phystour.arrays import Floats, as_codes, as_table
+from phystour.arrays import Floats, as_table
 from phystour.errors import InputError
 from phystour.findings.significance.p_values import most_test_rows, significance
 from phystour.indexes.registry import IndexLike, get_index
@@ -14,7 +14,8 @@ from phystour.names import WeightKind
 from phystour.pursuit.pursue import find_views
 from phystour.pursuit.space import search_space
 from phystour.pursuit.view import View
-from phystour.read.undeclared import sampling_of
+from phystour.read.from_arrays import dataset_from_arrays
+from phystour.ties import find_ties
 from phystour.tour.geodesic import orthonormalise
 
 _MOST_EFFORT = 100
@@ -47,13 +48,11 @@ def pursue(
             raise InputError(f"'{name}' must be a whole number from {least}, not {number!r}.")
     if not (isinstance(effort, Real) and 0 < effort <= _MOST_EFFORT):
         raise InputError(f"'effort' must be above 0 and at most {_MOST_EFFORT}, not {effort!r}.")
-    sampling = sampling_of(table, weights, weight_kind, chains)
-    codes = None if groups is None else as_codes(groups, len(table), "groups")
+    data = dataset_from_arrays(table, None, weights, weight_kind, chains, groups)
+    table, sampling = data.values.to_numpy(), data.sampling
+    codes = data.groups.codes if data.groups else None
     chosen.check_groups(codes)
     codes = codes if chosen.needs_groups else None
-    if not (used := sampling.weights > 0).all():
-        table, sampling = table[used], sampling.take(used)
-        codes = None if codes is None else codes[used]
     if codes is not None and np.ptp(codes) == 0:
         raise InputError(f"The index '{chosen.name}' compares groups, but there is only one.")
 
@@ -83,6 +82,7 @@ def pursue(
         None if codes is None else codes[rows],
         len(found),
         np.random.default_rng([seed, 1]),
+        rounded=np.array([find_ties(column) is not None for column in table.T]),
     )
     return [
         View(

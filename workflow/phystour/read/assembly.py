@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from phystour.arrays import Floats, Ints
+from phystour.chains.autocorrelation import MIN_MIXED_ROWS
 from phystour.dataset import Account, Dataset, Margins
 from phystour.errors import InputError
 from phystour.read import formulas
@@ -25,7 +26,7 @@ from phystour.read.table import Columns, Table, counted, is_numeric, listed, num
 from phystour.sampling import Sampling
 from phystour.settings.reading import ReadSettings
 
-_FEWEST_ROWS = 3
+_MIN_ROWS = 3
 
 
 def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
@@ -40,7 +41,9 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     if not roles.having("coordinate"):
         raise _no_coordinates({name: guess.reason or "dropped" for name, guess in roles.of.items()})
     facts, assumed_periodic = column_facts(table, settings.columns)
-    ledger = Ledger(np.ones(table.rows, bool), {"warm-up": table.warm_up_rows})
+    cut_lines = sum(origin.about.cut_lines for origin in sources.origins)
+    unread = {"warm-up": table.warm_up_rows, "line cut short": cut_lines}
+    ledger = Ledger(np.ones(table.rows, bool), dict(unread))
     pool, r_hat, notes = sift_draws(sources, roles, settings, ledger)
     _check_rows(ledger)
     done = complete(sources, roles, facts, settings.columns, ledger)
@@ -68,7 +71,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     fact_notes = convention_notes([name for name in assumed_periodic if name in coordinates])
     account = Account(
         table.format,
-        len(ledger.kept) + table.warm_up_rows,
+        len(ledger.kept) + sum(unread.values()),
         used,
         header=header,
         rows_left_out={reason: count for reason, count in ledger.left_out.items() if count},
@@ -90,6 +93,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         groups,
         margins,
         find_origins(sources, points.rows),
+        pool.merged(ledger.kept),
     )
 
 
@@ -138,10 +142,10 @@ def sift_draws(
 
 
 def _check_rows(ledger: Ledger) -> None:
-    if (count := int(ledger.kept.sum())) < _FEWEST_ROWS:
+    if (count := int(ledger.kept.sum())) < _MIN_ROWS:
         causes = [f"{rows:,} ({reason})" for reason, rows in ledger.left_out.items() if rows]
         raise InputError(
-            f"The table has {counted(count, 'usable row')}, and at least {_FEWEST_ROWS} are needed."
+            f"The table has {counted(count, 'usable row')}, and at least {_MIN_ROWS} are needed."
             + f" Left out: {listed(causes)}." * bool(causes)
         )
 
@@ -184,12 +188,21 @@ def size_notes(pool: Pool, sampling: Sampling, used: int) -> list[str]:
     if merged := used - len(sampling.weights):
         notes.append(f"Merged into weights: {counted(merged, 'row')} that copy another.")
     weighted = list(dict.fromkeys(filter(None, (draws.weight_column for draws in pool.draws))))
-    if weighted or sampling.kind != "counts":
+    copied = sampling.copies is not None
+    if copied:
+        count = len(sampling.weights) - len(np.unique(sampling.copies))
+        notes.append(f"No new evidence, being copies in every coordinate: {counted(count, 'row')}.")
+    if weighted or copied or sampling.kind != "counts":
         rule = {
-            "counts": "the sum of the weights",
+            "counts": "allowing for those copies" if copied else "the sum of the weights",
             "importance": "by Kish's formula",
             "chain": "from the autocorrelation of the slowest column",
         }[sampling.kind]
         by = f"Rows are weighted by the column {listed(weighted)}. " * bool(weighted)
         notes.append(f"{by}The effective sample size is {sampling.effective_rows:,.0f}, {rule}.")
+    if sampling.kind == "chain" and sampling.effective_rows < MIN_MIXED_ROWS:
+        notes.append(
+            "The chain is too short to have mixed. Its clumps and curves trace the path that it "
+            "happened to take, and its means and widths are unreliable."
+        )
     return notes

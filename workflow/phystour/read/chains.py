@@ -1,24 +1,29 @@
-"""Which rows of one origin belong to which Markov chain, whether declared or recognised."""
+"""Which rows of one origin belong to which chain, whether declared or recognised."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from phystour.arrays import Ints
+from phystour.arrays import Floats, Ints
+from phystour.chains import dependence
+from phystour.chains.autocorrelation import have_mixed, split_chains
+from phystour.chains.dependence import Dependence
+from phystour.copies import refined
 from phystour.errors import InputError
-from phystour.read import convergence, repeats
+from phystour.read import convergence
 from phystour.read.guesses import CHAIN, ROW_NUMBER, plain_name
 from phystour.read.roles import Roles
 from phystour.read.table import Columns, Table, counted, is_numeric, numbers
-from phystour.read.wandering import count_wanderers
 from phystour.settings.reading import ReadSettings
 
-_FEWEST_CHAIN_REPEATS = 10
-_MOST_ENSEMBLES = 64
-_INFERRED = (
-    "so the sample size comes from the autocorrelation. No burn-in is removed unless 'chain' or "
-    "'burn_in' is set; 'chain: false' treats the rows as independent."
+_MAX_ENSEMBLES, _MAX_LABELS = 64, 16
+# The test looks at this much of each end of a table.
+_MAX_ROWS, _MAX_CELLS = 20_000, 1_000_000
+_SORTED_STRETCH = 200
+_CONSEQUENCE = (
+    "so the sample size comes from the autocorrelation; 'chain: false' treats the rows as "
+    "independent."
 )
 
 
@@ -29,7 +34,9 @@ class Chains:
     certain: bool = False
     """The format or the user says that these are chains; otherwise only the rows suggest it."""
     raw: bool = False
-    """Their burn-in is still there."""
+    """Their burn-in may still be there."""
+    apart: bool = False
+    """They are groups of rows, which need not agree."""
 
 
 def declared_chains(columns: Columns, about: Table, settings: ReadSettings) -> Chains | None:
@@ -52,59 +59,111 @@ def declared_chains(columns: Columns, about: Table, settings: ReadSettings) -> C
     return Chains(codes, names, True, raw)
 
 
+def recognised_chains(columns: Columns, roles: Roles, notes: list[str]) -> Chains | None:
+    """Of a table that declares none."""
+    coordinates = [numbers(columns[name]) for name in roles.having("coordinate")]
+    others = {
+        name: column
+        for name, column in columns.items()
+        if roles.of[name].role in ("label", "identifier") and roles.found[name] is not ROW_NUMBER
+    }
+    # Those that the settings name come first, since the group is among them.
+    chosen = sorted(others, key=lambda name: roles.of[name] is roles.found[name])[:_MAX_LABELS]
+    labels = {name: others[name] for name in chosen}
+    if (found := _dependence(coordinates, labels, np.arange(len(coordinates[0])))) is None:
+        return None
+    chains = _one_chain(len(coordinates[0]), raw=not found.is_sorted)
+    if found.walkers > 1:
+        chains = _walkers(chains, [found.walkers], notes)
+    else:
+        within = ""
+        if found.label is not None:
+            name = chosen[found.label]
+            chains = Chains(
+                *_chain_codes(labels[name].astype("str").fillna("none"), name), raw=True
+            )
+            within = f" with the same {name}"
+        notes.append(f"Neighbouring rows{within} are alike, as in a Markov chain, {_CONSEQUENCE}")
+    return _by_group(chains, found, coordinates, labels)
+
+
 def named_chains(columns: Columns, roles: Roles, notes: list[str]) -> Chains | None:
     for name in roles.having("label"):
         if CHAIN.fullmatch(plain_name(name)) and is_numeric(columns[name]):
             codes, names = _chain_codes(columns[name], name)
-            if codes.min() >= 0 and len(codes) >= 10 * len(names):
+            if codes.min() >= 0 and len(codes) >= dependence.MIN_ROWS_PER_SERIES * len(names):
                 numbered = counted(len(names), "chain")
-                notes.append(f"The column {name} numbers {numbered}, {_INFERRED}")
-                return Chains(codes, names)
+                notes.append(f"The column {name} numbers {numbered}, {_CONSEQUENCE}")
+                return Chains(codes, names, raw=True)
     return None
 
 
-def chains_by_order(
-    columns: Columns, roles: Roles, state: list[pd.Series], chains: Chains | None, notes: list[str]
-) -> Chains | None:
-    """Finds a chain by its steps, and splits each flattened ensemble into its walkers."""
-    rows = len(state[0])
-    members = convergence.split_chains(chains.codes) if chains else [np.arange(rows)]
-    if len(members) > _MOST_ENSEMBLES:
+def split_into_walkers(chains: Chains, columns: Columns, roles: Roles, notes: list[str]) -> Chains:
+    """Each of the chains may be a flattened ensemble."""
+    members, counts = split_chains(chains.codes), []
+    if len(members) > _MAX_ENSEMBLES:
         return chains
-    counts = [repeats.count_walkers(state, member) for member in members]
-    if min(counts) == 1 and (chains or not _describes_its_rows(columns, roles)):
-        coordinates = [columns[name] for name in roles.having("coordinate")]
-        counts = _wanderers_per_chain(coordinates, members)
-        if counts == [1] and chains is None:
-            notes.append(f"The rows follow each other as in a Markov chain, {_INFERRED}")
-            return _one_chain(rows)
-    if min(counts) <= 1:
+    coordinates = [numbers(columns[name]) for name in roles.having("coordinate")]
+    for member in members:
+        if (found := _dependence(coordinates, {}, member)) is None or found.walkers == 1:
+            return chains
+        counts.append(found.walkers)
+    # Ensembles that disagree are worth no more for having many walkers each.
+    equal = np.ones(len(chains.codes))
+    r_hats = (convergence.r_hat(column, equal, members) for column in coordinates)
+    if len(members) > 1 and any(r_hat > convergence.AGREEMENT for r_hat in r_hats):
         return chains
-    codes, names = np.empty(rows, np.int64), list[str]()
-    for number, (member, count) in enumerate(zip(members, counts, strict=True)):
+    return _walkers(chains, counts, notes)
+
+
+def _dependence(coordinates: list[Floats], labels: Columns, rows: Ints) -> Dependence | None:
+    for window in [rows[-_MAX_ROWS:], rows[:_MAX_ROWS]][: 1 + (len(rows) > 1.5 * _MAX_ROWS)]:
+        chosen = coordinates[:: len(coordinates) * len(window) // _MAX_CELLS + 1]
+        described = [column.take(window) for column in labels.values()]
+        if found := dependence.find_dependence(
+            [column[window] for column in chosen],
+            [_codes(column) for column in described],
+            [numbers(column) for column in described if is_numeric(column)],
+        ):
+            return found
+    return None
+
+
+def _walkers(chains: Chains, counts: list[int], notes: list[str]) -> Chains:
+    codes, names = np.empty_like(chains.codes), list[str]()
+    for member, count, name in zip(split_chains(chains.codes), counts, chains.names, strict=True):
         codes[member] = len(names) + np.arange(len(member)) % count
-        parent = f" of {chains.names[number]}" if chains and len(members) > 1 else ""
-        names += [f"walker {walker}{parent}" for walker in range(count)]
+        names += [f"walker {one}" + f" of {name}" * (len(counts) > 1) for one in range(count)]
     notes.append(
         f"Rows that lie {counts[0]} apart are alike, so they are read as the steps of "
         f"{len(names):,} interleaved walkers; 'chain: false' treats them as independent."
-        + " No burn-in is removed unless 'chain' or 'burn_in' is set."
-        * (chains is None)
     )
-    return Chains(codes, names, bool(chains and chains.certain), bool(chains and chains.raw))
+    return replace(chains, codes=codes, names=names)
 
 
-def chain_by_repeats(columns: Columns, points: Ints, notes: list[str]) -> Chains | None:
-    moves, copies = np.unique(points, return_counts=True)
-    if (copies > 1).sum() < max(_FEWEST_CHAIN_REPEATS, repeats.SHARE_IN_A_CHAIN * len(moves)):
-        return None
-    # Resampled nested samples repeat too, but in order of likelihood.
-    floats = (column for column in columns.values() if column.dtype.kind == "f")
-    measured = (numbers(column.take(moves[:20_000])) for column in floats)
-    if any(repeats.is_sorted(v) and not np.all(v == np.round(v)) for v in measured):
-        return None
-    notes.append(f"Rows often repeat the row before, as in a Metropolis chain, {_INFERRED}")
-    return _one_chain(len(points))
+def _by_group(
+    chains: Chains, found: Dependence, coordinates: list[Floats], labels: Columns
+) -> Chains:
+    """Each group as a chain of its own, provided that the groups are long enough to mix. Otherwise
+    a label could cut one slow chain into many pieces that each seem to have settled."""
+    rows = len(chains.codes)
+    runs = (dependence.starts_of_runs(_codes(column)) for column in labels.values())
+    cuts = np.any([np.arange(rows) == 0, *filter(dependence.has_long_runs, runs)], axis=0)
+    # Along a sorted column the level drifts, so each stretch of rows is a group.
+    lengths = (_SORTED_STRETCH, rows // dependence.STRETCHES) if found.is_sorted else (rows,)
+    for length in lengths:
+        starts = cuts | (np.arange(rows) % length == 0)
+        if starts.sum() == 1 and found.label is None:
+            break
+        codes = refined(chains.codes, np.cumsum(starts))
+        if have_mixed(coordinates, split_chains(codes)):
+            names = [f"part {number + 1}" for number in range(codes.max() + 1)]
+            return replace(chains, codes=codes, names=names, apart=True)
+    return chains
+
+
+def _codes(column: pd.Series) -> Ints:
+    return pd.factorize(column, use_na_sentinel=False)[0]
 
 
 def _one_chain(rows: int, certain: bool = False, raw: bool = False) -> Chains:
@@ -115,25 +174,3 @@ def _chain_codes(column: pd.Series, name: str) -> tuple[Ints, list[str]]:
     codes, levels = pd.factorize(column, sort=True)
     texts = (f"{level:g}" if isinstance(level, float) else str(level) for level in levels)
     return codes.astype(np.int64), [f"{name} {text}" for text in texts]
-
-
-def _describes_its_rows(columns: Columns, roles: Roles) -> bool:
-    """A sampler does not name or classify its rows; a table that does is a catalogue."""
-    return any(
-        guess.role in ("label", "identifier")
-        and guess is not ROW_NUMBER
-        and columns[name].iloc[:: len(columns[name]) // 1000 + 1].nunique() > 1
-        for name, guess in roles.found.items()
-    )
-
-
-def _wanderers_per_chain(coordinates: list[pd.Series], members: list[Ints]) -> list[int]:
-    first = count_wanderers(coordinates, members[0])
-    if first <= 1 or len(members) == 1:
-        return [first]
-    # Ensembles that disagree are worth no more for having many walkers each.
-    equal = np.ones(len(coordinates[0]))
-    r_hats = (convergence.r_hat(numbers(column), equal, members) for column in coordinates)
-    if any(r_hat > convergence.AGREEMENT for r_hat in r_hats):
-        return [1]
-    return [first, *(count_wanderers(coordinates, member) for member in members[1:])]

@@ -52,7 +52,8 @@ def complete(
         elif not whole and (before & ~finite).any():
             gaps[name] = before & ~finite
     names = [name for name in roles.having("coordinate") if name not in lost]
-    optional = [name for name in gaps if name not in roles.asked]
+    wanted = {*roles.asked, *expand(given.bounds, columns), *expand(given.log, columns)}
+    optional = [name for name in gaps if name not in wanted]
     if gappy := gappiest(gaps, before, optional, len(names)) if gaps else []:
         for name in gappy:
             lost[name] = f"no value in {counted(int(gaps.pop(name).sum()), 'row')}"

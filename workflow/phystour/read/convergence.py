@@ -9,18 +9,13 @@ from phystour.arrays import Bools, Floats, Ints
 
 AGREEMENT = 1.1
 """The largest R-hat of chains that agree."""
-MOST_BURN_IN = 0.5
-FEWEST_STEPS = 20
+MAX_BURN_IN = 0.5
+MIN_STEPS = 20
 
-_FEWEST_STEPS_TO_STRAY = 50
+_MIN_STEPS_TO_STRAY = 50
 _THINNED_ROWS = 1000
 _STUCK_RATE = 0.05
 _TAIL = 0.005
-
-
-def split_chains(codes: Ints) -> list[Ints]:
-    order = np.argsort(codes, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
 
 
 def r_hat(column: Floats, weights: Floats, chains: Sequence[Ints]) -> float:
@@ -43,13 +38,14 @@ def r_hat(column: Floats, weights: Floats, chains: Sequence[Ints]) -> float:
     return float(np.sqrt((np.mean(variances) + np.var(means, ddof=1)) / within))
 
 
-def choose_burn_in(columns: Sequence[Floats], chains: Sequence[Ints]) -> float:
+def choose_burn_in(columns: Sequence[Floats], chains: Sequence[Ints], margin: float = 0) -> float:
     """Twice the share of rows that the slowest chain needs to cross its own later median in
-    every column. Zero if the chains start as they go on: spread out, within their later range.
+    every column. Zero if the chains start as they go on: spread out, and within `margin`
+    interquartile ranges of their later range.
     """
     starts = np.array([chain[0] for chain in chains])
     later = np.concatenate([_later(chain) for chain in chains])
-    if not any(_start_is_unusual(column[starts], column[later]) for column in columns):
+    if not any(_start_is_unusual(column[starts], column[later], margin) for column in columns):
         return 0.0
     slowest = 0.0
     for column in columns:
@@ -60,13 +56,13 @@ def choose_burn_in(columns: Sequence[Floats], chains: Sequence[Ints]) -> float:
                 side = np.sign(column[chain[: len(chain) // 2 + 1]] - median)
                 side[np.isnan(side)] = 2
                 crossed = np.flatnonzero(((side != side[0]) & (side != 2)) | (side == 0))
-                slowest = max(slowest, crossed[0] / len(chain) if crossed.size else MOST_BURN_IN)
-    return min(MOST_BURN_IN, math.ceil(200 * slowest) / 100)
+                slowest = max(slowest, crossed[0] / len(chain) if crossed.size else MAX_BURN_IN)
+    return min(MAX_BURN_IN, math.ceil(200 * slowest) / 100)
 
 
 def find_strays(columns: Sequence[Floats], weights: Floats, chains: Sequence[Ints]) -> list[int]:
     """The few chains whose second half is stuck, or lies where the others' do not."""
-    if len(chains) < 3 or np.median([len(chain) for chain in chains]) < _FEWEST_STEPS_TO_STRAY:
+    if len(chains) < 3 or np.median([len(chain) for chain in chains]) < _MIN_STEPS_TO_STRAY:
         return []
     tables = [np.column_stack([column[_later(chain)] for column in columns]) for chain in chains]
     usable = np.all([np.isfinite(table).any(axis=0) for table in tables], axis=0)
@@ -101,13 +97,14 @@ def _finite(table: Floats) -> Floats:
     return np.where(np.isfinite(table), table, np.nan)
 
 
-def _start_is_unusual(starts: Floats, later: Floats) -> bool:
+def _start_is_unusual(starts: Floats, later: Floats, margin: float) -> bool:
     later = later[np.isfinite(later)]
     if not later.size:
         return False
     low, high = np.quantile(later, [0.25, 0.75])
     huddled = len(starts) >= 4 and np.ptp(starts) < 0.1 * (high - low)
-    return bool(huddled or starts.min() < later.min() or starts.max() > later.max())
+    beyond = max(later.min() - starts.min(), starts.max() - later.max())
+    return bool(huddled or beyond > margin * (high - low))
 
 
 def _move_rate(columns: Sequence[Floats], weights: Floats, chain: Ints) -> float:

@@ -1,6 +1,6 @@
 """How the rows of one origin were drawn: their weights, their chains and their repeats."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from phystour.names import WeightKind
 from phystour.read import repeats
 from phystour.read.chains import (
     Chains,
-    chain_by_repeats,
-    chains_by_order,
     declared_chains,
     named_chains,
+    recognised_chains,
+    split_into_walkers,
 )
 from phystour.read.guesses import LIKELIHOOD, ROW_NUMBER, WEIGHT, is_log_weight
 from phystour.read.roles import Roles
@@ -28,7 +28,7 @@ class Draws:
     kind: WeightKind
     chains: Chains | None
     points: Ints | None
-    """Per row, the first row of its run of repeats. None when nothing is to be merged."""
+    """Per row, the first row that it copies. None when nothing is to be merged."""
     notes: list[str] = field(default_factory=list)
 
 
@@ -57,16 +57,17 @@ def find_draws(
     may_be_chains = not independent and about.provenance != "nested"
     if chains is None and may_be_chains and about.provenance == "table":
         chains = named_chains(columns, roles, notes)
-    if may_be_chains and about.provenance != "raw_chains":
-        chains = chains_by_order(columns, roles, state, chains, notes)
+    if chains is None and may_be_chains:
+        chains = recognised_chains(columns, roles, notes)
+        if chains and about.provenance != "table":
+            chains = replace(chains, raw=False)
+    elif chains and about.provenance != "raw_chains":
+        chains = split_into_walkers(chains, columns, roles, notes)
     points = None
-    if settings.weight_kind != "counts":
-        codes, certain = (chains.codes, chains.certain) if chains else (None, False)
-        points = repeats.first_of_repeats(state, codes, certain)
-    if points is not None and chains is None and may_be_chains:
-        chains = chain_by_repeats(columns, points, notes)
-    if chains is None and settings.weight_kind != "counts":
-        points = repeats.first_of_copies(state)
+    if chains and chains.certain:
+        points = repeats.first_of_repeats(state, chains.codes)
+    elif settings.weight_kind != "counts":
+        points = repeats.first_of_copies(state, chains.codes if chains else None)
     kind: WeightKind = "importance" if name or points is not None else "counts"
     return Draws(
         weights, name, "chain" if chains else settings.weight_kind or kind, chains, points, notes

@@ -78,6 +78,7 @@ def dataset_from_arrays(
         pd.DataFrame(index=index),
         Account("array", rows, used, {}, names, ledger.left_out, {}, roles, r_hat, notes),
         groups=None if groups is None else _groups(np.asarray(groups)[points.rows]),
+        merged=pool.merged(ledger.kept),
     )
 
 

@@ -3,18 +3,20 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
+from phystour.chains.autocorrelation import autocorrelation_sizes
 from phystour.copies import find_copies
 from phystour.errors import InputError
 from phystour.names import WeightKind
 from phystour.read.draws import Draws
 from phystour.read.guesses import is_log_weight
 from phystour.read.origins import Origin
-from phystour.sampling import Sampling, autocorrelation_sizes, independent_size, kish_size
+from phystour.sampling import Sampling, independent_size, kish_size
 
-_FEWEST_EFFECTIVE_ROWS = 3
+_MIN_EFFECTIVE_ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,18 @@ class Pool:
         numbered = np.unique(np.concatenate(chains), return_inverse=True)[1] if chains else None
         return Points(np.concatenate(rows), np.concatenate(weights), numbered)
 
+    def merged(self, kept: Bools) -> pd.Series | None:
+        """As `Dataset.merged`."""
+        parts = []
+        for origin, draws in zip(self.origins, self.draws, strict=True):
+            if draws.points is not None:
+                own = np.flatnonzero(kept[origin.rows])
+                _, first, which = np.unique(draws.points[own], True, True)
+                numbers = origin.rows.start + own + 1
+                takers = pd.Series(numbers[first][which], numbers)
+                parts.append(takers[takers != numbers])
+        return pd.concat(parts) if any(map(len, parts)) else None
+
     def sampling(self, points: Points, values: Floats) -> Sampling:
         """Each origin's size is its own: runs that differ are not chains that disagree."""
         copies = find_copies(list(values.T)) if self.may_hold_copies else None
@@ -73,14 +87,16 @@ class Pool:
             _check_spread(weights, draws)
             size = independent_size(weights, draws.kind, None if copies is None else copies[own])
             if draws.chains and points.chains is not None:
-                sizes = autocorrelation_sizes(values[own], weights, points.chains[own])
+                sizes = autocorrelation_sizes(
+                    values[own], weights, points.chains[own], draws.chains.apart
+                )
                 size = min(size, sizes.min())
             variance += share[own].sum() ** 2 / size
         kind, total = self.kind, points.weights.sum()
         if len(self.origins) > 1:
             size = 1 / variance
-        if kind == "counts":
-            kind, size = ("counts", total) if np.isclose(size, total) else ("importance", size)
+        if kind == "counts" and (copies is None or np.isclose(size, total)):
+            size = total
         return Sampling(points.weights, kind, points.chains, float(size), copies)
 
 
@@ -100,7 +116,7 @@ def _merged(draws: Draws, rows: Ints) -> tuple[Ints, Floats]:
 def _check_spread(weights: Floats, draws: Draws) -> None:
     counts = draws.kind == "counts"
     size = weights.sum() if counts else kish_size(weights)
-    if size < _FEWEST_EFFECTIVE_ROWS and (draws.weight_column or draws.points is not None):
+    if size < _MIN_EFFECTIVE_ROWS and (draws.weight_column or draws.points is not None):
         if counts:
             cause = "With 'weight_kind: counts' it is the sum of the weights; try 'importance'."
         elif size < len(weights) / 2:

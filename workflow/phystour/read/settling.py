@@ -6,11 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from phystour.arrays import Bools, Floats, Ints
+from phystour.chains.autocorrelation import have_mixed, split_chains
+from phystour.chains.series import runs_one_way
 from phystour.errors import InputError
 from phystour.read import convergence
+from phystour.read.chains import Chains
 from phystour.read.draws import Draws
 from phystour.read.table import counted, listed
 from phystour.settings.reading import ReadSettings
+
+# In interquartile ranges: how far outside its later range an undeclared chain must start.
+_CLEAR_MARGIN = 1
 
 
 @dataclass(frozen=True)
@@ -31,17 +37,19 @@ def settle(
             )
         return Settled()
     names, weights = draws.chains.names, draws.weights
-    chains = convergence.split_chains(draws.chains.codes)
-    columns = list(coordinates.values())
-    strays = convergence.find_strays(columns, weights, chains)
+    chains = split_chains(draws.chains.codes)
+    longest = max(chains, key=len)
+    coordinates = {key: one for key, one in coordinates.items() if not runs_one_way(one[longest])}
+    columns, compared = list(coordinates.values()), bool(coordinates) and not draws.chains.apart
+    strays = convergence.find_strays(columns, weights, chains) if compared else []
     sound = [chain for number, chain in enumerate(chains) if number not in strays]
-    share, notes = _burn_in(columns + likelihoods, sound, draws.chains.raw, settings.burn_in)
+    share, notes = _burn_in(columns + likelihoods, sound, draws.chains, settings.burn_in)
     # Rounded as GetDist rounds, so that the same share gives the same rows.
     cuts = [round(share * len(chain)) for chain in chains]
     early = [chain[:cut] for chain, cut in zip(chains, cuts, strict=True)]
     late = [chain[cut:] for chain, cut in zip(chains, cuts, strict=True)]
     left_out = {"burn-in": _mask(early, len(weights))}
-    r_hat = _r_hats(coordinates, weights, late)
+    r_hat = _r_hats(coordinates, weights, late) if compared else {}
     if strays:
         one = len(strays) == 1
         worst = f" (R-hat {max(r_hat.values()):.2f} with all chains)" if r_hat else ""
@@ -66,24 +74,27 @@ def settle(
 
 
 def _burn_in(
-    columns: list[Floats], chains: list[Ints], raw: bool, given: float | None
+    columns: list[Floats], chains: list[Ints], known: Chains, given: float | None
 ) -> tuple[float, list[str]]:
     if given is not None:
         removed = f"The first {given * 100:g}% of each chain's rows are" if given else "Nothing is"
         return given, [f"{removed} removed as burn-in, as 'burn_in' says."]
-    if not raw:
+    if not known.raw:
         return 0.0, []
-    if np.median([len(chain) for chain in chains]) < convergence.FEWEST_STEPS:
+    if np.median([len(chain) for chain in chains]) < convergence.MIN_STEPS:
         return 0.0, [
             "The chains are too short to choose a burn-in, so none is removed. They are unlikely "
             "to describe the posterior."
         ]
-    long = [chain for chain in chains if len(chain) >= convergence.FEWEST_STEPS]
-    share = convergence.choose_burn_in(columns, long)
+    long = [chain for chain in chains if len(chain) >= convergence.MIN_STEPS]
+    share = convergence.choose_burn_in(columns, long, 0 if known.certain else _CLEAR_MARGIN)
+    # One series that does not settle may be no sampler's, and has no better part.
+    if not known.certain and (not share or (len(long) == 1 and not have_mixed(columns, long))):
+        return 0.0, []
     if not share:
         return 0.0, ["No burn-in is removed: every chain starts within the range it later covers."]
     rule = "twice what the slowest chain needs to cross its later median in every column"
-    if share == convergence.MOST_BURN_IN:
+    if share == convergence.MAX_BURN_IN:
         rule = (
             "the most that is removed unasked, since a chain drifts for over a quarter of its run"
         )

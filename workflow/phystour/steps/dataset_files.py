@@ -26,6 +26,7 @@ class Description:
     """Without its codes, which are in rows.parquet."""
     has_margins: bool
     origins: Groups | None = None
+    has_merged: bool = False
 
 
 def write_dataset(folder: Path, dataset: Dataset) -> None:
@@ -43,6 +44,9 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
         write_table(folder / "margins/table.parquet", margins.values.reset_index(drop=True))
         margin_rows = _row_table(margins.values.index, margins.weights, margins.chains)
         write_table(folder / "margins/rows.parquet", margin_rows)
+    if (merged := dataset.merged) is not None:
+        pairs = pd.DataFrame({"row": merged.index, "into": merged.to_numpy()})
+        write_table(folder / "merged.parquet", pairs)
     description = Description(
         dataset.account,
         dataset.facts,
@@ -51,6 +55,7 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
         _without_codes(groups),
         margins is not None,
         _without_codes(dataset.origins),
+        merged is not None,
     )
     write_result(folder / "dataset.json", description)
 
@@ -60,7 +65,10 @@ def read_dataset(folder: Path) -> Dataset:
     rows = pd.read_parquet(folder / "rows.parquet")
     index = pd.Index(rows["row"].to_numpy())
     labels = pd.read_parquet(folder / "labels.parquet")
-    margins = None
+    margins = merged = None
+    if description.has_merged:
+        pairs = pd.read_parquet(folder / "merged.parquet")
+        merged = pd.Series(pairs["into"].to_numpy(), pairs["row"].to_numpy())
     if description.has_margins:
         margin_rows = pd.read_parquet(folder / "margins/rows.parquet")
         numbers = _read_numbers(folder / "margins/table.parquet")
@@ -76,6 +84,7 @@ def read_dataset(folder: Path) -> Dataset:
         _with_codes(description.groups, rows, "group"),
         margins,
         _with_codes(description.origins, rows, "origin"),
+        merged,
     )
 
 

@@ -12,7 +12,7 @@ from phystour.findings.relations.relation import Relation
 from phystour.findings.relations.survey import answer, survey
 from phystour.findings.relations.table import make_table
 from phystour.names import WeightKind
-from phystour.read.undeclared import sampling_of
+from phystour.read.from_arrays import dataset_from_arrays
 from phystour.settings.relations import RelationsSettings
 
 
@@ -42,8 +42,8 @@ def find_relations(
     for name, column in frame.items():
         if not np.isfinite(as_floats(column, f"Column '{name}'")).all():
             raise InputError(f"Column '{name}' has gaps or infinities; leave those rows out.")
-    values = as_table(frame)
-    sampling = sampling_of(values, weights, weight_kind, chains)
+    data = dataset_from_arrays(as_table(frame), names, weights, weight_kind, chains)
+    values, sampling = data.values.to_numpy(), data.sampling
     table = make_table(names, values, sampling, {}, seed)
     if target is None:
         return survey(table, RelationsSettings()).relations

@@ -1,0 +1,1 @@
+"""Rows that depend on their neighbours. Everything here takes arrays."""
