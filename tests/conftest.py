@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -30,3 +31,28 @@ def shared_data(require):
 @pytest.fixture(scope="session")
 def case_files():
     return Path(__file__).parent / "cases" / "files"
+
+
+@pytest.fixture(scope="session")
+def patience_ms():
+    """Only a failing test waits this long."""
+    return 120_000
+
+
+@pytest.fixture(scope="session")
+def browser(require, patience_ms):
+    """One for all tests, because a process can run only one Playwright."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    require(chromium, "chromium on the PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=patience_ms)
+    # WebGL 2 runs in software, but the page itself need not be composed by it. On a busy machine
+    # the watchdog would take that for a hung GPU.
+    flags = ["--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--disable-gpu-watchdog"]
+    # The coloured fringes of letters would be counted as points.
+    flags.append("--disable-lcd-text")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield launched
+        launched.close()

@@ -6,8 +6,6 @@ import pytest
 from report.planted import Run, planted_config
 
 _LOADS = count()
-# Only a failing test waits this long.
-_PATIENCE_MS = 120_000
 
 
 @pytest.fixture(scope="session")
@@ -29,29 +27,11 @@ def rerun(planted, tmp_path):
 
 
 @pytest.fixture(scope="package")
-def browser(require):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    require(chromium, "chromium on the PATH")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=_PATIENCE_MS)
-    # WebGL 2 runs in software, but the page itself need not be composed by it. On a busy machine
-    # the watchdog would take that for a hung GPU.
-    flags = ["--enable-unsafe-swiftshader", "--disable-gpu-compositing", "--disable-gpu-watchdog"]
-    # The coloured fringes of letters would be counted as points.
-    flags.append("--disable-lcd-text")
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=flags)
-        yield launched
-        launched.close()
-
-
-@pytest.fixture(scope="package")
-def tab(browser):
+def tab(browser, patience_ms):
     """Shared, because a new one costs more than most tests. The network is off."""
     permissions = ["clipboard-read", "clipboard-write"]
     context = browser.new_context(offline=True, permissions=permissions)
-    context.set_default_timeout(_PATIENCE_MS)
+    context.set_default_timeout(patience_ms)
     return context.new_page()
 
 

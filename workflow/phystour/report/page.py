@@ -27,19 +27,14 @@ def render(
     versions: dict[str, str],
     megabytes: float,
 ) -> str:
-    page = _environment().get_template("page.html.jinja")
+    page = template_environment().get_template("page.html.jinja")
     context = {
         "title": title,
         "chapters": chapters,
         "seed": config["seed"],
         "config": yaml.safe_dump(config, sort_keys=False, allow_unicode=True),
         "versions": versions,
-        "styles": Markup("\n".join(path.read_text("utf-8") for path in _files("styles"))),
-        # An import map lets the modules import each other by name, with no bundler and no server.
-        "modules": {
-            f"player/{path.name}": data_url("text/javascript", path.read_bytes())
-            for path in _files("player")
-        },
+        **assets(),
     }
     previews = [chapter.previews for chapter in chapters]
     placeholders = {path: "data:," for paths in previews for path in paths}
@@ -47,11 +42,23 @@ def render(
     return page.render(context, previews=embed_animations(previews, room))
 
 
+def assets() -> dict[str, Any]:
+    """The `styles` and `modules` that a page with a player holds."""
+    return {
+        "styles": Markup("\n".join(path.read_text("utf-8") for path in _files("styles"))),
+        # An import map lets the modules import each other by name, with no bundler and no server.
+        "modules": {
+            f"player/{path.name}": data_url("text/javascript", path.read_bytes())
+            for path in _files("player")
+        },
+    }
+
+
 def _files(folder: str) -> list[Path]:
     return sorted(path for path in (_HERE / folder).iterdir() if path.suffix in (".css", ".js"))
 
 
-def _environment() -> Environment:
+def template_environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(_HERE / "templates"),
         autoescape=True,

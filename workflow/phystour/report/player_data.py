@@ -35,6 +35,8 @@ class PlayerData:
     """Their titles."""
     destinations: list[str]
     packed: str
+    contents: dict[str, Any]
+    """What `packed` holds."""
 
 
 def player_data(results: Results, settings: ReportSettings) -> PlayerData | None:
@@ -90,7 +92,7 @@ def player_data(results: Results, settings: ReportSettings) -> PlayerData | None
     names = [view["name"] for view in views]
     weighted = bool(np.ptp(dataset.weights))
     return PlayerData(
-        len(values), len(dataset.values), columns, weighted, [*embeddings], names, pack(tree)
+        len(values), len(dataset.values), columns, weighted, [*embeddings], names, pack(tree), tree
     )
 
 

@@ -1,15 +1,9 @@
 /** Starts each player when it first comes near the screen, or when a link names it. */
-import { attachControls } from "player/controls.js";
+/** @import {Player} from "player/player.js" */
 import { find } from "player/dom.js";
 import { readState, writeState } from "player/fragment.js";
-import { attachKeys } from "player/keys.js";
-import { attachLegend } from "player/legend.js";
-import { prefersStillness } from "player/motion.js";
 import { attachPage } from "player/page.js";
-import { unpack } from "player/payload.js";
-import { Player } from "player/player.js";
-import { attachSelecting } from "player/selecting.js";
-import { attachStatus } from "player/status.js";
+import { start } from "player/start.js";
 
 // Safari refuses more than 100 changes of the address in 10 s.
 const ADDRESS_DELAY_MS = 150;
@@ -22,25 +16,8 @@ const players = new Map();
 
 /** @param {HTMLElement} root */
 export function playerIn(root) {
-  const player = players.get(root) ?? start(root);
+  const player = players.get(root) ?? start(root, keepInAddress);
   players.set(root, player);
-  return player;
-}
-
-/** @param {HTMLElement} root */
-async function start(root) {
-  const player = new Player(root, await unpack(find(root, "script", HTMLScriptElement).text));
-  for (const attach of [
-    attachControls,
-    attachKeys,
-    attachLegend,
-    attachSelecting,
-    attachStatus,
-    keepInAddress,
-  ])
-    attach(player);
-  if (!prefersStillness.matches) player.motion.play();
-  player.addEventListener("change", () => (root.ariaBusy = "false"), { once: true });
   return player;
 }
 
