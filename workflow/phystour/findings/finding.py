@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["view", "groups", "relation", "clusters", "modes", "mixture", "outliers"]
+Kind = Literal["view", "groups", "relation", "clusters", "modes", "mixture", "tails", "outliers"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ _WORTH: dict[Kind, float] = {
     "clusters": 0.8,
     "mixture": 0.6,
     "modes": 0.5,
+    "tails": 0.5,
     "outliers": 0.45,
 }
 

@@ -1,4 +1,4 @@
-"""A view in the user's own columns: its two formulas, and the columns that matter."""
+"""A view in the user's own columns: its two formulas."""
 
 import math
 
@@ -7,8 +7,7 @@ import numpy as np
 from phystour.arrays import Floats
 from phystour.prepare.preparation import Transforms
 
-_MOST_TERMS = 8
-_MOST_DRIVERS, _SHARE_DRIVEN = 6, 0.995
+_MAX_TERMS = 8
 
 
 def term_names(transforms: Transforms) -> list[str]:
@@ -36,19 +35,10 @@ def formula(names: list[str], direction: Floats, covariance: Floats) -> str:
     spread = math.sqrt(max(direction @ covariance @ direction, 1e-30 * sizes.max() ** 2))
     order = [at for at in np.argsort(-sizes, kind="stable") if sizes[at] > 0.005 * spread]
     text = ""
-    for at in order[:_MOST_TERMS]:
+    for at in order[:_MAX_TERMS]:
         digits = max(2, 3 + math.floor(math.log10(sizes[at] / spread) + 0.5))
         size = f"{abs(direction[at]):.{digits}g}"
         text += f" {'−' if direction[at] < 0 else '+'} {size} {names[at]}"
-    if len(order) > _MOST_TERMS:
-        text += f" + {len(order) - _MOST_TERMS} smaller terms"
+    if len(order) > _MAX_TERMS:
+        text += f" + {len(order) - _MAX_TERMS} smaller terms"
     return text.removeprefix(" + ").replace(" − ", "−", 1 if text.startswith(" − ") else 0)
-
-
-def drivers(names: list[str], basis: Floats, covariance: Floats) -> dict[str, float]:
-    """Each column's share of the squared loadings, once all columns have unit spread."""
-    shares = np.square(basis).sum(axis=1) * np.diag(covariance)
-    shares /= shares.sum()
-    order = np.argsort(-shares, kind="stable")
-    count = np.clip(np.searchsorted(np.cumsum(shares[order]), _SHARE_DRIVEN) + 1, 2, _MOST_DRIVERS)
-    return {names[at]: float(shares[at]) for at in order[:count]}

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from phystour.arrays import Floats
 
-SIGNIFICANCE_LEVEL = 0.05
+# A table has several kinds of finding, and views take only a part of its 5% of false alarms.
+SIGNIFICANCE_LEVEL = 0.02
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,9 @@ class AxisPair:
     axes: list[str]
     value: float
     among_all: bool
-    """Chosen from all the axes searched; a later view is compared with its own axes only."""
+    """Chosen from all the axes searched, and not only from the view's own."""
+    matches: bool = False
+    """It scores about as high as the view, or higher. The view is then stated as this pair."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class ReportedView:
     formulas: list[str]
     """The horizontal and the vertical axis, as text."""
     drivers: dict[str, float]
-    """The columns that matter most → their share of the view, or of its groups' difference."""
+    """The columns that matter most → their share of what is lost when each is left out."""
     best_pair: AxisPair | None
     is_pair: bool
     """The view is only a pair of plain axes, which a corner plot shows too."""
@@ -62,10 +65,13 @@ class ReportedView:
     same_as: str | None = None
     """The name of an earlier view, by another index, of the same plane."""
     slice_thickness: float | None = None
+    repeats_sources: bool = False
+    """It scores less in the single sources than in all of them together."""
 
     @property
     def significant(self) -> bool:
-        return self.p_value is not None and self.p_value <= SIGNIFICANCE_LEVEL
+        passes = self.p_value is not None and self.p_value <= SIGNIFICANCE_LEVEL
+        return passes and not self.repeats_sources
 
     @property
     def is_drawn(self) -> bool:
@@ -79,3 +85,5 @@ class Views:
     set_aside: dict[str, str]
     """Column → why the search left it out."""
     notes: list[str]
+    heavy_tails: bool = False
+    """The table is elliptical with heavy tails, and no view shows more than that."""

@@ -23,6 +23,7 @@ _FEWEST_ROWS = 20_000
 _WORTH_BORROWING = 0.1
 # What pruning may cost: a share of the index, and a share of the view's spread.
 _PRUNING_LOSS, _PRUNING_CHANGE = 0.01, 0.2
+_COST_OF_A_LOADING = 0.002
 
 
 def polish(
@@ -163,9 +164,14 @@ def _ever_sparser(space: Space, plane: Floats, to_columns: Floats) -> list[Float
             break
         units = constraints[left] / lengths[left, None]
         costs = np.square(units @ current @ relative).sum(axis=1)
-        if (change := change + costs.min()) > _PRUNING_CHANGE**2:
+        # Of a sum and its terms any one can go at no cost, so the smallest loadings decide.
+        without = (
+            constraints @ (current - units[:, :, None] * (units @ current)[:, None]) @ relative
+        )
+        chosen = np.argmin(costs + _COST_OF_A_LOADING * np.linalg.norm(without, axis=2).sum(axis=1))
+        if (change := change + costs[chosen]) > _PRUNING_CHANGE**2:
             break
-        unit = units[np.argmin(costs)]
+        unit = units[chosen]
         current = current - np.outer(unit, unit @ current)
         constraints = constraints - np.outer(constraints @ unit, unit)
         planes.append(orthonormalise(space.basis @ current))

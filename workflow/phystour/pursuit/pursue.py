@@ -49,7 +49,8 @@ def find_views(
     to_standard = space.spread[:, None] * space.matrix
     how = views, seed, threads, effort, space.hints
     optima = search(part.table, index, part.weights, part.groups, *how, to_columns=to_standard)
-    del part
+    # The test is of the columns that a plane uses, so those that it can spare are left out first.
+    part = part.at_most(index.search_rows, np.random.default_rng(seed))
     few = whole.at_most(index.search_rows, rng)
     found: list[Found] = []
     for optimum in optima:
@@ -63,5 +64,6 @@ def find_views(
         path = np.concatenate([optimum.trace.planes, polished.trace.planes, plane[None]])
         final = traced(index, few, path, value, optimum.trace.starts, optimum.trace.agreeing)
         basis = space.matrix @ final.plane * ~is_pruned(to_standard @ final.plane)[:, None]
-        found.append(Found(basis + 0.0, final, optimum.plane))
+        tested = prune(part.table, index, part.weights, part.groups, optimum.plane, to_standard)
+        found.append(Found(basis + 0.0, final, tested))
     return Pursuit(sorted(found, key=lambda one: -index.sign * one.optimum.value), test_rows)

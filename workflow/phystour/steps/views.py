@@ -5,28 +5,34 @@ from dataclasses import replace
 
 import numpy as np
 
-from phystour import moments
-from phystour.arrays import Floats
-from phystour.findings import statement
-from phystour.findings.axis_pairs import best_pair, equivalent_pair, shared_variance
-from phystour.findings.group_axes import separating_axes
+from phystour.arrays import Floats, Ints
+from phystour.findings import drivers, statement
+from phystour.findings.axis_pairs import SAME_PLANE, pair_basis, rival_pair, shared_variance
 from phystour.findings.sentences.views import verdict
-from phystour.findings.significance.p_values import Significance, significance
+from phystour.findings.significance.p_values import (
+    MIN_TEST_ROWS,
+    Significance,
+    by_origin,
+    significance,
+)
+from phystour.findings.significance.tails import has_heavy_tails
+from phystour.findings.source_views import repeats_sources
 from phystour.findings.views import AxisPair, ReportedView, Views
 from phystour.indexes.index import Index
 from phystour.indexes.registry import get_index
 from phystour.pursuit.sample import Sample
 from phystour.pursuit.stored import Search
 from phystour.pursuit.view import Found
+from phystour.sampling import kish_size
 from phystour.steps.job import Job, progress
 from phystour.steps.results import Results
 from phystour.storage import read_result, write_result
 from phystour.subsample import subsample
+from phystour.ties import spread_ties
 from phystour.tour.geodesic import interpolate
 
 _COMPARED_ROWS = 20_000
 _STEPS_ALONG_A_PATH = 40
-_SAME_PLANE = 0.95
 
 
 def run(job: Job, items: list[str]) -> None:
@@ -36,12 +42,14 @@ def run(job: Job, items: list[str]) -> None:
     notes = list(dict.fromkeys(note for search in searches.values() for note in search.notes))
     set_aside = {name: why for one in searches.values() for name, why in one.set_aside.items()}
     searches = {item: search for item, search in searches.items() if search.found}
-    views = list(_Reporter(Results(job), searches).views()) if searches else []
+    reporter = _Reporter(Results(job), searches) if searches else None
+    views = list(reporter.views()) if reporter else []
+    heavy_tails = reporter is not None and reporter.has_only_heavy_tails(views)
     for note in notes:
         progress(note)
     if (tested := sum(view.p_value is not None for view in views)) > 1:
         notes.append(f"Each p-value is multiplied by {tested}, the number of views tested.")
-    write_result(job.folder / "views.json", Views(views, set_aside, notes))
+    write_result(job.folder / "views.json", Views(views, set_aside, notes, heavy_tails))
 
 
 class _Reporter:
@@ -54,48 +62,82 @@ class _Reporter:
         rows = part.rows[part.weights > 0]
         columns = self._columns(rows)
         codes = None if codes is None else codes[rows]
-        self.sample = Sample(
-            columns @ self.preparation.matrix, part.weights[part.weights > 0], codes
-        )
-        self.covariance = moments.covariance(columns, self.sample.weights)
+        self.columns = Sample(columns, part.weights[part.weights > 0], codes)
+        self.sample = replace(self.columns, table=columns @ self.preparation.matrix)
+        self.origins = self._origins(rows)
+        self.rounded = results.dataset.rounded(self.preparation.transforms.columns)
 
     def views(self) -> Iterator[ReportedView]:
         earlier: list[ReportedView] = []
         for item, search in self.searches.items():
-            for rank, (found, test) in enumerate(zip(search.found, self._tests(item), strict=True)):
-                view = self._stated(item, rank + 1, found, test)
+            progress(f"Testing the {search.index} views on held-out rows.")
+            for rank, found in enumerate(search.found, 1):
+                view = self._stated(item, rank, found)
                 same = (other.name for other in earlier if self._same_plane(view, other))
                 earlier.append(replace(view, same_as=next(same, None)))
                 yield earlier[-1]
 
-    def _tests(self, item: str) -> list[Significance] | list[None]:
-        search, index, groups = self.searches[item], self.indexes[item], self.results.groups
-        if not self._is_testable(index):
-            return [None] * len(search.found)
-        progress(f"Testing the {index.name} views on held-out rows.")
+    def has_only_heavy_tails(self, views: list[ReportedView]) -> bool:
+        search = next(
+            (one for item, one in self.searches.items() if not self.indexes[item].needs_groups),
+            None,
+        )
+        if search is None or any(view.significant and not view.groups for view in views):
+            return False
+        rows, rng = search.test_rows, self._rng()
+        if len(rows) < MIN_TEST_ROWS:
+            return False
+        columns = spread_ties(self._columns(rows), self.rounded, rng)
+        table = columns @ self.preparation.matrix[:, search.space.any(axis=1)]
+        return all(has_heavy_tails(part, rng) for part in by_origin(table, self._origins(rows)))
+
+    def _test(self, item: str, space: Floats, plane: Floats) -> Significance:
+        index, groups, rows = self.indexes[item], self.results.groups, self.searches[item].test_rows
         testable = (name for name, one in self.indexes.items() if self._is_testable(one))
-        return significance(
-            self._columns(search.test_rows),
-            self.preparation.in_columns(search.space),
-            [found.tested for found in search.found],
+        [test] = significance(
+            self._columns(rows),
+            self.preparation.in_columns(space),
+            [plane],
             index,
-            groups.codes[search.test_rows] if groups and index.needs_groups else None,
+            groups.codes[rows] if groups and index.needs_groups else None,
             sum(len(self.searches[name].found) for name in testable),
             self._rng(),
+            rounded=self.rounded,
+            origins=self._origins(rows),
         )
+        return test
 
-    def _stated(
-        self, item: str, rank: int, found: Found, test: Significance | None
-    ) -> ReportedView:
+    def _test_as_stated(
+        self, item: str, found: Found, pair: AxisPair | None
+    ) -> Significance | None:
+        """A view that is stated as a pair must pass as that pair too."""
+        search, index = self.searches[item], self.indexes[item]
+        if not self._is_testable(index):
+            return None
+        tests = [self._test(item, search.space, found.tested)]
+        if pair and pair.matches and not index.needs_groups and tests[0].p_value < 1:
+            axes = np.array([self.preparation.axes.index(name) for name in pair.axes])
+            plane = pair_basis(index, self.sample, axes, search.whitened)
+            tests.append(self._test(item, np.eye(len(search.space))[:, axes], plane))
+        return max(tests, key=lambda test: test.p_value)
+
+    def _stated(self, item: str, rank: int, found: Found) -> ReportedView:
         search, index, groups = self.searches[item], self.indexes[item], self.results.groups
         transforms, trace = self.preparation.transforms, found.optimum.trace
         basis, names = self.preparation.in_columns(found.basis), statement.term_names(transforms)
-        p_value, is_bound, rows = (
-            (test.p_value, test.is_bound, test.rows) if test else (None, False, 0)
-        )
         searched = replace(self.sample, table=self.sample.table @ search.space)
         few = searched.at_most(index.search_rows, self._rng())
-        pair, is_pair = self._pair(search, index, rank, found.basis)
+        importance = self._importance(index, basis)
+        pair = self._pair(search, index, rank, found.basis, importance)
+        is_pair = pair is not None and pair.matches and self.preparation.axes_are_columns
+        if pair and is_pair and not index.needs_groups:
+            importance = 1.0 * np.isin(transforms.columns, pair.axes)
+        test = self._test_as_stated(item, found, pair)
+        repeats = (
+            self.origins is not None
+            and not index.needs_groups
+            and repeats_sources(index, searched, found.optimum.plane, self.origins)
+        )
         scores = {
             other.name: self._score(other, searched, found.optimum.plane)
             for other in self.indexes.values()
@@ -107,14 +149,14 @@ class _Reporter:
             index=index.name,
             rank=rank,
             value=found.optimum.value,
-            p_value=p_value,
-            p_is_bound=is_bound,
-            verdict=verdict(p_value, is_bound, rows, index.needs_groups),
+            p_value=test.p_value if test else None,
+            p_is_bound=test is not None and test.is_bound,
+            verdict=verdict(test, repeats),
             basis=dict(zip(transforms.columns, basis.tolist(), strict=True)),
             transforms=statement.describe_transforms(transforms, basis),
             prepared_basis=found.basis,
-            formulas=[statement.formula(names, axis, self.covariance) for axis in basis.T],
-            drivers=self._drivers(index, found.basis),
+            formulas=[statement.formula(names, axis, self.columns.covariance) for axis in basis.T],
+            drivers=drivers.named(transforms.columns, importance),
             best_pair=pair,
             is_pair=is_pair,
             scores={index.name: found.optimum.value} | scores,
@@ -127,32 +169,36 @@ class _Reporter:
                 index.sign * few.merit(index, plane)
                 for plane in interpolate(trace.planes, _STEPS_ALONG_A_PATH)
             ],
-            test_rows=rows,
+            test_rows=test.rows if test else 0,
             groups=groups.title if groups and index.needs_groups else None,
             slice_thickness=_thickness(index, searched, found.optimum.plane),
+            repeats_sources=repeats,
         )
 
-    def _drivers(self, index: Index, view: Floats) -> dict[str, float]:
-        sample, preparation = self.sample, self.preparation
-        if index.needs_groups and sample.groups is not None:
-            view = view @ separating_axes(sample.table @ view, sample.weights, sample.groups)
-        basis = preparation.in_columns(view)
-        return statement.drivers(preparation.transforms.columns, basis, self.covariance)
+    def _importance(self, index: Index, basis: Floats) -> Floats:
+        columns = self.columns.at_most(index.search_rows, self._rng())
+        if not index.needs_groups:
+            return drivers.index_losses(index, columns, basis)
+        rows = min(self.results.dataset.sampling.effective_rows, kish_size(columns.weights))
+        return drivers.group_losses(index, columns, basis, rows)
 
     def _pair(
-        self, search: Search, index: Index, rank: int, view: Floats
-    ) -> tuple[AxisPair | None, bool]:
+        self, search: Search, index: Index, rank: int, view: Floats, importance: Floats
+    ) -> AxisPair | None:
         if index.function is None:
-            return None, False
-        sample = self.sample.at_most(index.polish_rows, self._rng())
-        twin = equivalent_pair(index, sample, view, search.whitened)
-        among_all = rank == 1
-        axes = np.flatnonzero((search.space if among_all else view).any(axis=1))
-        pair, value = best_pair(index, sample, axes, view, search.whitened, self._rng())
-        names = [self.preparation.axes[at] for at in pair]
-        # A small part of a third axis can be what a later view passes the test by.
-        is_pair = twin is not None and (among_all or np.array_equal(twin, pair))
-        return AxisPair(names, value, among_all), is_pair and self.preparation.axes_are_columns
+            return None
+        by_importance = self.preparation.axes_are_columns and not index.needs_groups
+        pair, value, among_all, matches = rival_pair(
+            index,
+            self.sample.at_most(index.polish_rows, self._rng()),
+            view,
+            own=importance > 0 if by_importance else view.any(axis=1),
+            searched=search.space.any(axis=1),
+            is_first=rank == 1,
+            whiten=search.whitened,
+            rng=self._rng(),
+        )
+        return AxisPair([self.preparation.axes[at] for at in pair], value, among_all, matches)
 
     def _score(self, index: Index, searched: Sample, plane: Floats) -> float:
         return index.sign * searched.at_most(index.polish_rows, self._rng()).merit(index, plane)
@@ -160,13 +206,17 @@ class _Reporter:
     def _same_plane(self, view: ReportedView, other: ReportedView) -> bool:
         bases = view.prepared_basis, other.prepared_basis
         comparable = view.groups == other.groups and view.index != other.index and not other.same_as
-        return comparable and shared_variance(self.sample.covariance, *bases) >= _SAME_PLANE
+        return comparable and shared_variance(self.sample.covariance, *bases) >= SAME_PLANE
 
     def _is_testable(self, index: Index) -> bool:
         groups = self.results.groups
         return not (index.needs_groups and groups and groups.derived)
 
-    def _columns(self, rows: np.ndarray) -> Floats:
+    def _origins(self, rows: Ints) -> Ints | None:
+        origins = self.results.dataset.origins
+        return None if origins is None else origins.codes[rows]
+
+    def _columns(self, rows: Ints) -> Floats:
         return self.preparation.transforms.apply(self.values[rows]) - self.preparation.centre
 
     def _rng(self) -> np.random.Generator:

@@ -2,72 +2,95 @@
 
 from phystour.findings.finding import Finding, Kind
 from phystour.findings.sentences.wording import listed, p_value_text
+from phystour.findings.significance.p_values import Significance
 from phystour.findings.views import SIGNIFICANCE_LEVEL, ReportedView, Views
 
 _BEYOND = "beyond the single columns and their correlations"
 _FEW_TEST_ROWS = 60
 _SHARE_NAMED = 0.98
-_LEAST_DRIVER, _SHARE_OF_MAIN_DRIVERS, _MOST_MAIN_DRIVERS = 0.05, 0.75, 4
+_MAX_MAIN_DRIVERS = 4
+_HEAVY_TAILS = (
+    "The table has heavy tails in every direction: a row that is far out in one column tends to be "
+    "far out in the others. No view shows more than that."
+)
+_NOT_FOUND = {
+    "correlations": f"The test finds nothing {_BEYOND}",
+    "elliptical": "The test finds nothing beyond an elliptical cloud, whose views are all alike",
+    "alike": "This index cannot tell the groups apart",
+}
 
 
 def figure_name(view: ReportedView) -> str:
     return f"view-{view.name}"
 
 
-def verdict(p_value: float | None, is_bound: bool, test_rows: int, of_groups: bool) -> str:
-    if p_value is None:
+def verdict(test: Significance | None, repeats_sources: bool) -> str:
+    if test is None:
         return "These groups come from the columns themselves and must differ, so there is no test."
-    if not test_rows:
+    if repeats_sources:
+        return "It owes its score to the differences between the sources, so it is no finding."
+    if not test.rows:
         return "There are too few independent rows to test this view; it may well be chance."
-    evidence = f"({p_value_text(p_value, is_bound)}, from {test_rows:,} held-out rows)"
-    if p_value <= SIGNIFICANCE_LEVEL:
-        claim = "The groups differ in this view" if of_groups else f"It holds structure {_BEYOND}"
-        return f"{claim} {evidence}."
-    claim = (
-        "This index cannot tell the groups apart" if of_groups else f"It holds nothing {_BEYOND}"
-    )
-    weak = " So few rows can confirm only a strong pattern." if test_rows < _FEW_TEST_ROWS else ""
-    return f"{claim} {evidence}.{weak}"
+    evidence = f"({p_value_text(test.p_value, test.is_bound)}, from {test.rows:,} held-out rows)"
+    if test.p_value <= SIGNIFICANCE_LEVEL:
+        if test.null == "alike":
+            return f"The groups differ in this view {evidence}."
+        return f"It holds structure {_BEYOND} {evidence}."
+    weak = " So few rows can confirm only a strong pattern." if test.rows < _FEW_TEST_ROWS else ""
+    return f"{_NOT_FOUND[test.null]} {evidence}.{weak}"
 
 
 def describe(result: Views) -> list[Finding]:
     told = [view for view in result.views if view.significant or view.p_value is None]
     names = {view.name for view in told}
-    findings = []
+    findings = [Finding("tails", _HEAVY_TAILS, None, 0.5)] if result.heavy_tails else []
+    pairs_told: list[list[str]] = []
     for view in told:
-        if view.same_as in names:
+        pair = None if view.groups else view.best_pair
+        if view.same_as in names or (pair and _is_matched(view) and pair.axes in pairs_told):
             continue
+        if pair and (_is_matched(view) or set(pair.axes) <= set(view.drivers)):
+            pairs_told.append(pair.axes)
         sentence = _of_groups(view) if view.groups else _of_structure(view)
         if others := [other.index for other in told if other.same_as == view.name]:
             sentence += f" The same plane is found by {listed(others)}."
         kind: Kind = "groups" if view.groups else "view"
-        strength = (0.5 if view.is_pair or view.p_value is None else 1.0) / view.rank
-        findings.append(Finding(kind, sentence, figure_name(view), strength))
+        findings.append(Finding(kind, sentence, figure_name(view), _strength(view)))
     return findings
+
+
+def _is_matched(view: ReportedView) -> bool:
+    return view.is_pair or bool(view.best_pair and view.best_pair.matches)
+
+
+def _strength(view: ReportedView) -> float:
+    if _is_matched(view) and not view.groups:
+        return 0.0
+    return (0.5 if view.is_pair or view.p_value is None else 1.0) / view.rank
 
 
 def _of_structure(view: ReportedView) -> str:
     assert view.p_value is not None
     test, pair = p_value_text(view.p_value, view.p_is_bound), view.best_pair
-    if view.slice_thickness is not None:
-        return f"A slice along {_columns(view)} differs from the rows around it ({test})."
-    sentence = f"A view of {_columns(view)} holds structure {_BEYOND} ({test})."
-    if view.is_pair:
-        return f"{sentence} It is only a pair of plain axes, so a corner plot shows it too."
     if pair is None:
-        return sentence
+        return f"A slice along {_columns(view)} differs from the rows around it ({test})."
+    if _is_matched(view):
+        only = "plain axes, so a corner plot shows it too" if view.is_pair else "the prepared axes"
+        return (
+            f"The plot of {' against '.join(pair.axes[::-1])} holds structure {_BEYOND} ({test}). "
+            f"It is only a pair of {only}."
+        )
     among = "the best pair of axes" if pair.among_all else "the best pair of its axes"
     return (
-        f"{sentence} Its {view.index} index is {view.value:.3g}, against {pair.value:.3g} for "
-        f"{among}, {listed(pair.axes)}."
+        f"A view of {_columns(view)} holds structure {_BEYOND} ({test}). Its {view.index} index is "
+        f"{view.value:.3g}, against {pair.value:.3g} for {among}, {listed(pair.axes)}."
     )
 
 
 def _of_groups(view: ReportedView) -> str:
     score = f"{view.index} index {view.value:.2g}"
-    main = {name: share for name, share in view.drivers.items() if share >= _LEAST_DRIVER}
-    mainly = len(main) <= _MOST_MAIN_DRIVERS and sum(main.values()) >= _SHARE_OF_MAIN_DRIVERS
-    where = f"mainly in {listed(list(main))}" if mainly else f"in a view of {_columns(view)}"
+    mainly = len(view.drivers) <= _MAX_MAIN_DRIVERS and sum(view.drivers.values()) >= _SHARE_NAMED
+    where = f"{'mainly in' if mainly else 'in a view of'} {_columns(view)}"
     if view.p_value is None:
         test = "no test, as they differ by construction"
     else:
@@ -77,7 +100,7 @@ def _of_groups(view: ReportedView) -> str:
 
 def _columns(view: ReportedView) -> str:
     names = list(view.drivers)
-    if view.is_pair or sum(view.drivers.values()) >= _SHARE_NAMED:
-        return listed(names[:2] if view.is_pair else names)
+    if sum(view.drivers.values()) >= _SHARE_NAMED:
+        return listed(names)
     used = sum(any(loading) for loading in view.basis.values())
-    return f"{', '.join(names[:3])} and {used - 3} more columns"
+    return f"{', '.join(names[:3])} and {used - len(names[:3])} more columns"

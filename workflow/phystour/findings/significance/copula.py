@@ -4,13 +4,12 @@ The rows' normal scores are turned by a random rotation, which keeps their corre
 (Langsrud, 2005), and each column's values are then dealt out by rank (Iman and Conover, 1982).
 """
 
-from statistics import NormalDist
-
 import numpy as np
+from scipy.special import ndtri
 
-from phystour.arrays import Floats, Ints
+from phystour.arrays import Bools, Floats, Ints
 from phystour.findings.significance.latent import closely_predicted, sharpened
-from phystour.findings.significance.ties import rounding_steps
+from phystour.ties import tie_intervals
 
 _SHARE_OF_AN_ATOM = 0.02
 _CALIBRATION_ROUNDS, _TABLES_PER_ROUND = 8, 4
@@ -18,8 +17,13 @@ _ROWS_SETTING_A_TAIL = 5
 
 
 class GaussianCopula:
-    def __init__(self, table: Floats, rng: np.random.Generator) -> None:
-        rows, steps = len(table), rounding_steps(table)
+    def __init__(
+        self, table: Floats, rng: np.random.Generator, rounded: Bools | None = None
+    ) -> None:
+        rows, steps = len(table), np.zeros_like(table)
+        for at in () if rounded is None else np.flatnonzero(rounded):
+            lower, upper = tie_intervals(table[:, at])
+            steps[:, at] = 2 * np.minimum(table[:, at] - lower, upper - table[:, at])
         # Whitening can magnify a lattice into stripes, so values are spread over their step.
         self.observed = table + steps * rng.uniform(-0.5, 0.5, table.shape)
         """The table as it is to be compared with the null ones."""
@@ -32,7 +36,7 @@ class GaussianCopula:
         self._rng = rng
         self._sorted = np.take_along_axis(table.T, order, axis=1)
         self._steps = np.take_along_axis((steps * coarse).T, order, axis=1)
-        quantiles = np.array([NormalDist().inv_cdf((rank + 0.5) / rows) for rank in range(rows)])
+        quantiles = ndtri((np.arange(rows) + 0.5) / rows)
         runs = np.cumsum(np.diff(self._sorted, axis=1, prepend=self._sorted[:, :1]) > 0, axis=1)
         scores = np.array([(np.bincount(run, quantiles) / np.bincount(run))[run] for run in runs])
         self._scores = _normalised(scores)

@@ -10,11 +10,10 @@ import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
-from phystour.findings.significance.ties import ties_are_by_chance
-from phystour.sampling import Sampling, autocorrelation_sizes, identical_rows
+from phystour.sampling import Sampling, autocorrelation_sizes
 
 HELD_OUT_SHARE = 0.3
-_FEWEST_PER_GROUP, _FEWEST_SEARCHED = 20, 3
+_MIN_PER_GROUP, _MIN_SEARCHED = 20, 3
 # Group means feel autocorrelation more than shapes do, so groups are thinned twice as far.
 _STRIDE_FOR_GROUPS = 2.0
 # Test rows at a block's edge resemble the search's rows beside them, so edges must be few.
@@ -39,18 +38,18 @@ def hold_out(
         np.flatnonzero((members == code) & (weights > 0))
         for code in np.unique(members[weights > 0])
     ]
-    each = max(most // len(parts), _FEWEST_PER_GROUP)
+    each = max(most // len(parts), _MIN_PER_GROUP)
     is_counted = sampling.kind == "counts" and (weights == np.rint(weights)).all()
+    codes = np.arange(len(table))
+    if sampling.copies is not None:
+        codes = np.unique(sampling.copies, return_inverse=True)[1]
     if sampling.chains is not None:
-        held, drawn = _of_chains(table, sampling, parts, each, rng)
-    elif not ties_are_by_chance(table, weights if is_counted else np.ones(len(table))):
-        held, drawn = _of_rows(identical_rows(table), weights, parts, each, rng)
+        held, drawn = _of_chains(table, sampling, codes, parts, each, rng)
     elif is_counted and (weights > 1).any():
         return _of_counts(weights, parts, each, rng)
     else:
-        # Keeping chance ties together would leave holes in their lattice for the test to find.
-        held, drawn = _of_rows(np.arange(len(table)), weights, parts, each, rng)
-    if np.count_nonzero(weights * ~held) < _FEWEST_SEARCHED:
+        held, drawn = _of_rows(codes, weights, parts, each, rng)
+    if np.count_nonzero(weights * ~held) < _MIN_SEARCHED:
         return HeldOut(weights, np.empty(0, np.int64))
     return HeldOut(weights * ~held, np.concatenate(drawn))
 
@@ -103,24 +102,21 @@ def _of_counts(weights: Floats, parts: list[Ints], most: int, rng: np.random.Gen
 
 
 def _of_chains(
-    table: Floats, sampling: Sampling, parts: list[Ints], most: int, rng: np.random.Generator
+    table: Floats,
+    sampling: Sampling,
+    codes: Ints,
+    parts: list[Ints],
+    most: int,
+    rng: np.random.Generator,
 ) -> tuple[Bools, list[Ints]]:
-    chains, codes = sampling.chains, identical_rows(table)
+    chains, weights = sampling.chains, sampling.weights
     assert chains is not None
     parts = [rows[np.argsort(chains[rows], kind="stable")] for rows in parts]
-    # A sampler's repeats become the weight of the row that they repeat.
-    firsts = [np.flatnonzero(np.diff(codes[rows], prepend=-1)) for rows in parts]
-    moves = [rows[first] for rows, first in zip(parts, firsts, strict=True)]
-    stays = [
-        np.add.reduceat(sampling.weights[rows], at) for rows, at in zip(parts, firsts, strict=True)
-    ]
-    # Each group has its own size, since that of the whole is small whenever they differ.
-    sizes = [
-        autocorrelation_sizes(table[rows], stay, chains[rows]).min()
-        for rows, stay in zip(moves, stays, strict=True)
-    ]
-    if len(parts) == 1:
-        sizes = [min(sizes[0], sampling.effective_rows)]
+    sizes, stride = [sampling.effective_rows], 1.0
+    if len(parts) > 1:
+        # One group may mix far more slowly than another.
+        sizes = [autocorrelation_sizes(table[at], weights[at], chains[at]).min() for at in parts]
+        stride = _STRIDE_FOR_GROUPS
     seed, sides = rng.integers(2**63), []
     for rows in parts:
         alike = Sampling(
@@ -130,11 +126,11 @@ def _of_chains(
             min(sizes) / _LONGER_BLOCKS,
         )
         sides.append(alike.split(table[rows, :1], HELD_OUT_SHARE, np.random.default_rng(seed)))
-    by_chance = ties_are_by_chance(table, np.ones(len(table)))
-    held, drawn = _sides(np.arange(len(table)) if by_chance else codes, parts, sides), []
-    for rows, stay, size in zip(moves, stays, sizes, strict=True):
-        stride = _STRIDE_FOR_GROUPS if len(parts) > 1 else 1.0
-        step = max(stride * stay.sum() / size, stay[held[rows]].sum() / most)
-        passed = np.floor(np.cumsum(stay[held[rows]]) / step + rng.random())
-        drawn.append(rows[held[rows]][np.diff(passed, prepend=0) > 0])
+    held, drawn = _sides(codes, parts, sides), []
+    for rows, size in zip(parts, sizes, strict=True):
+        kept = rows[held[rows]]
+        step = max(stride * weights[rows].sum() / size, weights[kept].sum() / most)
+        passed = np.floor(np.cumsum(weights[kept]) / step + rng.random())
+        kept = kept[np.diff(passed, prepend=0) > 0]
+        drawn.append(kept[np.sort(np.unique(codes[kept], return_index=True)[1])])
     return held, drawn
