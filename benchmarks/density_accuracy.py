@@ -14,6 +14,7 @@ from phystour.density.smooth import smooth
 from phystour.density.support import Support
 from phystour.findings.modes import find_modes
 from phystour.sampling import describe_sampling, kish_size
+from phystour.ties import find_ties
 
 CIRCLE = Support(-np.pi, np.pi, periodic=True)
 TRUTH = np.array([[0.6, 0.0, 0.5], [0.4, 2.0, 0.8]])
@@ -97,12 +98,12 @@ def modes(repeats, rng):
         "uniform, periodic": lambda: (rng.uniform(-np.pi, np.pi, 2000), {}),
         "two normals 4 σ apart, 500 rows": lambda: (rng.normal(rng.choice([0, 4], 500)), {}),
     }
-    print("\n| Column | Called multimodal at the 5% level |\n|---|---|")
+    print("\n| Column | Called multimodal at the 1% level |\n|---|---|")
     for name, simulate in cases.items():
         support, count = CIRCLE if "periodic" in name else Support(), 0
         for _ in range(repeats):
             x, options = simulate()
-            column = observe(x, describe_sampling(x, **options), "x", support)
+            column = observe(x, describe_sampling(x, **options), "x", support, ties=find_ties(x))
             count += find_modes(name, column, columns_tested=1) is not None
         print(f"| {name} | {count / repeats:.1%} |")
 

@@ -11,12 +11,15 @@ from phystour.density.kde import kde
 from phystour.density.support import Support
 from phystour.density.tally import tally
 from phystour.sampling import describe_sampling
+from phystour.ties import find_ties
 
 CIRCLE = Support(-np.pi, np.pi, periodic=True)
 
 
 def estimate(x, weights=None, support=None, measure="x", cut=None):
-    column = observe(x, describe_sampling(x, weights), measure, support or Support(), cut)
+    column = observe(
+        x, describe_sampling(x, weights), measure, support or Support(), cut, find_ties(x)
+    )
     return estimate_column(column, None, None)
 
 
@@ -25,7 +28,9 @@ def total_variation(curve, density):
 
 
 def bandwidth(x):
-    return choose_bandwidth(tally(x, np.ones(len(x))), len(x), Support())
+    return choose_bandwidth(
+        tally(x, np.ones(len(x))), describe_sampling(x).effective_rows, Support()
+    )
 
 
 def test_agrees_with_scipy(rng):

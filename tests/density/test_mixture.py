@@ -66,9 +66,9 @@ def test_reaches_the_likelihood_of_scikit_learn(count, rng):
 
 
 def test_weight_three_equals_three_copies(rng):
-    x = np.append(rng.lognormal(0, 0.5, 400), rng.lognormal(2, 0.8, 300))
+    x = simulate(TRUTH, 700, rng)
     weights = rng.choice([1, 3], len(x))
-    copied = fit_mixture(np.repeat(x, weights), components=2)
+    copied = fit_mixture(np.repeat(x, weights), components=2, weight_kind="counts")
     assert estimates(fit_mixture(x, weights, 2)) == pytest.approx(estimates(copied), abs=1e-5)
     assert fit_mixture(x, weights, 2, weight_kind="counts").bic == pytest.approx(copied.bic)
     assert estimates(fit_mixture(x, components=2)) != pytest.approx(estimates(copied), abs=1e-3)
@@ -177,12 +177,12 @@ def test_derivatives_match_finite_differences(rng):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"x": [0, -1, np.nan]}, "No row is left"),
+        ({"x": [0, -1, np.nan], "domain": "log"}, "No row is left"),
         ({"x": [2, 2, 2]}, "two different values"),
         ({"x": np.ones((4, 2))}, "one column"),
         ({"x": ["a", "b"]}, "numbers only"),
         ({"weights": [1, 1, -1, 1]}, "negative"),
-        ({"weights": [1, 1e-9, 1e-9, 1e-9]}, "effective size"),
+        ({"weights": [1, 1e-9, 1e-9, 1e-9]}, "effective sample size"),
         ({"components": 0}, "1 to 20"),
         ({"components": 3}, "free parameters"),
         ({"components": ["gamma"]}, "lognormal"),

@@ -6,12 +6,15 @@ from phystour.density.domain import observe
 from phystour.density.support import Support
 from phystour.findings.modes import find_modes
 from phystour.sampling import describe_sampling
+from phystour.ties import find_ties
 
 CIRCLE = Support(0, 2 * np.pi, periodic=True)
 
 
 def modes(x, support=None, columns=1, **options):
-    column = observe(x, describe_sampling(x, **options), "x", support or Support())
+    column = observe(
+        x, describe_sampling(x, **options), "x", support or Support(), ties=find_ties(x)
+    )
     return find_modes("x", column, columns)
 
 

@@ -10,13 +10,12 @@ from numpy.typing import ArrayLike
 from pydantic import ValidationError
 
 from phystour.arrays import as_floats
-from phystour.density.domain import observe
+from phystour.density.column import choose_measure, column_of
 from phystour.density.mixture import fit_observations
-from phystour.density.results import Measure, Mixture
-from phystour.density.support import Support
+from phystour.density.results import Mixture
 from phystour.errors import InputError
 from phystour.names import WeightKind
-from phystour.read.undeclared import sampling_of
+from phystour.read.from_arrays import dataset_from_arrays
 from phystour.settings.density import ColumnDensity
 
 
@@ -28,7 +27,7 @@ def fit_mixture(
     weight_kind: WeightKind | None = None,
     chains: ArrayLike | None = None,
     cut: float | None = None,
-    domain: Literal["log", "linear"] = "log",
+    domain: Literal["auto", "log", "linear"] = "auto",
 ) -> Mixture:
     """Fit log-normals, and normals in x itself, to one column.
 
@@ -36,14 +35,15 @@ def fit_mixture(
     `{"family": "normal", "mean": 0, "sd": 1}`, whose given values are fixed. Left out, BIC
     chooses among log-normals with and without a zero-mean normal.
 
-    Gaps, zeros, negatives, rounding residues and values at or below `cut` are left out and
-    counted. `domain="linear"` fits normals to values of either sign, with a likelihood per x.
+    The domain is chosen as in the workflow. The linear one fits normals to values of either sign,
+    with a likelihood per x. Gaps and values at or below `cut` are left out and counted, and in the
+    log domain so are zeros, negatives and rounding residues.
 
     BIC and errors need the number of independent rows: see `weight_kind` and `chains` in
     docs/densities.md.
     """
-    if domain not in ("log", "linear"):
-        raise InputError(f"The domain is 'log' or 'linear', not {domain!r}.")
+    if domain not in ("auto", "log", "linear"):
+        raise InputError(f"The domain is 'auto', 'log' or 'linear', not {domain!r}.")
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"The seed must be a whole number from 0 up, not {seed!r}.")
     try:
@@ -57,13 +57,16 @@ def fit_mixture(
     column = as_floats(x, "x")
     if column.size == 0 or column.shape[1:] not in ((), (1,)):
         raise InputError(f"x must be one column of values; its shape is {column.shape}.")
-    column = column.ravel()
-    sampling = sampling_of(np.where(np.isfinite(column), column, 0.0), weights, weight_kind, chains)
-    inferred = sampling.kind == "chain" and weight_kind is None and chains is None
-    notes = [
-        "The values follow each other as in a Markov chain, so x was taken for one."
-    ] * inferred
-    measure: Measure = "ln x" if domain == "log" else "x"
-    observations = observe(column, sampling, measure, Support(), settings.cut)
+    dataset = dataset_from_arrays(column, ["x"], weights, weight_kind, chains)
+    whole = column_of(dataset, "x", {})
+    observations = whole.observe(choose_measure(whole, settings), settings.cut)
     mixture = fit_observations(observations, settings.components, int(seed)).mixture
-    return replace(mixture, notes=notes + mixture.notes)
+    gaps = int(np.count_nonzero(~np.isfinite(column)))
+    inferred = dataset.sampling.kind == "chain" and weight_kind is None and chains is None
+    changed = inferred or len(dataset.values) < len(column) - gaps
+    return replace(
+        mixture,
+        excluded=mixture.excluded + gaps,
+        excluded_by_reason=({"not finite": gaps} if gaps else {}) | mixture.excluded_by_reason,
+        notes=dataset.account.notes * changed + mixture.notes,
+    )

@@ -8,13 +8,10 @@ from phystour.arrays import Floats
 from phystour.density.kde import around_circle, linear_bins
 from phystour.density.support import Support
 from phystour.density.tally import Tally
-from phystour.density.ties import uncopied_rows
 
 _CELLS = 2**13
 _STAGES = 5
 _MOST_ITERATIONS = 50
-# Below this range it is chance, and above it a sharp peak.
-_FEWEST_COPIES, _MOST_COPIES = 1.4, 8
 # No density of a given variance calls for more smoothing than this (Terrell, 1990).
 _OVERSMOOTHED = 1.144
 # A kernel this wide, in units of the rounding, no longer draws a peak per value.
@@ -23,7 +20,6 @@ _BRIDGES_ROUNDING = 0.6
 
 def choose_bandwidth(column: Tally, effective_rows: float, support: Support) -> float:
     """The widest solution of the plug-in equation: narrower ones follow rounding and repeats."""
-    effective_rows = unrepeated_rows(column, effective_rows)
     widest = _OVERSMOOTHED * column.standard_deviation * effective_rows**-0.2
     margin = np.inf if support.periodic else 4 * widest
     start = max(support.lower, column.values[0] - margin)
@@ -41,23 +37,6 @@ def choose_bandwidth(column: Tally, effective_rows: float, support: Support) -> 
             break
         width = proposed
     return float(max(width, narrowest) * length)
-
-
-def unrepeated_rows(column: Tally, effective_rows: float) -> float:
-    """Fewer than `effective_rows` if values come in copies or near-copies, as after resampling.
-
-    At the finest scales a smooth density has no power, and n independent rows have 1 / n.
-    """
-    if column.step:
-        return effective_rows
-    low, high = column.bulk(0.25)
-    inside = (column.values >= low) & (column.values <= high)
-    shares = column.without_spikes(effective_rows)[inside]
-    mass = linear_bins(column.values[inside], shares, low, high, _CELLS)
-    power = np.abs(np.fft.rfft(mass[:-1])[_CELLS // 32 : _CELLS // 8]) ** 2
-    copies = effective_rows * shares.sum() * np.median(power) / math.log(2)
-    copies = min(copies, _MOST_COPIES) if copies > _FEWEST_COPIES else 1
-    return min(effective_rows / copies, uncopied_rows(column, effective_rows))
 
 
 def _spectrum(mass: Floats, periodic: bool) -> tuple[Floats, Floats]:

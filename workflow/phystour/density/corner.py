@@ -6,12 +6,13 @@ from itertools import combinations
 import numpy as np
 
 from phystour.arrays import Floats
+from phystour.copies import find_copies
 from phystour.density.plane import Regions, highest_density_regions
 from phystour.density.results import Curve
 from phystour.density.smooth import smooth
 from phystour.density.support import Support
 from phystour.density.tally import Tally, tally
-from phystour.sampling import Sampling, autocorrelation_sizes, kish_size
+from phystour.sampling import Sampling, autocorrelation_sizes, independent_size, kish_size
 
 PROBABILITIES = (0.68, 0.95)
 FEWEST_ROWS_FOR_CONTOURS = 40
@@ -37,6 +38,9 @@ def corner_densities(
     if sampling.chains is not None:
         # A slow parameter need not blur the quick ones.
         sizes = autocorrelation_sizes(values, weights, sampling.chains)
+    for number, column in enumerate(values.T):
+        if (copies := find_copies([column])) is not None:
+            sizes[number] = min(sizes[number], independent_size(weights, sampling.kind, copies))
     sizes = sizes.clip(min=min(rows, FEWEST_ROWS_FOR_CONTOURS))
     varied = [number for number, column in enumerate(columns) if len(column.values) > 1]
     curves = {

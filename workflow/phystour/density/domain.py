@@ -7,10 +7,11 @@ import numpy as np
 from phystour.arrays import Bools, Floats
 from phystour.density.results import Measure
 from phystour.density.support import Support
-from phystour.density.tally import Tally, tally
+from phystour.density.tally import Tally, tally_with_ties
 from phystour.density.ties import without_steps
 from phystour.errors import InputError
 from phystour.sampling import Sampling, autocorrelation_sizes
+from phystour.ties import Ties
 
 _RESIDUE_RATIO = 1e-12
 _EMPTY_DECADES = 6
@@ -40,7 +41,12 @@ class Observations:
 
 
 def observe(
-    x: Floats, sampling: Sampling, measure: Measure, bounds: Support, cut: float | None = None
+    x: Floats,
+    sampling: Sampling,
+    measure: Measure,
+    bounds: Support,
+    cut: float | None = None,
+    ties: Ties | None = None,
 ) -> Observations:
     if bounds.periodic and (measure == "ln x" or cut is not None):
         raise InputError("A periodic column has neither a logarithm nor a cut.")
@@ -62,13 +68,15 @@ def observe(
     if measure == "ln x":
         bounds = Support(max(bounds.lower, 0.0), bounds.upper)
         values, support = np.log(x), bounds.logarithm()
-    column = tally(values, sampling.weights)
+    uneven = Ties(0.0) if ties else None
+    column = tally_with_ties(values, sampling.weights, ties if measure == "x" else uneven)
     if len(column.values) < 2:
         raise InputError(f"A density needs at least two different values.{left_out}")
     size = _effective_rows(values, sampling, column)
     if size < _FEWEST_EFFECTIVE_ROWS:
         raise InputError(f"An effective size of {size:.2g} is too small for a density.{left_out}")
-    if measure == "ln x" and (unstepped := without_steps(column, support, size)):
+    step = ties.step if ties and measure == "ln x" else 0.0
+    if step and (unstepped := without_steps(column, support, step)):
         column, support = unstepped
         bounds = support.exponential()
     importance = sampling.kind == "importance"
@@ -124,7 +132,11 @@ def _positive_percentiles(x: Floats, weights: Floats, most_negative: float) -> l
     negative = weights[x < -10 * noise].sum()
     if negative > most_negative * weights.sum() or not weights[positive].any():
         return []
-    return tally(x[positive], weights[positive]).quantiles([0.01, 1 / 6, 0.5, 0.99]).tolist()
+    return (
+        tally_with_ties(x[positive], weights[positive], None)
+        .quantiles([0.01, 1 / 6, 0.5, 0.99])
+        .tolist()
+    )
 
 
 def _exclusions(

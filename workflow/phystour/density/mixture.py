@@ -20,9 +20,9 @@ from phystour.density.domain import Observations
 from phystour.density.ends import sharp_ends
 from phystour.density.model import MEAN
 from phystour.density.points import Points, compress
+from phystour.density.populations import is_one_population
 from phystour.density.results import FAMILY_NAMES, Candidate, Component, Mixture
 from phystour.density.search import Fit, Search
-from phystour.density.ties import uncopied_rows
 from phystour.density.uncertainty import standard_errors, surplus_parameters
 from phystour.settings.density import ComponentSettings
 
@@ -31,6 +31,10 @@ _POINTS_FOR_THE_LIKELIHOOD = 100_000
 _SPIKE_SHARE, _SPIKE_ROWS = 0.02, 10
 _ROWS_PER_CHUNK = 2**14
 _NAMES = ("weight", "mean", "sd")
+_ONE_POPULATION = (
+    "The density has no second peak or shoulder, so it may be one skewed or heavy-tailed "
+    "population: the components only describe its shape."
+)
 
 
 @dataclass(frozen=True)
@@ -47,21 +51,11 @@ class FittedMixture:
 def fit_observations(
     observations: Observations, components: Specification | None, seed: int
 ) -> FittedMixture:
-    """Left to choose, BIC would spend components on copies and on a selection limit."""
-    rows = uncopied_rows(observations.tally, observations.effective_rows)
-    notes = []
-    if rows < observations.effective_rows:
-        copies = "Values come in copies, as after resampling"
-        if components is None:
-            observations = replace(observations, effective_rows=rows)
-            notes.append(f"{copies}, and each counts once.")
-        else:
-            factor = math.sqrt(observations.effective_rows / rows)
-            notes.append(f"{copies}. Unless they are independent, multiply errors by {factor:.2g}.")
-    fitted = _fit(observations, components, seed, notes)
+    """Left to choose, BIC would spend components on a selection limit."""
+    fitted = _fit(observations, components, seed, [])
     if components is not None or not (ends := sharp_ends(fitted.fit, observations)):
         return fitted
-    cut_off = _fit(ends.observations, None, seed, [*notes, ends.note])
+    cut_off = _fit(ends.observations, None, seed, [ends.note])
     return cut_off if cut_off.mixture.bic + ends.penalty < fitted.mixture.bic else fitted
 
 
@@ -89,6 +83,9 @@ def _fit(
         notes.append("A component of fixed place and width holds values far from all others.")
     if components is None and len(asked) == MOST_COMPONENTS:
         notes.append(f"BIC chose the most components that are tried, {MOST_COMPONENTS}.")
+    only_a_fit = components is None and len(asked) > 1 and is_one_population(observations)
+    if only_a_fit:
+        notes.append(_ONE_POPULATION)
     notes += _spike_notes(observations)
     bounds = observations.bounds
     mixture = Mixture(
@@ -103,6 +100,7 @@ def _fit(
         upper=bounds.upper if math.isfinite(bounds.upper) else None,
         candidates=candidates,
         notes=notes,
+        only_a_fit=only_a_fit,
     )
     return FittedMixture(mixture, fit)
 

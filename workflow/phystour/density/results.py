@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from phystour.arrays import Floats
+from phystour.prepare.preparation import Cut
 
 Family = Literal["lognormal", "normal"]
 Measure = Literal["ln x", "x"]
@@ -57,6 +58,8 @@ class Mixture:
     upper: float | None
     candidates: list[Candidate]
     notes: list[str]
+    only_a_fit: bool = False
+    """Whether the components are no evidence of separate populations; `notes` says why."""
 
 
 @dataclass(frozen=True)
@@ -134,13 +137,15 @@ class Modes:
     p_is_bound: bool
     """The dip lies beyond the table of critical values, so the true p is smaller."""
     peaks: list[float]
-    """In the units of x."""
+    """In the units of x, ascending. Those of a periodic column lie in `circle`."""
     shares: list[float]
     """Of the weight, under each peak."""
     excluded: int
     """Rows left out, such as the zeros of a logarithm; `shares` are of the others."""
     histogram: Histogram
     curve: Curve
+    circle: Cut | None = None
+    """The range in which a periodic column is given. The curve starts at its lowest density."""
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,17 @@ def declared_support(facts: ColumnFacts, cut: Cut | None) -> Support:
     )
 
 
+def given_range(column: Floats, period: float) -> Cut:
+    """The turn in which a periodic column's values are given, and so are to be stated."""
+    low, high, slack = column.min(), column.max(), 1e-3 * period
+    usual = (
+        start
+        for start in (0.0, -period / 2)
+        if start - slack <= low and high <= start + period + slack
+    )
+    return Cut(next(usual, float(low)), period)
+
+
 def with_sharp_edges(support: Support, column: Tally, effective_rows: float) -> Support:
     """Adds the bounds that nobody declared: the ends at which rows stop without thinning out."""
     if support.periodic:

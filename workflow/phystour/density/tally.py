@@ -8,12 +8,11 @@ from numpy.typing import ArrayLike
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
+from phystour.ties import Ties, find_ties, levels_of
 
 _NORMAL_INTERDECILE_RANGE = 2.5631
 _STRAY_DISTANCE = 50
 _NEGLIGIBLE_SHARE = 1e-9
-# In units of the spread: how far arithmetic may have moved a rounded value.
-_JITTER = 1e-4
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,8 @@ class Tally:
     """Positive, and summing to 1."""
     squares: Floats
     """Per value, the sum of its rows' squared shares."""
+    step: float = 0.0
+    """The unit by which counts or rounded values differ; 0 for other data."""
 
     @cached_property
     def cumulative(self) -> Floats:
@@ -55,15 +56,15 @@ class Tally:
         return float(np.median(np.minimum(below, above)))
 
     @cached_property
-    def step(self) -> float:
-        """The unit that counts or rounded values are multiples of; 0 for other data."""
-        typical = self.values[np.unique(self.positions(np.linspace(0.01, 0.99, 99)))]
-        multiples = np.diff(typical) / self.resolution
-        return self.resolution if np.all(np.abs(multiples - multiples.round()) < 0.01) else 0.0
+    def edges(self) -> Floats:
+        """Of intervals that reach halfway to each value's neighbours, over which to spread ties."""
+        padded = np.pad(self.values, 1, "reflect", reflect_type="odd")
+        return (padded[1:] + padded[:-1]) / 2
 
     def take(self, kept: Bools) -> "Tally":
         total = self.shares[kept].sum()
-        return Tally(self.values[kept], self.shares[kept] / total, self.squares[kept] / total**2)
+        shares, squares = self.shares[kept] / total, self.squares[kept] / total**2
+        return Tally(self.values[kept], shares, squares, self.step)
 
     def bulk(self, reach: float, tail: float = _NEGLIGIBLE_SHARE) -> tuple[float, float]:
         """The outermost values within `reach` times the width of the central 96% of the weight,
@@ -95,10 +96,15 @@ class Tally:
     def merged(self, starts: Ints) -> "Tally":
         """Each run of values, from one start to the next, as its first."""
         shares, squares = (np.add.reduceat(part, starts) for part in (self.shares, self.squares))
-        return Tally(self.values[starts], shares, squares)
+        return Tally(self.values[starts], shares, squares, self.step)
 
 
 def tally(values: Floats, weights: Floats) -> Tally:
+    """Of values that are no Dataset's column as they stand, such as those along an axis."""
+    return tally_with_ties(values, weights, find_ties(values))
+
+
+def tally_with_ties(values: Floats, weights: Floats, ties: Ties | None) -> Tally:
     if weights.min() == weights.max():
         # Sorting values alone is several times faster than finding their order.
         values, shares = np.sort(values), np.full(len(values), 1 / len(values))
@@ -107,18 +113,9 @@ def tally(values: Floats, weights: Floats) -> Tally:
         order = np.argsort(values)
         order = order[shares[order] > 0]
         values, shares = values[order], shares[order]
-    column, gaps = Tally(values, shares, shares**2), np.diff(values, prepend=-np.inf)
-    if not gaps.all():
-        column = column.merged(np.flatnonzero(gaps))
-    return _without_jitter(column)
-
-
-def _without_jitter(column: Tally) -> Tally:
-    """A difference of rounded columns holds 0.3 and 0.30000000000000004, which are one value."""
-    values, jitter = column.values, _JITTER * column.spread
-    starts = np.flatnonzero(np.diff(values, prepend=-np.inf) > jitter)
-    widths = values[np.append(starts[1:], 0) - 1] - values[starts]
-    if not 3 <= len(starts) < len(values) or widths.max() > jitter:
-        return column
-    rounded = column.merged(starts)
-    return rounded if rounded.step > 10 * jitter else column
+    column = Tally(values, shares, shares**2, ties.step if ties else 0.0)
+    # A difference of rounded columns holds 0.3 and 0.30000000000000004, which are one level.
+    if ties:
+        return column.merged(values.searchsorted(levels_of(values)[0]))
+    gaps = np.diff(values, prepend=-np.inf)
+    return column if gaps.all() else column.merged(np.flatnonzero(gaps))

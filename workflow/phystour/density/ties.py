@@ -1,4 +1,4 @@
-"""Equal values that are no feature of a density: rounding, counting and copies."""
+"""Keeps the steps of rounded or counted values from becoming peaks or components."""
 
 import math
 
@@ -11,25 +11,23 @@ from phystour.density.tally import Tally
 
 # In steps: where rounding starts to matter to a logarithm, and where it has stopped.
 _COARSE_LEVEL, _FINE_LEVEL = 10, 100
-_FEWEST_TIED_ROWS = 5
 # In ln x.
 _PIECE = 0.004
-# Of neighbouring gaps, 5% are this alike among random values, and most are on a grid.
-_ALIKE, _SHARE_ALIKE_ON_A_GRID = 0.9, 0.15
-# Fewer copies than this can be ties on a grid that is too sparsely filled to show.
-_FEWEST_COPIED_VALUES, _FEWEST_COPIES = 30, 1.4
-_FEWEST_HEAPS = 4
+_MIN_HEAPS = 4
 
 
-def without_steps(
-    logs: Tally, support: Support, effective_rows: float
-) -> tuple[Tally, Support] | None:
+def without_steps(logs: Tally, support: Support, step: float) -> tuple[Tally, Support] | None:
     """Spreads the logarithms of small counts, or of values rounded near zero, over their intervals.
 
     ln 1, ln 2 and ln 3 lie far apart, and would each get a peak or a component. The support then
     starts with the first interval that it allows, since whatever rounds to zero is left out.
     """
-    if not (step := _step_near_zero(logs, effective_rows)):
+    lowest = math.exp(logs.values[0]) / step
+    if (
+        len(logs.values) < 3
+        or not 1 <= round(lowest) < _COARSE_LEVEL
+        or abs(lowest - round(lowest)) > 0.01
+    ):
         return None
     count = logs.values.searchsorted(math.log(step * (_FINE_LEVEL + 0.5)))
     levels = np.rint(np.exp(logs.values[:count]) / step).astype(np.int64)
@@ -62,35 +60,6 @@ def _smooth_cumulative(edges: Floats, shares: Floats, points: Floats) -> Floats:
     return CubicHermiteSpline(edges, totals, slopes)(points)
 
 
-def _step_near_zero(logs: Tally, effective_rows: float) -> float:
-    """The unit of x, if the three lowest values are successive small multiples of it; else 0."""
-    lowest = np.exp(logs.values[logs.values < logs.values[0] + math.log(2 * _FINE_LEVEL)])
-    # Differences of rounded columns miss their level by a few digits.
-    distinct = lowest[np.diff(lowest, prepend=0) > 1e-5 * lowest]
-    if len(distinct) < 3:
-        return 0.0
-    step = float(distinct[2] - distinct[0]) / 2
-    if not 0.99 * step < lowest[0] < (_COARSE_LEVEL - 0.5) * step:
-        return 0.0
-    multiples = lowest[lowest < (_FINE_LEVEL + 0.5) * step] / step
-    tied = effective_rows * logs.shares[: len(multiples)].max() >= _FEWEST_TIED_ROWS
-    return step if tied and np.abs(multiples - multiples.round()).max() < 0.01 else 0.0
-
-
-def uncopied_rows(column: Tally, effective_rows: float) -> float:
-    """The effective rows if copies of a value count once, as after resampling with replacement.
-
-    Ties on a grid are observations of their own, and so are those of one popular value.
-    """
-    shares = column.without_spikes(effective_rows)
-    distinct = float(shares.sum() / (shares @ shares))
-    if len(shares) < _FEWEST_COPIED_VALUES or _FEWEST_COPIES * distinct > effective_rows:
-        return effective_rows
-    gaps, ties = np.diff(column.values), shares[1:-1] ** 2
-    alike = np.minimum(gaps[1:], gaps[:-1]) > _ALIKE * np.maximum(gaps[1:], gaps[:-1])
-    return effective_rows if ties @ alike > _SHARE_ALIKE_ON_A_GRID * ties.sum() else distinct
-
-
 def without_heaps(column: Tally, effective_rows: float) -> Tally:
     """If some rows were rounded more coarsely than others, rounds them all so."""
     beside = np.pad(column.shares, 1)
@@ -98,7 +67,7 @@ def without_heaps(column: Tally, effective_rows: float) -> Tally:
     # The square root of a count has a standard deviation of one half.
     excess = np.sqrt(effective_rows) * (np.sqrt(column.shares) - np.sqrt(neighbours))
     heaps = column.values[excess > 2]
-    if len(heaps) < _FEWEST_HEAPS:
+    if len(heaps) < _MIN_HEAPS:
         return column
     step = np.quantile(np.diff(heaps), 0.5, method="lower")
     origin = column.values[np.argmax(excess)]
@@ -106,5 +75,5 @@ def without_heaps(column: Tally, effective_rows: float) -> Tally:
     if np.count_nonzero(np.abs(multiples - multiples.round()) < 0.01) < 0.8 * len(heaps):
         return column
     levels = np.floor((column.values - origin) / step + 0.501)
-    rounded = Tally(origin + step * levels, column.shares, column.squares)
+    rounded = Tally(origin + step * levels, column.shares, column.squares, float(step))
     return rounded.merged(np.flatnonzero(np.diff(levels, prepend=-np.inf)))

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from phystour import moments, palette
 from phystour.arrays import Floats
 from phystour.dataset import Groups
+from phystour.figures.marginal import label_in_given_range
 from phystour.figures.plate import Entry, Plate
 from phystour.figures.points import group_legend, scatter
 from phystour.figures.style import column_label, new_figure
@@ -30,7 +30,7 @@ def draw(results: Results) -> Iterator[Plate]:
     values, groups = dataset.values.to_numpy()[sample.rows], results.clusters.take(sample.rows)
     scores = preparation.scores(values, stored.components)
     telling = np.sort(telling_axes(scores, sample.weights, groups.codes)[0][:2])
-    figure, grid = new_figure(9 if stored.bic else 7, 3.1, 1, 3 if stored.bic else 2)
+    figure, grid = new_figure(7, 3.1, 1, 2)
     names = [f"PC{component + 1}" for component in telling]
     _draw_clusters(grid[0, 0], scores[:, telling], sample.weights, groups, names)
 
@@ -42,18 +42,16 @@ def draw(results: Results) -> Iterator[Plate]:
     own = replace(transforms, unit_rows=None).apply(values)
     own = own[:, [dataset.columns.index(name) for name in columns]]
     _draw_clusters(grid[0, 1], own, sample.weights, groups, labels)
+    for axis, name in zip((grid[0, 1].xaxis, grid[0, 1].yaxis), columns, strict=False):
+        label_in_given_range(axis, dataset, name)
     caption = (
         f"From {METHODS[stored.method]} on {stored.components} principal components, "
         "shown on the components (left) and in the columns where they differ most."
     )
-    if stored.bic:
-        _draw_bic(grid[0, 2], stored.bic)
-        caption += (
-            " BIC (right) picks a number of Gaussians; those with no dip in density between them "
-            "are joined into one cluster."
-        )
+    if stored.dip is None:
+        caption += " They need not be separated by any gap."
     else:
-        caption += " Their number was given, so they need not be separated by any gap."
+        caption += " Gaussians with no dip in density between them are joined into one cluster."
     group_legend(figure, groups)
     numbers = pd.DataFrame(
         {"row": dataset.values.index[sample.rows], "weight": sample.weights}
@@ -78,11 +76,3 @@ def _draw_clusters(
             axes.stairs(heights, edges, fill=True, alpha=0.7, color=palette.group_colour(code))
     axes.set_xlabel(labels[0])
     axes.set_ylabel([*labels, "share per bin"][1])
-
-
-def _draw_bic(axes: Axes, bic: list[float]) -> None:
-    counts, excess = np.arange(1, len(bic) + 1), np.array(bic) - min(bic)
-    axes.plot(counts, excess, marker="o", markersize=3, color=palette.MUTED)
-    axes.plot(counts[np.argmin(bic)], 0, marker="o", color=palette.INK)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(xlabel="Gaussians", ylabel="BIC above the lowest")

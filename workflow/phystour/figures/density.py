@@ -10,13 +10,14 @@ from phystour import palette
 from phystour.dataset import Dataset
 from phystour.density.domain import describe_exclusions
 from phystour.density.results import ColumnEstimate, Densities, Modes
-from phystour.figures.marginal import draw_histogram, drawn_height, label_axes
+from phystour.figures.marginal import draw_histogram, drawn_height, label_axes, label_in_given_range
 from phystour.figures.mixture import mixture_plate
 from phystour.figures.plate import Entry, Plate
 from phystour.figures.style import column_label, new_figure
 from phystour.findings.sentences.density import MODES_FIGURE, MOST_MODES_DRAWN
 from phystour.findings.sentences.numbers import percent
 from phystour.findings.sentences.wording import p_value_text
+from phystour.prepare.preparation import Cut
 from phystour.steps.results import Results
 from phystour.storage import file_stem
 
@@ -51,6 +52,7 @@ def _density_plate(dataset: Dataset, name: str, estimate: ColumnEstimate) -> Pla
     main.legend(title="bandwidth")
     _draw_rug(main, estimate)
     label_axes(main, column_label(name, facts, log=logged), estimate.measure)
+    label_in_given_range(main.xaxis, dataset, name)
 
     grid = np.linspace(curve.grid[0], curve.grid[-1], 1000)
     grid = grid if grid[1] - grid[0] < curve.bandwidth / 4 else curve.grid
@@ -95,6 +97,10 @@ def _modes_plate(dataset: Dataset, found: list[Modes]) -> Plate:
     for axes, modes in zip(grid.flat, found, strict=False):
         curve, logged = modes.curve, modes.measure == "ln x"
         peaks = np.log(modes.peaks) if logged else np.array(modes.peaks)
+        positions = curve.grid
+        if modes.circle:
+            peaks = Cut(curve.grid[0], modes.circle.period).apply(peaks)
+            positions = modes.circle.apply(positions)
         draw_histogram(axes, modes.histogram)
         axes.plot(curve.grid, curve.density, color=palette.POINTS, linewidth=1.3)
         axes.set_xlabel(column_label(modes.column, dataset.facts_of(modes.column), log=logged))
@@ -108,7 +114,8 @@ def _modes_plate(dataset: Dataset, found: list[Modes]) -> Plate:
         axes.set_yticks([])
         axes.spines["left"].set_visible(False)
         axes.locator_params(axis="x", nbins=4)
-        numbers = {"measure": modes.measure, "position": curve.grid, "density": curve.density}
+        label_in_given_range(axes.xaxis, dataset, modes.column)
+        numbers = {"measure": modes.measure, "position": positions, "density": curve.density}
         tables.append(pd.DataFrame({"column": modes.column} | numbers))
     for axes in grid.flat[len(found) :]:
         axes.remove()

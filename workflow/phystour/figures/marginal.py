@@ -2,9 +2,13 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import MaxNLocator
 
 from phystour.arrays import Floats
+from phystour.dataset import Dataset
 from phystour.density.results import Histogram, Measure
+from phystour.density.support import given_range
 
 HISTOGRAM_GREY = "#d3d7dc"
 
@@ -19,6 +23,27 @@ def drawn_height(density: Floats) -> float:
     """Of evenly spaced points, the highest; less if a spike would flatten everything else."""
     peak, broad = density.max(), np.quantile(density, 0.9)
     return float(2 * broad if 0.002 * peak < broad < peak / 15 else peak)
+
+
+def label_in_given_range(axis: Axis, dataset: Dataset, name: str) -> None:
+    """A periodic axis starts at its lowest density, but its ticks name the values as given."""
+    if not (period := dataset.facts_of(name).period):
+        return
+    circle, (low, high) = given_range(dataset.margin(name)[0], period), axis.get_view_interval()
+    turns = period * np.arange(*((np.array([low, high + period]) - circle.start) // period))
+    if not turns.any():
+        return
+    usual = MaxNLocator(6).tick_values(low, high)
+    step = usual[1] - usual[0]
+    firsts = np.ceil((np.maximum(low - turns, circle.start)) / step)
+    ticks = {
+        value + turn: value + 0.0
+        for turn, first in zip(turns, firsts, strict=True)
+        # The last tick of a turn must leave room for the first of the next.
+        for value in step
+        * np.arange(first, min(high - turn, circle.start + period - step / 2) / step)
+    }
+    axis.set_ticks(list(ticks), [f"{value:.6g}".replace("-", "−") for value in ticks.values()])
 
 
 def label_axes(axes: Axes, column: str, measure: Measure) -> None:

@@ -8,25 +8,50 @@ from diptest import dipstat
 from diptest.consts import Consts
 
 from phystour.arrays import Floats
-from phystour.density.bandwidth import unrepeated_rows
+from phystour.dataset import Dataset
+from phystour.density.column import Column
 from phystour.density.domain import Observations
 from phystour.density.histogram import histogram
 from phystour.density.results import Curve, Modes
 from phystour.density.smooth import smooth
-from phystour.density.support import Support
-from phystour.density.tally import Tally, tally
+from phystour.density.sources import only_repeats_sources
+from phystour.density.support import Support, given_range
+from phystour.density.tally import Tally, tally_with_ties
 from phystour.density.ties import without_heaps
+from phystour.errors import InputError
 
-LEVEL = 0.05
-FEWEST_EFFECTIVE_ROWS = 10
+LEVEL = 0.01
+MIN_EFFECTIVE_ROWS = 10
 # The ends of diptest's table of critical values. Past its last size, dip × √n no longer changes.
 _SMALLEST_P, _LARGEST_SIZE = 1e-5, 72_000
 _NEGLIGIBLE_P = 1e-12
-_MOST_QUANTILES = 20_000
+_MAX_QUANTILES = 20_000
 _CUTS_TRIED = 12
-_MOST_PEAKS = 5
 # In standard errors, and as a share of the weight: what a peak must hold above its valleys.
 _PEAK_SIGNIFICANCE, _SLIGHTEST_PEAK = 4, 0.02
+
+
+def column_modes(dataset: Dataset, column: Column) -> Modes | None:
+    """The modes of a coordinate, unless they are only those of the table's several sources."""
+    try:
+        observations = column.observe("ln x" if column.decades or column.logged else "x")
+    except InputError:
+        return None
+    if not (modes := find_modes(column.name, observations, len(dataset.columns))):
+        return None
+
+    def has_modes(source: Observations, sources: int) -> bool:
+        return find_modes(column.name, source, sources) is not None
+
+    if only_repeats_sources(dataset, column, observations, has_modes):
+        return None
+    if not (period := dataset.facts_of(column.name).period):
+        return modes
+    circle = given_range(column.values, period)
+    peaks = circle.apply(np.array(modes.peaks))
+    order = np.argsort(peaks)
+    shares = np.array(modes.shares)[order].tolist()
+    return replace(modes, peaks=peaks[order].tolist(), shares=shares, circle=circle)
 
 
 def find_modes(name: str, observations: Observations, columns_tested: int) -> Modes | None:
@@ -34,14 +59,11 @@ def find_modes(name: str, observations: Observations, columns_tested: int) -> Mo
     rows = observations.effective_rows
     observations = replace(observations, tally=without_heaps(observations.tally, rows))
     dip = column_dip(observations)
-    if dip_p_value(dip, rows) * columns_tested > LEVEL:
-        return None
-    smoothed = smooth(observations.tally, rows, observations.support)
-    rows = unrepeated_rows(smoothed.column, rows)
     if (p_value := dip_p_value(dip, rows)) * columns_tested > LEVEL:
         return None
+    smoothed = smooth(observations.tally, rows, observations.support)
     column, curve = smoothed.column, smoothed.without_ripples()
-    peaks, valleys = _peaks_and_valleys(curve, rows)
+    peaks, valleys = _peaks_and_valleys(curve, smoothed.curve, rows)
     shares = np.bincount(valleys.searchsorted(column.values), column.shares, len(peaks))
     return Modes(
         column=name,
@@ -65,14 +87,14 @@ def column_dip(observations: Observations) -> float:
         # One mode on a circle is one mode on the line for some cut, so the best cut is tested.
         columns += _other_cuts(observations.tally, observations.support)
     # The quantiles' own graininess adds at most 1 / (2 × count) to the dip.
-    count = int(np.clip(200 * math.sqrt(rows), 2000, _MOST_QUANTILES))
+    count = int(np.clip(200 * math.sqrt(rows), 2000, _MAX_QUANTILES))
     dip = min(dipstat(_even_quantiles(column, count), sort_x=False) for column in columns)
     return max(dip - 0.5 / count, 0.0)
 
 
 def dip_p_value(dip: float, rows: float) -> float:
     """Against a uniform distribution, the least favourable one with a single mode."""
-    if rows < FEWEST_EFFECTIVE_ROWS:
+    if rows < MIN_EFFECTIVE_ROWS:
         return 1.0
     size = min(int(rows), _LARGEST_SIZE)
     tabulated = Consts.compute_pval_interpolation(size, dip * math.sqrt(rows / size))
@@ -83,36 +105,41 @@ def dip_p_value(dip: float, rows: float) -> float:
 
 def _even_quantiles(column: Tally, count: int) -> Floats:
     """Each value's weight is spread halfway to its neighbours, so ties make no modes."""
-    values = (column.values - column.values[0]) / (column.values[-1] - column.values[0])
-    padded = np.pad(values, 1, "reflect", reflect_type="odd")
-    edges = (padded[1:] + padded[:-1]) / 2
+    edges = (column.edges - column.values[0]) / (column.values[-1] - column.values[0])
     return np.interp((np.arange(count) + 0.5) / count, np.append(0, column.cumulative), edges)
 
 
 def _other_cuts(column: Tally, circle: Support) -> list[Tally]:
     period = circle.upper - circle.lower
     starts = circle.lower + period * np.arange(1, _CUTS_TRIED) / _CUTS_TRIED
-    return [tally(np.mod(column.values - start, period), column.shares) for start in starts]
+    return [
+        tally_with_ties(np.mod(column.values - start, period), column.shares, None)
+        for start in starts
+    ]
 
 
-def _peaks_and_valleys(curve: Curve, effective_rows: float) -> tuple[Floats, Floats]:
+def _peaks_and_valleys(curve: Curve, plain: Curve, effective_rows: float) -> tuple[Floats, Floats]:
     """Merges the slightest peak into its neighbour until all that remain stand out from noise."""
     grid, density = curve.grid, curve.density
     rising = np.diff(density, prepend=-np.inf, append=-np.inf) > 0
     peaks = np.flatnonzero(rising[:-1] & ~rising[1:]).tolist()
     valleys = (np.flatnonzero(~rising[:-2] & rising[1:-1])).tolist()
 
+    # Beside a tall peak the sharpened curve undershoots, and the lowest valley is low by chance.
+    error = (8 * math.sqrt(math.pi) * curve.bandwidth * effective_rows) ** -0.5
+    floors = (np.sqrt(np.maximum(density, plain.at(grid))) + error) ** 2
+
     def excess(number: int) -> float:
         """The mass of a peak above the higher of its two valleys, over what chance could give."""
         bounds = [0, *valleys, len(grid) - 1][number : number + 2]
-        floor = density[valleys[max(number - 1, 0) : number + 1]].max()
+        floor = floors[valleys[max(number - 1, 0) : number + 1]].max()
         basin = slice(bounds[0], bounds[1] + 1)
         heights = density[basin]
         above, whole = np.trapezoid([(heights - floor).clip(min=0), heights], grid[basin])
         return above / max(_PEAK_SIGNIFICANCE * math.sqrt(whole / effective_rows), _SLIGHTEST_PEAK)
 
     excesses = list(map(excess, range(len(peaks)))) if len(peaks) > 2 else []
-    while len(peaks) > _MOST_PEAKS or (len(peaks) > 2 and min(excesses) < 1):
+    while len(peaks) > 2 and min(excesses) < 1:
         slightest = int(np.argmin(excesses))
         beside = range(max(slightest - 1, 0), min(slightest + 1, len(valleys)))
         joint = max(beside, key=lambda number: density[valleys[number]])

@@ -1,32 +1,32 @@
 """Densities and mixtures of chosen columns, and the test for modes of every coordinate."""
 
-import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from phystour.arrays import Floats
 from phystour.dataset import Dataset
-from phystour.density.domain import Observations, decades, observe, suits_logarithm
+from phystour.density.column import Column, choose_measure, column_of, columns_of
+from phystour.density.domain import Observations
 from phystour.density.estimate import estimate_column
 from phystour.density.mixture import FittedMixture, fit_observations
-from phystour.density.results import Densities, Measure
-from phystour.density.support import Support, declared_support
+from phystour.density.populations import is_one_population
+from phystour.density.results import Densities
+from phystour.density.sources import only_repeats_sources
 from phystour.errors import InputError, unknown_name
-from phystour.findings.modes import FEWEST_EFFECTIVE_ROWS, find_modes
-from phystour.prepare.periodic import cut_at_lowest_density
-from phystour.sampling import Sampling
+from phystour.findings.modes import MIN_EFFECTIVE_ROWS, column_modes
+from phystour.prepare.preparation import Cut
 from phystour.settings.density import ColumnDensity
 from phystour.steps.job import Job, progress
 from phystour.steps.results import Results
 from phystour.storage import write_result, write_table_in_parts
 from phystour.subsample import subsample
 
-_MOST_DEFAULT_COLUMNS = 3
+_MAX_DEFAULT_COLUMNS = 3
 _ROWS_PER_PART = 500_000
-_MOST_SCANNED_ROWS, _FEWEST_SCANNED_ROWS, _MOST_SCANNED_CELLS = 100_000, 5000, 4_000_000
+_MAX_SCANNED_ROWS, _MIN_SCANNED_ROWS, _MAX_SCANNED_CELLS = 100_000, 5000, 4_000_000
 
 
 def run(job: Job, density: dict[str, ColumnDensity] | None) -> None:
@@ -35,21 +35,19 @@ def run(job: Job, density: dict[str, ColumnDensity] | None) -> None:
     for name in density or ():
         _check_column(dataset, name)
     found = Densities({}, {}, [], [])
-    spans = _scan(results, found)
+    spans = _scan(dataset, results.cuts, job.seed, found)
     if density is None:
         density = _default_columns(spans, found.notes)
     fits = {}
     for name, settings in density.items():
         progress(f"Estimating the density of {name}")
-        x, sampling = dataset.margin(name)
-        bounds = _bounds(results, name, x, sampling)
-        measure = _measure(settings, x, sampling, bounds, dataset.facts_of(name).log)
+        column = column_of(dataset, name, results.cuts)
         try:
-            observations = observe(x, sampling, measure, bounds, settings.cut)
+            observations = column.observe(choose_measure(column, settings), settings.cut)
         except InputError as error:
             found.notes.append(f"'{name}' has no density. {error}")
             continue
-        fitted = _mixture(name, observations, settings, job.seed, found.notes)
+        fitted = _mixture(dataset, column, observations, settings, job.seed, found.notes)
         found.estimates[name] = estimate_column(observations, settings.bandwidth, fitted)
         if fitted is not None:
             found.mixtures[name] = fitted.mixture
@@ -77,20 +75,20 @@ def _check_column(dataset: Dataset, name: str) -> None:
         raise InputError(f"'{name}' has no density: it does not hold numbers.")
 
 
-def _scan(results: Results, found: Densities) -> dict[str, float]:
+def _scan(dataset: Dataset, cuts: dict[str, Cut], seed: int, found: Densities) -> dict[str, float]:
     """Tests every coordinate for modes, and returns the decades that each spans."""
-    dataset, spans, untested = results.dataset, {}, 0
-    for name, x, sampling in _scanned_columns(dataset, results.job.seed, found.notes):
-        bounds = _bounds(results, name, x, sampling)
-        spans[name] = 0.0 if bounds.periodic else decades(x, sampling.weights)
-        measure: Measure = "ln x" if spans[name] or dataset.facts_of(name).log else "x"
-        try:
-            observations = observe(x, sampling, measure, bounds)
-        except InputError:
-            untested += 1
-            continue
-        untested += observations.effective_rows < FEWEST_EFFECTIVE_ROWS
-        if modes := find_modes(name, observations, len(dataset.columns)):
+    size = _MAX_SCANNED_CELLS // len(dataset.columns)
+    size = min(max(size, _MIN_SCANNED_ROWS), _MAX_SCANNED_ROWS)
+    drawn = subsample(dataset.values.to_numpy(), dataset.weights, size, np.random.default_rng(seed))
+    if len(drawn.rows) < len(dataset.values):
+        found.notes.append(
+            f"Columns were tested for modes on {len(drawn.rows):,} of {len(dataset.values):,} rows."
+        )
+    spans, untested = {}, 0
+    for column in columns_of(dataset, cuts, drawn):
+        spans[column.name] = column.decades
+        untested += column.sampling.effective_rows < MIN_EFFECTIVE_ROWS
+        if modes := column_modes(dataset, column):
             found.modes.append(modes)
     found.modes.sort(key=lambda modes: -modes.dip)
     if untested:
@@ -100,66 +98,47 @@ def _scan(results: Results, found: Densities) -> dict[str, float]:
     return spans
 
 
-def _scanned_columns(
-    dataset: Dataset, seed: int, notes: list[str]
-) -> Iterator[tuple[str, Floats, Sampling]]:
-    size = _MOST_SCANNED_CELLS // len(dataset.columns)
-    size = min(max(size, _FEWEST_SCANNED_ROWS), _MOST_SCANNED_ROWS)
-    if len(dataset.values) <= size:
-        yield from ((name, *dataset.margin(name)) for name in dataset.columns)
-        return
-    values = dataset.values.to_numpy()
-    drawn = subsample(values, dataset.weights, size, np.random.default_rng(seed))
-    notes.append(f"Columns were tested for modes on {len(drawn.rows):,} of {len(values):,} rows.")
-    sampling = drawn.sampling(dataset.sampling)
-    for name, column in zip(dataset.columns, values[drawn.rows].T, strict=True):
-        yield name, np.ascontiguousarray(column), sampling
-
-
 def _default_columns(spans: dict[str, float], notes: list[str]) -> dict[str, ColumnDensity]:
     wide = sorted((name for name in spans if spans[name]), key=lambda name: -spans[name])
-    if len(wide) > _MOST_DEFAULT_COLUMNS:
+    if len(wide) > _MAX_DEFAULT_COLUMNS:
         notes.append(
-            f"{len(wide):,} columns span decades, and the {_MOST_DEFAULT_COLUMNS} widest got a "
+            f"{len(wide):,} columns span decades, and the {_MAX_DEFAULT_COLUMNS} widest got a "
             "density. Name others under 'density'."
         )
-    return {name: ColumnDensity(domain="log") for name in wide[:_MOST_DEFAULT_COLUMNS]}
-
-
-def _bounds(results: Results, name: str, x: Floats, sampling: Sampling) -> Support:
-    facts, cut = results.dataset.facts_of(name), results.cuts.get(name)
-    if cut is None and facts.period and sampling.weights.any():
-        cut = cut_at_lowest_density(x, sampling.weights, facts.period)
-    return declared_support(facts, cut)
-
-
-def _measure(
-    settings: ColumnDensity, x: Floats, sampling: Sampling, bounds: Support, logged: bool
-) -> Measure:
-    if settings.domain == "log" or settings.has_lognormal:
-        return "ln x"
-    if settings.domain == "linear" or bounds.periodic or (settings.cut or 0) < 0:
-        return "x"
-    above = x > (-math.inf if settings.cut is None else settings.cut)
-    x, weights = x[above], sampling.weights[above]
-    if logged or decades(x, weights):
-        return "ln x"
-    return "ln x" if bounds == Support() and suits_logarithm(x, weights) else "x"
+    return {name: ColumnDensity(domain="log") for name in wide[:_MAX_DEFAULT_COLUMNS]}
 
 
 def _mixture(
-    name: str, observations: Observations, settings: ColumnDensity, seed: int, notes: list[str]
+    dataset: Dataset,
+    column: Column,
+    observations: Observations,
+    settings: ColumnDensity,
+    seed: int,
+    notes: list[str],
 ) -> FittedMixture | None:
     if not settings.mixture:
         return None
     if observations.support.periodic:
-        notes.append(f"'{name}' has no mixture: normal components do not wrap around a period.")
+        notes.append(
+            f"'{column.name}' has no mixture: normal components do not wrap around a period."
+        )
         return None
     try:
-        return fit_observations(observations, settings.components, seed)
+        fitted = fit_observations(observations, settings.components, seed)
     except InputError as error:
-        notes.append(f"'{name}' has no mixture. {error}")
+        notes.append(f"'{column.name}' has no mixture. {error}")
         return None
+    mixture = fitted.mixture
+    if settings.components or mixture.only_a_fit or len(mixture.components) == 1:
+        return fitted
+    if only_repeats_sources(
+        dataset, column, observations, lambda one, _: not is_one_population(one)
+    ):
+        note = (
+            "The components only tell the sources apart: each source alone may be one population."
+        )
+        mixture = replace(mixture, only_a_fit=True, notes=[*mixture.notes, note])
+    return replace(fitted, mixture=mixture)
 
 
 def _memberships(

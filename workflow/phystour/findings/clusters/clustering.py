@@ -1,142 +1,120 @@
-"""Clusters of weighted scores, with their number given or chosen."""
+"""A dataset's clusters, or the finding that it has none."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
-from phystour.findings.clusters import dips
-from phystour.findings.clusters.kmeans import kmeans, nearest
-from phystour.findings.clusters.mixture import Fit, Mixture, fit_mixture
-from phystour.findings.clusters.result import Method
-from phystour.findings.clusters.seams import Seam, facing_pairs
+from phystour.dataset import Dataset
+from phystour.density.column import columns_of
+from phystour.density.results import Modes
+from phystour.density.support import given_range
+from phystour.findings.clusters import fitting
+from phystour.findings.clusters.fitting import Clustering
+from phystour.findings.clusters.model import ClusterModel, assign_clusters
+from phystour.findings.clusters.result import Cluster, Clusters
+from phystour.findings.clusters.separation import telling_axes
+from phystour.findings.clusters.space import MAX_ROWS, Space, space_of
+from phystour.findings.modes import column_modes
+from phystour.prepare.periodic import circular_mean
+from phystour.prepare.preparation import Preparation
+from phystour.settings.clusters import ClustersSettings
+from phystour.subsample import subsample
 
-_MOST_COMPONENTS = 12
-_KMEANS_STARTS, _MIXTURE_STARTS = 30, 4
-_PATIENCE, _SHARED_TRIES = 2, 4
-_FEWEST_ROWS_DIVIDED_AGAIN = 200
-
-Assign = Callable[[Floats], Ints]
-
-
-@dataclass(frozen=True)
-class Clustering:
-    assign: Assign
-    """From scores to cluster numbers, which are in no particular order."""
-    bic: list[float]
-    dip: float | None
+_MAX_COLUMNS_NAMED = 3
 
 
 def find_clusters(
-    scores: Floats,
-    weights: Floats,
-    size: float,
-    method: Method,
-    k: int | None,
-    seams: Sequence[Seam],
-    seed: int,
+    dataset: Dataset, preparation: Preparation, settings: ClustersSettings, seed: int
+) -> tuple[Clusters, Ints]:
+    """Also each row's cluster, from 0 by falling weight."""
+    values, transforms, rng = (
+        dataset.values.to_numpy(),
+        preparation.transforms,
+        np.random.default_rng(seed),
+    )
+    drawn = subsample(values, dataset.weights, MAX_ROWS, rng)
+    tested = (column_modes(dataset, one) for one in columns_of(dataset, transforms.cuts, drawn))
+    modes = sorted(filter(None, tested), key=lambda one: -one.dip)
+    space = space_of(dataset, preparation, settings, drawn, [one.column for one in modes], rng)
+    notes = space.notes.copy()
+    if settings.k is None:
+        found = _with_number_chosen(dataset, space, modes, notes)
+        if settings.method == "kmeans" and found.count > 1:
+            found = fitting.redrawn_by_kmeans(space, found, rng)
+    else:
+        fit = fitting.by_kmeans if settings.method == "kmeans" else fitting.by_mixture
+        found = fit(space, settings.k, rng)
+    model, codes = _by_falling_weight(found.model, preparation, dataset)
+    count = int(model.owners.max()) + 1
+
+    if len(drawn.rows) < len(values):
+        notes.append(
+            f"Clusters were fitted to {len(drawn.rows):,} of the {len(values):,} rows, drawn by "
+            "weight; every row was then assigned."
+        )
+    if settings.k is not None and count < settings.k:
+        notes.append(f"Only {count} of the {settings.k} clusters asked for hold any rows.")
+    rows = space.rows
+    order, telling = telling_axes(transforms.apply(values[rows]), space.shares, codes[rows])
+    named = order[: min(telling, _MAX_COLUMNS_NAMED)] if count > 1 else []
+    result = Clusters(
+        method=settings.method,
+        components=space.components,
+        chosen=settings.k is None,
+        clusters=[_summary(dataset, values, codes == code) for code in range(count)],
+        columns=[dataset.columns[column] for column in named],
+        bic=found.bic,
+        dip=found.dip,
+        notes=notes,
+        model=model,
+    )
+    return result, codes
+
+
+def _with_number_chosen(
+    dataset: Dataset, space: Space, modes: list[Modes], notes: list[str]
 ) -> Clustering:
-    """`size` is the effective number of rows."""
-    used, rng = weights > 0, np.random.default_rng(seed)
-    seams = [seam.take(used) for seam in seams]
-    cloud = _Cloud(scores[used], moments.shares(weights[used]), size, seams, rng)
-    if k is not None and method == "kmeans":
-        return Clustering(cloud.by_kmeans(k), [], None)
-    if k is not None:
-        mixture = cloud.fit(k, _MIXTURE_STARTS).mixture
-        return Clustering(cloud.by_mixture(mixture, np.arange(len(mixture.masses))), [], None)
-    found, components_of = cloud.divided_at_dips()
-    if len(components_of) > 1:
-        found = _divided_again(cloud, found, components_of)
-    if method == "kmeans":
-        return replace(found, assign=cloud.by_kmeans(len(np.unique(found.assign(cloud.scores)))))
-    return found
-
-
-def _divided_again(cloud: "_Cloud", first: Clustering, components_of: Ints) -> Clustering:
-    """With few Gaussians for each cluster, one of them can straddle a dip and hide it."""
-    codes = first.assign(cloud.scores)
-    sizes = cloud.size * np.bincount(codes, cloud.shares, len(components_of))
-    parts = {
-        code: cloud.take(codes == code).divided_at_dips()[0]
-        for code in np.flatnonzero((components_of > 1) & (sizes >= _FEWEST_ROWS_DIVIDED_AGAIN))
-    }
-
-    def assign(rows: Floats) -> Ints:
-        outer = first.assign(rows)
-        both = outer * _MOST_COMPONENTS
-        for code, part in parts.items():
-            both[outer == code] += part.assign(rows[outer == code])
-        return both
-
-    depths = [one.dip for one in (first, *parts.values()) if one.dip is not None]
-    return Clustering(assign, first.bic, max(depths))
-
-
-class _Cloud:
-    def __init__(
-        self,
-        scores: Floats,
-        shares: Floats,
-        size: float,
-        seams: Sequence[Seam],
-        rng: np.random.Generator,
-    ) -> None:
-        self.scores, self.shares, self.size, self.seams, self.rng = scores, shares, size, seams, rng
-        self.centre = moments.mean(scores, shares)
-        self.whitening = moments.whitening(scores, shares)
-        self.white = (scores - self.centre) @ self.whitening
-
-    def take(self, rows: Bools) -> "_Cloud":
-        share, seams = self.shares[rows].sum(), [seam.take(rows) for seam in self.seams]
-        return _Cloud(
-            self.scores[rows], self.shares[rows] / share, self.size * share, seams, self.rng
+    """A single cluster, and a note, where the count would be wrong or would say nothing new."""
+    found, origins = fitting.by_dips(space), dataset.origins
+    if found.count == 1:
+        return found
+    most = max(modes, key=lambda one: len(one.peaks), default=None)
+    if origins and not fitting.divides_a_source(space, found, origins.codes[space.rows]):
+        notes.append("No clusters are reported: only the sources lie apart, and none is divided.")
+    elif found.capped:
+        notes.append("The rows fall into more clusters than can be counted, so none are reported.")
+    elif most and len(most.peaks) > found.count:
+        notes.append(
+            f"No clusters are reported: {most.column} has more modes than there are groups of "
+            "rows with a deep dip between them. 'clusters: k' divides the rows all the same."
         )
-
-    def fit(self, count: int, starts: int, sharing: tuple[bool, ...] = (True, False)) -> Fit:
-        scores, shares = self.scores, self.shares
-        first = (nearest(scores, kmeans(scores, shares, count, 2, self.rng)) for _ in range(starts))
-        fits = (
-            fit_mixture(self.white, shares, self.size, one, shared)
-            for one in first
-            for shared in sharing
-        )
-        return min(fits, key=lambda one: one.bic)
-
-    def by_mixture(self, mixture: Mixture, owners: Ints) -> Assign:
-        def assign(rows: Floats) -> Ints:
-            memberships = mixture.memberships((rows - self.centre) @ self.whitening)[0]
-            return np.argmax((owners == np.unique(owners)[:, None]) @ memberships, axis=0)
-
-        return assign
-
-    def by_kmeans(self, count: int) -> Assign:
-        centres = kmeans(self.scores, self.shares, count, _KMEANS_STARTS, self.rng)
-        return lambda rows: nearest(rows, centres)
-
-    def divided_at_dips(self) -> tuple[Clustering, Ints]:
-        """Also, of how many Gaussians each cluster is made."""
-        fits = [self.fit(1, 1)]
-        while len(fits) < _MOST_COMPONENTS and len(fits) - _best(fits) <= _PATIENCE:
-            # Once shapes of their own have won this often, one shared shape is not worth its time.
-            recent = fits[-_SHARED_TRIES:]
-            settled = len(fits) > _SHARED_TRIES and not any(one.shared for one in recent)
-            fits.append(self.fit(len(fits) + 1, 1, (False,) if settled else (True, False)))
-        mixture = fits[_best(fits)].mixture
-        components = mixture.log_densities(self.white).argmax(axis=0)
-        seams = [Seam(seam.phases, seam.turn @ self.whitening) for seam in self.seams]
-        facing = facing_pairs(seams, self.size * self.shares, components)
-        rows = self.white, self.shares, self.size, components
-        owners, dip = dips.join_without_dips(*rows, dips.join_along_ridges(mixture, *rows, facing))
-        # A component that wins no row went untested, so it may claim none later.
-        used = np.unique(components)
-        mixture = Mixture(mixture.masses[used], mixture.means[used], mixture.covariances[used])
-        bic = [float(one.bic) for one in fits]
-        found = Clustering(self.by_mixture(mixture, owners[used]), bic, dip)
-        return found, np.unique(owners[used], return_counts=True)[1]
+    else:
+        return found
+    model = replace(found.model, owners=np.zeros_like(found.model.owners))
+    return Clustering(model, np.zeros_like(found.codes), bic=found.bic)
 
 
-def _best(fits: list[Fit]) -> int:
-    return int(np.argmin([fit.bic for fit in fits]))
+def _by_falling_weight(
+    model: ClusterModel, preparation: Preparation, dataset: Dataset
+) -> tuple[ClusterModel, Ints]:
+    """Without any cluster that holds no weight."""
+    while True:
+        codes = assign_clusters(model, preparation.transforms, dataset.values.to_numpy())
+        totals = np.bincount(codes, dataset.weights, model.owners.max() + 1)
+        ranks = np.argsort(np.argsort(-totals, kind="stable"))
+        held = totals[model.owners] > 0
+        model = replace(model, mixture=model.mixture.take(held), owners=ranks[model.owners[held]])
+        if held.all():
+            return model, ranks[codes]
+
+
+def _summary(dataset: Dataset, values: Floats, members: Bools) -> Cluster:
+    shares = moments.shares(dataset.weights) * members
+    means = dict(zip(dataset.columns, moments.mean(values, shares).tolist(), strict=True))
+    for name, column in zip(dataset.columns, values.T, strict=True):
+        if period := dataset.facts_of(name).period:
+            angle = circular_mean(column, shares, period)
+            means[name] = float(given_range(column, period).apply(np.array(angle)))
+    return Cluster(int(members.sum()), float(shares.sum()), means)

@@ -1,124 +1,82 @@
-"""Components become clusters only where the density dips between them.
+"""Whether the density of the rows dips between two sets of them."""
 
-BIC alone tiles any non-Gaussian cloud with components. Both tests here can only merge.
-"""
-
-from collections.abc import Iterable
-from itertools import combinations
+from dataclasses import dataclass
 
 import numpy as np
 
-from phystour import moments
-from phystour.arrays import Floats, Ints
-from phystour.findings.clusters.mixture import Mixture
+from phystour.arrays import Bools, Floats, Ints
 
 DEEP_DIP = 0.5
 """The density between two clusters must fall below this share of the lower peak."""
-# In standard deviations of the counts.
-_SIGNIFICANCE, _HINT = 4.0, 2.5
-_AMPLE_ROWS = 60
-_RIDGE_POINTS = 41
+# Of a valley, in standard deviations of the counts.
+_SIGNIFICANCE = 4.0
+SCANNED_SIGNIFICANCE = 6.0
+"""For the deepest valley all along a curve or in many histograms, where chance reaches 5."""
+MIN_CLUSTER_ROWS = _SIGNIFICANCE**2 / 2
+"""Beside fewer rows, not even an empty valley is significant."""
 _PROFILE_POINTS = 200
-# Half-widths of the counting window, in standard deviations within the clusters.
-_WINDOWS = (0.25, 0.5, 1.0, 2.0)
+# Half-widths of the counting window, in standard deviations within the two sets.
+_WINDOWS = np.array([0.25, 0.5, 1.0, 2.0])
 
 
-def join_along_ridges(
-    mixture: Mixture,
-    white: Floats,
-    shares: Floats,
-    size: float,
-    components: Ints,
-    across_seams: Iterable[tuple[int, int, Floats]],
-) -> Ints:
-    """A cluster number per component. From the highest pass down, two peaks are joined unless
-    the pass lies well below the lower one (Chazal, Guibas, Oudot and Skraba, 2013)."""
-    owners = np.arange(len(mixture.masses))
-    peaks = mixture.memberships(mixture.means)[1]
-    ample = size * np.bincount(components, shares, len(owners)) >= _AMPLE_ROWS
+@dataclass(frozen=True)
+class Rows:
+    points: Floats
+    worth: Floats
+    """What each counts for, in effective rows."""
 
-    def height_of_pass(first: int, second: int) -> float:
-        # Gaussians laid end to end along a thin curve dip at their joints; its rows do not.
-        if ample[first] and ample[second]:
-            depth = dip(white, shares, size, components, first, second, _HINT)[0]
-            if depth > DEEP_DIP:
-                return min(peaks[first], peaks[second])
-        return mixture.memberships(_ridge(mixture, first, second))[1].min()
+    def take(self, kept: Ints | Bools) -> "Rows":
+        return Rows(self.points[kept], self.worth[kept])
 
-    passes = [(height_of_pass(*pair), *pair) for pair in combinations(range(len(owners)), 2)]
-    for first, second, turn in across_seams:
-        turned = white + np.outer(components == second, turn)
-        if dip(turned, shares, size, components, first, second, _HINT)[0] > DEEP_DIP:
-            passes.append((min(peaks[first], peaks[second]), first, second))
-    for height, first, second in sorted(passes, reverse=True):
-        sides = owners == owners[first], owners == owners[second]
-        if height >= min(peaks[side].max() for side in sides) + np.log(DEEP_DIP):
-            owners[sides[1]] = owners[first]
-    return owners
+    def shifted(self, shift: Floats) -> "Rows":
+        return Rows(self.points + shift, self.worth)
+
+    @property
+    def mean(self) -> Floats:
+        return self.worth @ self.points / self.worth.sum()
 
 
-def join_without_dips(
-    white: Floats, shares: Floats, size: float, components: Ints, owners: Ints
-) -> tuple[Ints, float | None]:
-    """Join clusters until the rows themselves show a dip between each pair. Also returns the
-    shallowest dip that is left."""
-    owners = owners.copy()
-    while True:
-        clusters = owners[components]
-        pairs = combinations(np.unique(clusters).tolist(), 2)
-        dips = {pair: dip(white, shares, size, clusters, *pair) for pair in pairs}
-        gaps = {pair: gap for pair, (depth, gap) in dips.items() if depth > DEEP_DIP}
-        if not gaps:
-            return owners, max((depth for depth, _ in dips.values()), default=None)
-        first, second = min(gaps, key=gaps.__getitem__)
-        owners[owners == second] = first
+@dataclass(frozen=True)
+class Dip:
+    depth: float
+    """The lowest density between the two over that at the lower peak; 1 if chance explains it."""
+    gap: float
+    """Between their means, in standard deviations."""
+
+    @property
+    def separates(self) -> bool:
+        return self.depth <= DEEP_DIP
 
 
-def dip(
-    white: Floats,
-    shares: Floats,
-    size: float,
-    clusters: Ints,
-    first: int,
-    second: int,
-    significance: float = _SIGNIFICANCE,
-) -> tuple[float, float]:
-    """Along the pair's discriminant (Fisher, 1936): the lowest density between the two over that
-    at the lower peak, or 1 if chance could explain it; and their gap in standard deviations."""
-    sides = [(white[clusters == one], shares[clusters == one]) for one in (first, second)]
-    masses = [weights.sum() for _, weights in sides]
-    within = sum(mass * moments.covariance(*side) for mass, side in zip(masses, sides, strict=True))
-    within = within / sum(masses) + 1e-9 * np.eye(white.shape[1])
-    difference = moments.mean(*sides[1]) - moments.mean(*sides[0])
+def dip_between(first: Rows, second: Rows, significance: float = _SIGNIFICANCE) -> Dip:
+    """Along the pair's discriminant (Fisher, 1936)."""
+    offsets = np.vstack([side.points - side.mean for side in (first, second)])
+    worth, difference = np.append(first.worth, second.worth), second.mean - first.mean
+    within = (offsets.T * worth) @ offsets / worth.sum() + 1e-9 * np.eye(len(difference))
     direction = np.linalg.solve(within, difference)
     gap = float(np.sqrt(direction @ difference))
     if gap == 0:
-        return 1.0, gap
-    along = [rows @ direction / gap for rows, _ in sides]
-    medians = [moments.quantiles(t, side[1], 0.5) for t, side in zip(along, sides, strict=True)]
-    positions = np.concatenate(along)
+        return Dip(1.0, gap)
+    positions = np.append(first.points @ direction, second.points @ direction) / gap
     order = np.argsort(positions)
-    counted = size * np.cumsum(np.append(0, np.concatenate([side[1] for side in sides])[order]))
-    grid, depth = np.linspace(medians[0], medians[1], _PROFILE_POINTS), 1.0
-    for half_width in _WINDOWS:
-        edges = np.searchsorted(positions[order], [grid - half_width, grid + half_width])
-        counts = counted[edges[1]] - counted[edges[0]]
-        peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
-        # The square root of a Poisson count has a standard deviation of one half.
-        evidence = np.sqrt(2) * (np.sqrt(peaks) - np.sqrt(counts))
-        if evidence[valley := np.argmax(evidence)] >= significance:
-            # The lowest and highest of many counts are both off by about that much.
-            roots = np.sqrt(counts[valley]) + 0.5, np.sqrt(peaks[valley]) - 0.5
-            depth = min(depth, float(roots[0] / roots[1]) ** 2)
-    return depth, gap
+    positions, worth, in_first = positions[order], worth[order], order < len(first.worth)
+    totals = np.cumsum([worth * in_first, worth * ~in_first], axis=1)
+    start, stop = (positions[total.searchsorted(total[-1] / 2)] for total in totals)
+    grid, counted = np.linspace(start, stop, _PROFILE_POINTS), np.append(0, totals.sum(axis=0))
+    edges = positions.searchsorted([grid - _WINDOWS[:, None], grid + _WINDOWS[:, None]])
+    counts = counted[edges[1]] - counted[edges[0]]
+    evidence, peaks = valley_evidence(counts)
+    valleys = np.arange(len(_WINDOWS)), evidence.argmax(axis=1)
+    # The lowest and highest of many counts are both off by about a half in their square roots.
+    low, high = np.sqrt(counts[valleys]) + 0.5, np.sqrt(peaks[valleys]) - 0.5
+    significant = evidence[valleys] >= significance
+    return Dip(float(np.min((low[significant] / high[significant]) ** 2, initial=1.0)), gap)
 
 
-def _ridge(mixture: Mixture, first: int, second: int) -> Floats:
-    """The curve on which every peak and pass of two Gaussians lies (Ray and Lindsay, 2005)."""
-    pair = [first, second]
-    precisions = np.linalg.inv(mixture.covariances[pair])
-    # Even steps in log-odds resolve both ends when one component is much the narrower.
-    odds = np.exp(np.linspace(-8, 8, _RIDGE_POINTS))
-    blends = np.column_stack([np.ones(_RIDGE_POINTS), odds])
-    pulls = blends @ np.einsum("kij,kj->ki", precisions, mixture.means[pair])
-    return np.linalg.solve(np.tensordot(blends, precisions, axes=1), pulls[..., None])[..., 0]
+def valley_evidence(counts: Floats) -> tuple[Floats, Floats]:
+    """Along each row of counts: by how many standard deviations each lies below the lower of the
+    peaks on its two sides; and that peak."""
+    before, after = (np.maximum.accumulate(one, axis=1) for one in (counts, counts[:, ::-1]))
+    peaks = np.minimum(before, after[:, ::-1])
+    # The square root of a Poisson count has a standard deviation of one half.
+    return np.sqrt(2) * (np.sqrt(peaks) - np.sqrt(counts)), peaks

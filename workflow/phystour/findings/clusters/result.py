@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from phystour.findings.clusters.model import ClusterModel
+
 Method = Literal["mixture", "kmeans"]
 FIGURE_NAME = "clusters"
 
@@ -13,7 +15,8 @@ class Cluster:
     share: float
     """Of the total weight."""
     means: dict[str, float]
-    """Column → weighted mean, in the input's units; for a periodic column, the circular one."""
+    """Column → weighted mean, in the input's units; for a periodic column, the circular one,
+    in the range that its values are given in."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,9 @@ class Clusters:
     columns: list[str]
     """The columns in which the clusters differ most."""
     bic: list[float]
-    """Of mixtures of 1, 2, … Gaussians; empty when the number was given."""
+    """Of the 1, 2, … Gaussians into which the rows were cut; empty when the number was given."""
     dip: float | None
     """For the least separated pair: the density between them over that at the lower peak."""
     notes: list[str]
+    model: ClusterModel | None = None
+    """Gives any row's probability of each cluster. Results of version 0.1.0 lack it."""

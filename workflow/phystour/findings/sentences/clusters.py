@@ -5,7 +5,7 @@ from phystour.findings.finding import Finding
 from phystour.findings.sentences.wording import listed
 
 METHODS = {"mixture": "a Gaussian mixture", "kmeans": "k-means"}
-_MOST_SHARES_LISTED = 6
+_MAX_SHARES_LISTED = 6
 
 
 def describe(result: Clusters) -> list[Finding]:
@@ -14,8 +14,8 @@ def describe(result: Clusters) -> list[Finding]:
         return []
     shares = [f"{100 * cluster.share:.3g}%" for cluster in result.clusters]
     held = listed(shares)
-    if count > _MOST_SHARES_LISTED:
-        held = f"from {shares[0]} to {shares[-1]}"
+    if count > _MAX_SHARES_LISTED:
+        held = f"from {shares[-1]} to {shares[0]}"
     detail = f"They hold {held} of the sample and differ most in {listed(result.columns)}."
     if result.dip is None:
         method = METHODS[result.method]

@@ -11,6 +11,7 @@ from phystour.storage import file_stem
 MODES_FIGURE = "modes"
 MOST_MODES_DRAWN = 12
 _MOST_MODES_STATED = 4
+_MAX_PEAKS_LISTED = 6
 _LARGEST_DIP = 0.25
 
 
@@ -26,8 +27,11 @@ def describe(result: Densities) -> list[Finding]:
             names.append(f"{unnamed:,} more")
         sentence = f"More than one mode is also found in {listed(names)}."
         findings.append(Finding("modes", sentence, MODES_FIGURE, rest[0].dip / _LARGEST_DIP))
-    several = {name: one for name, one in result.mixtures.items() if len(one.components) > 1}
-    return findings + [_mixture(name, mixture) for name, mixture in several.items()]
+    return findings + [
+        _mixture(name, mixture)
+        for name, mixture in result.mixtures.items()
+        if len(mixture.components) > 1 and not mixture.only_a_fit
+    ]
 
 
 def _component(component: Component) -> str:
@@ -44,7 +48,12 @@ def _modes(modes: Modes) -> Finding:
         logged = modes.measure == "ln x"
         peaks = [number_text(peak, peak if logged else gap / 10) for peak in modes.peaks]
         shares = list(map(percent, modes.shares))
-        sentence += f": the main peaks, near {listed(peaks)}, hold {listed(shares)} of the weight"
+        if len(peaks) > _MAX_PEAKS_LISTED:
+            sentence += f": it has many peaks, from near {peaks[0]} to near {peaks[-1]}"
+        else:
+            sentence += (
+                f": the main peaks, near {listed(peaks)}, hold {listed(shares)} of the weight"
+            )
     sentence += f" (dip test, {p_value_text(modes.p_value, modes.p_is_bound)})."
     if modes.excluded:
         sentence += f" {modes.excluded:,} of its rows are left out."
