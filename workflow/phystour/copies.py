@@ -11,7 +11,7 @@ from phystour.ties import level_codes, levels_of, pile_ups, ties_of_levels
 # since it also ties on grids that are too thinly filled to show.
 _MIN_INFLATION, _MIN_INFLATION_OF_ONE_COLUMN = 1.05, 1.4
 _MIN_SHARE_WITH_NEIGHBOURS = 0.4
-_MAX_ROWS_ASKED = 500
+_MAX_ROWS_ASKED, _ROWS_OF_A_SLAB = 500, 10_000
 
 
 def find_copies(columns: Sequence[Floats]) -> Ints | None:
@@ -19,6 +19,27 @@ def find_copies(columns: Sequence[Floats]) -> Ints | None:
 
     Rows that meet on a grid, or at a pile-up such as zero, are observations of their own.
     """
+    if len(columns[0]) > 4 * _ROWS_OF_A_SLAB:
+        slab = _slab(columns)
+        if _find_copies([column[slab] for column in columns]) is None:
+            return None
+    return _find_copies(columns)
+
+
+def _slab(columns: Sequence[Floats]) -> Ints:
+    """Rows chosen by their values, so that their copies and neighbours come with them."""
+    rows = np.arange(len(columns[0]))
+    for column in columns:
+        if len(rows) <= 2 * _ROWS_OF_A_SLAB:
+            break
+        values, half = _filled(column[rows]), _ROWS_OF_A_SLAB / len(rows) / 2
+        thinned = values[:: len(rows) // _ROWS_OF_A_SLAB]
+        low, high = np.quantile(thinned, [0.5 - half, 0.5 + half], method="lower")
+        rows = rows[(values >= low) & (values <= high)]
+    return rows
+
+
+def _find_copies(columns: Sequence[Floats]) -> Ints | None:
     rows = len(columns[0])
     least = _MIN_INFLATION if len(columns) > 1 else _MIN_INFLATION_OF_ONE_COLUMN
     codes, firsts = np.zeros(rows, np.int64), np.zeros(1, np.int64)

@@ -22,7 +22,7 @@ from phystour.chains.series import (
 
 _MIN_ROWS, MIN_ROWS_PER_SERIES = 40, 10
 STRETCHES = 10
-"""A trend is taken to be straight over this many parts of the table."""
+"""A trend is taken to be straight within each of this many parts of the table."""
 
 _SHORT_STRETCH, _SHORT_TABLE = 25, 100
 _MIN_SIGMAS, _MIN_SIGMAS_OF_SEVERAL = 3.5, 2.5

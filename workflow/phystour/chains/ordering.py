@@ -92,7 +92,7 @@ def keeps_heading(column: Floats, longest_stride: int) -> bool:
 def seldom_returns(column: Floats) -> bool:
     """Whether the column passes only a few times between its lowest and highest thirds."""
     sides = column[np.abs(column) > np.sqrt(1 / 3)] > 0
-    return np.count_nonzero(np.diff(sides)) < _MAX_CROSSINGS
+    return bool(np.count_nonzero(np.diff(sides)) < _MAX_CROSSINGS)
 
 
 def is_periodic(column: Floats) -> bool:

@@ -15,7 +15,6 @@ from phystour.pursuit.pursue import find_views
 from phystour.pursuit.space import search_space
 from phystour.pursuit.view import View
 from phystour.read.from_arrays import dataset_from_arrays
-from phystour.ties import find_ties
 from phystour.tour.geodesic import orthonormalise
 
 _MOST_EFFORT = 100
@@ -82,7 +81,7 @@ def pursue(
         None if codes is None else codes[rows],
         len(found),
         np.random.default_rng([seed, 1]),
-        rounded=np.array([find_ties(column) is not None for column in table.T]),
+        rounded=data.rounded(data.columns),
     )
     return [
         View(

@@ -189,9 +189,9 @@ def size_notes(pool: Pool, sampling: Sampling, used: int) -> list[str]:
         notes.append(f"Merged into weights: {counted(merged, 'row')} that copy another.")
     weighted = list(dict.fromkeys(filter(None, (draws.weight_column for draws in pool.draws))))
     copied = sampling.copies is not None
-    if copied:
-        count = len(sampling.weights) - len(np.unique(sampling.copies))
-        notes.append(f"No new evidence, being copies in every coordinate: {counted(count, 'row')}.")
+    if sampling.copies is not None:
+        rows = counted(len(sampling.weights) - len(np.unique(sampling.copies)), "row")
+        notes.append(f"Kept, but not counted twice: {rows} that copy another in every coordinate.")
     if weighted or copied or sampling.kind != "counts":
         rule = {
             "counts": "allowing for those copies" if copied else "the sum of the weights",

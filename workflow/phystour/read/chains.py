@@ -59,7 +59,9 @@ def declared_chains(columns: Columns, about: Table, settings: ReadSettings) -> C
     return Chains(codes, names, True, raw)
 
 
-def recognised_chains(columns: Columns, roles: Roles, notes: list[str]) -> Chains | None:
+def recognised_chains(
+    columns: Columns, roles: Roles, settings: ReadSettings, notes: list[str]
+) -> Chains | None:
     """Of a table that declares none."""
     coordinates = [numbers(columns[name]) for name in roles.having("coordinate")]
     others = {
@@ -72,6 +74,8 @@ def recognised_chains(columns: Columns, roles: Roles, notes: list[str]) -> Chain
     labels = {name: others[name] for name in chosen}
     if (found := _dependence(coordinates, labels, np.arange(len(coordinates[0])))) is None:
         return None
+    # Whoever asks for a burn-in has a sampler's rows, and their sorted column is its clock.
+    found = replace(found, is_sorted=False) if settings.burn_in else found
     chains = _one_chain(len(coordinates[0]), raw=not found.is_sorted)
     if found.walkers > 1:
         chains = _walkers(chains, [found.walkers], notes)

@@ -48,13 +48,15 @@ def _coordinates(dataset: Dataset) -> list[tuple[str, ...]]:
     values, r_hat = dataset.values.to_numpy(), dataset.account.r_hat
     means = moments.mean(values, dataset.weights)
     spreads = moments.standard_deviation(values, dataset.weights)
-    rows = [("Coordinate", "Mean", "Std. dev.", "R-hat", "Unit", "Range", "Label")]
+    rows = [("Coordinate", "Mean", "Std. dev.", "R-hat", "Step", "Unit", "Range", "Label")]
     for name, mean, spread in zip(dataset.columns, means, spreads, strict=True):
         facts = dataset.facts_of(name)
         # Enough digits to show the spread of a column such as a GPS time.
         digits = 4 + int(np.log10(abs(mean) / spread)) if 0 < 100 * spread < abs(mean) else 6
         agreement = f"{r_hat[name]:.3f}" if name in r_hat else ""
-        known = facts.unit or "", _range(facts), facts.label or ""
+        ties = dataset.ties.get(name)
+        step = "" if ties is None else f"{ties.step:.6g}" if ties.step else "uneven"
+        known = step, facts.unit or "", _range(facts), facts.label or ""
         rows.append((name, f"{mean:.{digits}g}", f"{spread:.3g}", agreement, *known))
     filled = (column for column in zip(*rows, strict=True) if any(column[1:]))
     return list(zip(*filled, strict=True))

@@ -58,7 +58,7 @@ def find_draws(
     if chains is None and may_be_chains and about.provenance == "table":
         chains = named_chains(columns, roles, notes)
     if chains is None and may_be_chains:
-        chains = recognised_chains(columns, roles, notes)
+        chains = recognised_chains(columns, roles, settings, notes)
         if chains and about.provenance != "table":
             chains = replace(chains, raw=False)
     elif chains and about.provenance != "raw_chains":

@@ -57,7 +57,7 @@ def dataset_from_arrays(
         table = table.adding("group", as_codes(groups, rows, "groups"), "label")
     guesses = {name: BY_ROLE[role] for name, role in table.roles.items()}
     ledger = Ledger(np.ones(rows, bool))
-    ledger.leave_out("a gap", ~np.isfinite(array).all(axis=1))
+    ledger.leave_out("a gap", np.any(~np.isfinite(array), axis=1))
     if not ledger.kept.any():
         raise InputError("No row is free of gaps and infinities.")
     pool, r_hat, notes = sift_draws(

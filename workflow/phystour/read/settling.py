@@ -17,6 +17,7 @@ from phystour.settings.reading import ReadSettings
 
 # In interquartile ranges: how far outside its later range an undeclared chain must start.
 _CLEAR_MARGIN = 1
+_MAX_ROWS_OF_A_CLOCK = 50_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def settle(
         return Settled()
     names, weights = draws.chains.names, draws.weights
     chains = split_chains(draws.chains.codes)
-    longest = max(chains, key=len)
+    longest = max(chains, key=len)[-_MAX_ROWS_OF_A_CLOCK:]
     coordinates = {key: one for key, one in coordinates.items() if not runs_one_way(one[longest])}
     columns, compared = list(coordinates.values()), bool(coordinates) and not draws.chains.apart
     strays = convergence.find_strays(columns, weights, chains) if compared else []

@@ -109,10 +109,10 @@ class ReadSettings(Settings):
     """What the weights mean, which decides the sample size. Default: from the file."""
     chain: str | bool | None = None
     """The column that numbers Markov chains; `true` if the table is one chain, `false` if its rows
-    are independent. Default: from the file."""
+    are independent. Default: from the file, or else from the order of the rows."""
     burn_in: float | None = Field(None, ge=0, lt=1)
-    """The share of each chain's rows to remove from its start. Default: chosen from the chains
-    for raw sampler output or a declared `chain`, and otherwise none."""
+    """The share of each chain's rows to remove from its start. Default: chosen from the chains,
+    unless their format says that it is gone."""
     keep_stray_chains: bool = False
     """Keep chains that are stuck, or far from all the others. They are named either way."""
     group: Annotated[
