@@ -17,6 +17,26 @@ _EMPTY_NOTEBOOK = {
     "nbformat": 4,
     "nbformat_minor": 5,
 }
+# News and the extension manager would contact other hosts. The others only cost time.
+_SWITCHED_OFF = (
+    "apputils-extension:announcements",
+    "extensionmanager-extension",
+    "apputils-extension:splash",
+    "debugger-extension",
+    "lsp-extension",
+    "toc-extension",
+)
+_PAGE_CONFIG = {
+    "buildCheck": False,
+    "disabledExtensions": {f"@jupyterlab/{name}": True for name in _SWITCHED_OFF},
+}
+# Without a GPU the player tries WebGL only to turn it down, which is slow.
+_NO_WEBGL = """{
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, ...options) {
+        return kind === "webgl2" ? null : getContext.call(this, kind, ...options);
+    };
+}"""
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -33,8 +53,9 @@ def _server_config(folder, token):
             "root_dir": str(folder),
             "allow_root": True,
             "terminals_enabled": False,
-            "jpserver_extensions": {"jupyter_lsp": False},
         },
+        # The search for language servers would run npm.
+        "LanguageServerManager": {"autodetect": False},
         "IdentityProvider": {"token": token},
         "LabApp": {
             "open_browser": False,
@@ -56,10 +77,8 @@ def server(browser, require, tmp_path_factory, patience_ms):
     """The address and token of a JupyterLab that keeps all its files in a temporary folder."""
     require(find_spec("jupyterlab"), "jupyterlab")
     folder, token = tmp_path_factory.mktemp("jupyter"), secrets.token_hex()
-    off = ["apputils-extension:announcements", "extensionmanager-extension", "lsp-extension"]
-    disabled = {f"@jupyterlab/{name}": True for name in off}
-    _write(folder / "config/labconfig/page_config.json", {"disabledExtensions": disabled})
-    _write(folder / "config/jupyter_lab_config.json", _server_config(folder, token))
+    _write(folder / "config/labconfig/page_config.json", _PAGE_CONFIG)
+    _write(folder / "config/jupyter_server_config.json", _server_config(folder, token))
     _write(folder / "tour.ipynb", _EMPTY_NOTEBOOK)
     environment = os.environ | {
         **{f"JUPYTER_{n.upper()}_DIR": str(folder / n) for n in ("config", "data", "runtime")},
@@ -89,8 +108,9 @@ def _open_notebook(browser, server, patience_ms):
     from notebook.lab import Lab
 
     host, token = server
-    context = browser.new_context(viewport={"width": 1200, "height": 1100}, reduced_motion="reduce")
+    context = browser.new_context(viewport={"width": 900, "height": 1000}, reduced_motion="reduce")
     context.set_default_timeout(patience_ms)
+    context.add_init_script(_NO_WEBGL)
     page, faults = context.new_page(), []
     own = (f"http://{host}/", "data:", "blob:")
     page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
@@ -111,5 +131,6 @@ def lab(_open_notebook):
     """Any script error, dialog or request to another host fails the test."""
     lab, faults = _open_notebook
     yield lab
+    lab.page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
     found, faults[:] = faults[:], []
     assert not found

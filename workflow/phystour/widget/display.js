@@ -51,7 +51,10 @@ function render({ model, el }) {
   // Notebooks mark their themes in different ways, but a dark one has light text.
   function followTheme() {
     const [, green] = getComputedStyle(el).color.match(/[\d.]+/g) ?? [];
-    iframe.style.colorScheme = Number(green) > 128 ? "dark" : "light";
+    const theme = Number(green) > 128 ? "dark" : "light";
+    // A frame is transparent only if it has the same scheme as its page.
+    iframe.style.colorScheme = theme;
+    port?.postMessage({ theme });
   }
 
   // A frame loads afresh whenever the notebook moves its cell.

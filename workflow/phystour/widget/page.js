@@ -26,6 +26,7 @@ function keepInNotebook(player, port) {
   let timer = 0;
 
   port.onmessage = ({ data }) => {
+    if (data.theme) document.documentElement.dataset.theme = data.theme;
     if (data._marked) selection = mark(player, data._marked);
     if (data._frame) show(player, (frame = data._frame));
     player.update();
