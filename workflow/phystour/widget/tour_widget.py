@@ -51,7 +51,7 @@ class TourWidget(AnyWidget):
 
     _esm = Path(__file__).with_name("display.js").read_text("utf-8")
     _page = traitlets.Unicode().tag(sync=True)
-    _marked = traitlets.List().tag(sync=True)
+    _marked = traitlets.List[int]().tag(sync=True)
     """Among the player's rows, ascending."""
     _frame = traitlets.Any().tag(sync=True)
     """The player's axes × 2, or None while it follows a tour."""
