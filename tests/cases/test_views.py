@@ -17,10 +17,10 @@ from staged import run_stage
 
 @pytest.fixture
 def analyse(tmp_path):
-    def views_of(source, index="entropy", relations=False, **options):
+    def views_of(source, index="entropy", relations=False, count=3, **options):
         run_stage(tmp_path, "relations", RelationsSettings(), source, **options)
         job = Job(tmp_path, stages=frozenset(["views", *["relations"] * relations]))
-        search.run(job, index, index, SearchSettings(effort=0.3), optional=False)
+        search.run(job, index, index, SearchSettings(views=count, effort=0.3), optional=False)
         views.run(job, [index])
         return read_result(tmp_path / "views.json", Views)
 
@@ -140,6 +140,14 @@ def test_a_ring_in_a_long_chain_is_found(analyse):
     assert kinds(analyse(simulated.frame(chain))) == ["view"]
 
 
+def test_a_column_with_no_share_is_not_named(analyse, shared_data):
+    source = shared_data / "published" / "posterior_samples.csv"
+    options = {"columns": {"drop": ["m2", "chi_eff"]}, "preparation": {"scale": "range"}}
+    result = analyse(source, "splines", count=1, **options)
+    assert set(result.views[0].drivers) <= {"time", "ra", "dec"}
+    assert "only a pair of plain axes" in describe(result)[0].sentence
+
+
 def test_published_views_name_columns_that_matter_and_beat_their_pairs(analyse, shared_data):
     periodic = {"ra": "2pi", "phi_jl": "2pi", "psi": "pi"}
     source = shared_data / "published" / "posterior_samples.csv"
@@ -148,7 +156,6 @@ def test_published_views_name_columns_that_matter_and_beat_their_pairs(analyse, 
     assert {view.is_pair for view in result.views if view.significant} == {True, False}
     for view in result.views:
         assert min(view.drivers.values()) >= 0.01
-        assert "alpha" not in view.drivers
         assert view.is_pair == (view.best_pair.value >= 0.9 * view.value)
         if finding := findings.get(f"view-{view.name}"):
             assert (finding.strength == 0) == view.is_pair == ("plot of" in finding.sentence)

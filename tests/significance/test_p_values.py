@@ -58,8 +58,9 @@ def correlated(rng, rows=400):
 
 
 def ball(rng):
-    points = rng.uniform(-1, 1, (1_200, 3))
-    return {"table": points[np.linalg.norm(points, axis=1) < 1]}
+    """Four coordinates of a point on a sphere in six dimensions fill a ball evenly."""
+    points = rng.normal(size=(600, 6))
+    return {"table": points[:, :4] / np.linalg.norm(points, axis=1, keepdims=True)}
 
 
 def weighted(rng):

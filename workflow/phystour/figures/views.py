@@ -64,7 +64,7 @@ def _view(results: Results, view: ReportedView, columns: Floats) -> Plate:
         among = "pair of plain axes" if view.best_pair.among_all else "pair of this view's axes"
         beside = f"Right: the {among} that the same index scores highest."
         if view.best_pair.matches:
-            beside = "Right: a pair of plain axes that scores about as high, or higher."
+            beside = "Right: a pair of axes that shows about as much, or more."
     beyond = zoom_to_bulk(plot, xy, weights)
     test = "" if view.p_value is None else f", {p_value_text(view.p_value, view.p_is_bound)}"
     title = f"{literal(view.index)} {view.value:.3g}{test}"

@@ -6,7 +6,7 @@ import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
-from phystour.findings.drivers import NEGLIGIBLE_LOSS
+from phystour.findings.drivers import negligible_change
 from phystour.indexes.index import Index
 from phystour.pursuit.sample import Sample
 
@@ -34,8 +34,9 @@ def rival_pair(
     scores as high shows something else.
     """
     merit = index.sign * index.score(sample.table @ view, sample.weights, sample.groups)
-    margin = NEGLIGIBLE_LOSS * index.yardstick(merit)
+    margin = negligible_change(index, merit)
     inside = _shares_in(sample.covariance, view)
+    needs_only_two = own.sum() == 2
     own = own | (inside >= SAME_PLANE)
     merits = _best_pairs(index, sample, own & searched, inside, whiten, rng)
     # An axis that was set aside may stand in for those that fix it, but not add its own curve.
@@ -43,9 +44,9 @@ def rival_pair(
         others = _best_pairs(index, sample, own, inside, whiten, rng)
         merits |= {pair: value for pair, value in others.items() if abs(value - merit) <= margin}
     best = max(merits.values())
-    if best >= merit - margin:
+    if needs_only_two or best >= merit - margin:
         # With a column that is a sum of others, several pairs span one plane.
-        level = max(merit - margin, best - margin)
+        level = min(best, max(merit, best) - margin)
         matching = [pair for pair, value in merits.items() if value >= level]
         pair = max(matching, key=lambda one: _likeness(sample.covariance, inside, one))
         return np.array(pair), index.sign * merits[pair], False, True

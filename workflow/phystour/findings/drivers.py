@@ -7,11 +7,15 @@ from phystour.arrays import Floats, Ints
 from phystour.indexes.index import Index
 from phystour.pursuit.sample import Sample
 
-NEGLIGIBLE_LOSS = 0.1
-"""A view that loses no more than this share of its index still shows the same."""
+_NEGLIGIBLE_LOSS, _INVISIBLE_LOSS = 0.1, 0.01
 _MAX_CANDIDATES, _MAX_DRIVERS, _MIN_SHARE = 40, 6, 0.01
 _RIDGE = 1e-6
 _MIN_SHARE_OF_INDEX = 0.5
+
+
+def negligible_change(index: Index, merit: float) -> float:
+    """A view whose index changes by no more than this still shows the same."""
+    return max(_NEGLIGIBLE_LOSS * index.yardstick(merit), _INVISIBLE_LOSS * abs(merit))
 
 
 def named(names: list[str], importance: Floats) -> dict[str, float]:
@@ -23,7 +27,7 @@ def named(names: list[str], importance: Floats) -> dict[str, float]:
     }
 
 
-def squared_loadings(columns: Sample, basis: Floats) -> Floats:
+def _squared_loadings(columns: Sample, basis: Floats) -> Floats:
     return np.square(basis).sum(axis=1) * np.diag(columns.covariance)
 
 
@@ -32,20 +36,23 @@ def index_losses(index: Index, columns: Sample, basis: Floats) -> Floats:
 
     When a column is left out, the others make up for it as well as they can.
     """
-    loadings = squared_loadings(columns, basis)
+    loadings = _squared_loadings(columns, basis)
     kept = np.flatnonzero(loadings)
     if index.function is None or not 2 < len(kept) <= _MAX_CANDIDATES:
         return loadings
 
     whole = _merit_within(index, columns, basis, kept)
-    scale = index.yardstick(whole)
 
     def loss_without(column: int) -> float:
         # A gain counts too: what is left of the view then shows something else.
         return abs(whole - _merit_within(index, columns, basis, kept[kept != column]))
 
-    for column in sorted(kept, key=loss_without):
-        if len(kept) > 2 and loss_without(column) <= NEGLIGIBLE_LOSS * scale:
+    white = basis @ np.linalg.pinv(_root(basis.T @ columns.covariance @ basis))
+    is_faint = _squared_loadings(columns, white) < _MIN_SHARE
+    for column in kept[np.argsort(loadings[kept], kind="stable")]:
+        if len(kept) > 2 and (
+            is_faint[column] or loss_without(column) <= negligible_change(index, whole)
+        ):
             kept = kept[kept != column]
     losses = np.zeros(len(basis))
     losses[kept] = [loss_without(column) + 1e-12 for column in kept] if len(kept) > 2 else 1.0
@@ -58,7 +65,7 @@ def group_losses(index: Index, columns: Sample, basis: Floats, effective_rows: f
     This is backward selection for a quadratic discriminant (Jiang and Liu, 2014), on normal scores
     and by BIC. The index cannot do it: the spare axis of a view of two groups raises it by chance.
     """
-    loadings = squared_loadings(columns, basis)
+    loadings = _squared_loadings(columns, basis)
     kept = np.argsort(-loadings, kind="stable")[: min(np.count_nonzero(loadings), _MAX_CANDIDATES)]
     shares, covariances = _group_covariances(columns, kept)
     spared = 0.0
@@ -72,7 +79,7 @@ def group_losses(index: Index, columns: Sample, basis: Floats, effective_rows: f
         is_real = losses[least] > by_chance * np.log(effective_rows)
         spared += is_real * losses[least]
         information = shares @ np.linalg.slogdet(np.linalg.inv(precisions))[1] / 2
-        if len(kept) == 1 or (is_real and spared > NEGLIGIBLE_LOSS * information):
+        if len(kept) == 1 or (is_real and spared > _NEGLIGIBLE_LOSS * information):
             break
         others = np.arange(len(kept)) != least
         kept, covariances = kept[others], covariances[:, others][:, :, others]
@@ -105,13 +112,19 @@ def _normal_scores(column: Floats, weights: Floats) -> Floats:
 
 
 def _merit_within(index: Index, columns: Sample, basis: Floats, kept: Ints) -> float:
-    """The merit of the nearest view that uses only these columns, with the view's own spreads."""
+    """The merit of the nearest view that uses only these columns, with the same covariance."""
     covariance = columns.covariance
     spread = np.sqrt(np.diag(covariance))[kept, None]
     within = covariance[np.ix_(kept, kept)] / (spread * spread.T)
     nearest = np.linalg.lstsq(within, covariance[kept] @ basis / spread)[0]
-    ratios = np.diag(basis.T @ covariance @ basis) / np.diag(nearest.T @ within @ nearest).clip(
-        1e-30
+    # Otherwise a view that has collapsed to a line would pass for a tight curve.
+    restoring = np.linalg.pinv(_root(nearest.T @ within @ nearest), 1e-6) @ _root(
+        basis.T @ covariance @ basis
     )
-    xy = columns.table[:, kept] @ (nearest / spread * np.sqrt(ratios))
+    xy = columns.table[:, kept] @ (nearest / spread @ restoring)
     return index.sign * index.score(xy, columns.weights, columns.groups)
+
+
+def _root(covariance: Floats) -> Floats:
+    variances, directions = np.linalg.eigh(covariance)
+    return directions * np.sqrt(variances.clip(min=0)) @ directions.T

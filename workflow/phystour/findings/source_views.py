@@ -4,7 +4,7 @@ import numpy as np
 
 from phystour import moments
 from phystour.arrays import Floats, Ints
-from phystour.findings.drivers import NEGLIGIBLE_LOSS
+from phystour.findings.drivers import negligible_change
 from phystour.indexes.index import Index
 from phystour.pursuit.sample import Sample
 
@@ -18,4 +18,4 @@ def repeats_sources(index: Index, sample: Sample, plane: Floats, origins: Ints) 
     ]
     within = index.sign * np.average(merits, weights=[part.weights.sum() for part in parts])
     together = sample.merit(index, plane)
-    return bool(together - within > NEGLIGIBLE_LOSS * abs(together))
+    return bool(together - within > negligible_change(index, together))

@@ -17,7 +17,7 @@ class AxisPair:
     among_all: bool
     """Chosen from all the axes searched, and not only from the view's own."""
     matches: bool = False
-    """It scores about as high as the view, or higher. The view is then stated as this pair."""
+    """It shows about as much as the view, or more. The view is then stated as this pair."""
 
 
 @dataclass(frozen=True)

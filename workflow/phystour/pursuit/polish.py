@@ -163,11 +163,11 @@ def _ever_sparser(space: Space, plane: Floats, to_columns: Floats) -> list[Float
         if not (left := lengths > negligible).any():
             break
         units = constraints[left] / lengths[left, None]
-        costs = np.square(units @ current @ relative).sum(axis=1)
+        lost = units @ current @ relative
+        costs = np.square(lost).sum(axis=1)
         # Of a sum and its terms any one can go at no cost, so the smallest loadings decide.
-        without = (
-            constraints @ (current - units[:, :, None] * (units @ current)[:, None]) @ relative
-        )
+        loadings = constraints @ current @ relative
+        without = loadings - (units @ constraints.T)[:, :, None] * lost[:, None]
         chosen = np.argmin(costs + _COST_OF_A_LOADING * np.linalg.norm(without, axis=2).sum(axis=1))
         if (change := change + costs[chosen]) > _PRUNING_CHANGE**2:
             break

@@ -67,7 +67,7 @@ def _isotropy(radii: Floats, directions: Floats) -> float:
 
 
 def _hollowness(radii: Floats, dimensions: int) -> float:
-    """√n times the distance from the nearest density that never rises outwards (Grenander, 1956)."""
+    """√n times the distance from a density that never rises outwards (Grenander, 1956)."""
     from scipy.optimize import isotonic_regression
 
     volumes, counts = np.sort(radii / radii.max()) ** dimensions, np.arange(1, len(radii) + 1)

@@ -20,7 +20,7 @@ _MIN_TABLES, _TABLES_PER_SEARCH = 200, 100
 _ENOUGH_MATCHES = 6
 # From this p-value no further hypothesis is tried.
 _PLAIN_FAILURE = 0.2
-# One that lies this far above the first tables has plainly passed, even if their tail is exponential.
+# One this far above the first tables has plainly passed, even if their tail is exponential.
 _FIRST_TABLES, _PLAIN_SIGMAS = 30, 10
 _ROUNDING = 1e-9
 
