@@ -49,7 +49,7 @@ def index_losses(index: Index, columns: Sample, basis: Floats) -> Floats:
 
     white = basis @ np.linalg.pinv(_root(basis.T @ columns.covariance @ basis))
     is_faint = _squared_loadings(columns, white) < _MIN_SHARE
-    for column in kept[np.argsort(loadings[kept], kind="stable")]:
+    for column in kept[np.argsort(loadings[kept], kind="stable")].tolist():
         if len(kept) > 2 and (
             is_faint[column] or loss_without(column) <= negligible_change(index, whole)
         ):

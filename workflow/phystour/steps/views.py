@@ -131,7 +131,7 @@ class _Reporter:
         pair = self._pair(search, index, rank, found.basis, importance)
         is_pair = pair is not None and pair.matches and self.preparation.axes_are_columns
         if pair and is_pair and not index.needs_groups:
-            importance = 1.0 * np.isin(transforms.columns, pair.axes)
+            importance = np.isin(transforms.columns, pair.axes).astype(np.float64)
         test = self._test_as_stated(item, found, pair)
         repeats = (
             self.origins is not None
@@ -192,8 +192,8 @@ class _Reporter:
             index,
             self.sample.at_most(index.polish_rows, self._rng()),
             view,
-            own=importance > 0 if by_importance else view.any(axis=1),
-            searched=search.space.any(axis=1),
+            own=importance > 0 if by_importance else np.count_nonzero(view, axis=1) > 0,
+            searched=np.count_nonzero(search.space, axis=1) > 0,
             is_first=rank == 1,
             whiten=search.whitened,
             rng=self._rng(),

@@ -60,7 +60,8 @@ def _polar(points: Floats) -> tuple[Floats, Floats]:
 def _isotropy(radii: Floats, directions: Floats) -> float:
     """The p-value that far rows lie in the same directions as near ones, by two moments."""
     rows, dimensions = directions.shape
-    weighted = directions.T * moments.standardise(1.0 * radii.argsort().argsort(), np.ones(rows))
+    ranks = radii.argsort().argsort().astype(np.float64)
+    weighted = directions.T * moments.standardise(ranks, np.ones(rows))
     lopsided = dimensions * np.square(weighted.sum(axis=1)).sum()
     stretched = dimensions * (dimensions + 2) / 2 * np.square(weighted @ directions).sum()
     return float(chdtrc(dimensions * (dimensions + 3) / 2 - 1, (lopsided + stretched) / rows))
