@@ -55,7 +55,7 @@ def index_losses(index: Index, columns: Sample, basis: Floats) -> Floats:
         ):
             kept = kept[kept != column]
     losses = np.zeros(len(basis))
-    losses[kept] = [loss_without(column) + 1e-12 for column in kept] if len(kept) > 2 else 1.0
+    losses[kept] = [loss_without(at) + 1e-12 for at in kept.tolist()] if len(kept) > 2 else 1.0
     return losses
 
 
