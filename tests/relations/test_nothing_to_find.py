@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from phystour import find_relations
 from phystour.simulate.nulls import NULLS
@@ -39,10 +40,11 @@ def test_a_law_that_holds_within_the_clumps_is_kept():
     assert [(law.target, *law.terms) for law in find_relations(table(values))] == [("v3", "v0")]
 
 
-def test_independent_random_walks_are_unrelated_unless_taken_for_independent_rows():
+def test_independent_random_walks_are_unrelated_but_their_sum_is_found():
     walks = table(np.random.default_rng(0).standard_normal((1000, 8)).cumsum(axis=0))
     assert find_relations(walks, weight_kind="chain") == []
-    assert find_relations(walks, weight_kind="counts") != []
+    summed = find_relations(walks.assign(both=walks.v0 + walks.v1), weight_kind="chain")
+    assert [law.formula for law in summed] == ["both = v0 + v1"]
 
 
 def test_a_few_heavy_weights_make_no_relation():
@@ -60,4 +62,21 @@ def test_chains_of_independent_columns_are_unrelated(kind):
 
 def test_a_few_rows_copied_many_times_make_no_exact_law():
     rng = np.random.default_rng(0)
-    assert find_relations(table(rng.choice(rng.random((7, 12)), 700))) == []
+    assert find_relations(table(rng.choice(rng.random((25, 40)), 700))) == []
+
+
+@pytest.mark.parametrize(("columns", "count"), [(2, 3), (3, 4), (5, 6), (5, 20)])
+def test_no_curve_is_drawn_through_the_centres_of_clusters(columns, count):
+    for seed in range(2):
+        rng = np.random.default_rng(seed)
+        centres = rng.standard_normal((count, columns))
+        centres *= 8 / pdist(centres).min()
+        assert find_relations(table(rng.normal(rng.choice(centres, 1000)))) == []
+
+
+def test_a_curve_that_holds_within_the_clusters_is_kept():
+    rng = np.random.default_rng(0)
+    values = rng.normal(rng.choice([[0, 0, 0], [1, 12, 0], [-1, 6, 12]], 1000))
+    arch = rng.normal(values[:, 0] ** 2, 0.5)
+    (law,) = find_relations(table(values).assign(arch=arch))
+    assert (law.target, law.form, *law.terms) == ("arch", "curve", "v0")

@@ -173,7 +173,8 @@ def _helix(rng: np.random.Generator) -> Null:
 
     def draw(rows: int) -> pd.DataFrame:
         angle = rng.uniform(0, 2 * np.pi * turns, rows)
-        return _frame(rng.normal(np.c_[np.cos(angle), np.sin(angle), angle / 5], thickness))
+        path = np.column_stack([np.cos(angle), np.sin(angle), angle / 5])
+        return _frame(path + rng.normal(0, thickness, path.shape))
 
     return replace(_drawn(draw, 2 * _ROWS), linear=False, bimodal=["p0", "p1"], has_view=True)
 

@@ -12,8 +12,9 @@ _ROWS_IN_TAIL, _THINNEST_TAIL, _THICKEST_TAIL = 5, 0.001, 0.15
 _BULK_OVER_TAIL = 25
 # A tail is long when it reaches this much farther than a Gaussian's, beyond its own noise.
 _NEARLY_GAUSSIAN, _NOISE = 1.15, 5.0
-# With n / j rows for each of the j farthest, a tail index of this times √(j / n) may go unseen.
-_UNSEEN_TAIL = 2.0
+# Beyond all but j of n rows, a tail of index this × j / n may go unseen. It keeps false alarms
+# near 1% in log-normal tables of 15 to 40 rows, and hardly matters above a few hundred.
+_UNSEEN_TAIL = 9.0
 
 
 def threshold(
@@ -51,11 +52,11 @@ def beyond_a_gap(distances: Floats, limit: float, size: float, false_alarm: floa
     In a power-law tail, j times the logarithm of the gap inside the j farthest rows is
     exponential, with the tail's index as its mean (Rényi, 1953; Hill, 1975).
     """
-    count = min(np.count_nonzero(distances > limit), len(distances) - 1)
+    count = min(int(np.count_nonzero(distances > limit)), len(distances) - 1)
     farthest = np.sort(np.partition(distances, -count - 1)[-count - 1 :])[::-1]
     rank = np.arange(1.0, count + 1)
     # The chances 1 / (j (j + 1)) add up to 1.
-    ratios = (rank * (rank + 1) / false_alarm) ** (_UNSEEN_TAIL * np.sqrt(rank / size) / rank)
+    ratios = (rank * (rank + 1) / false_alarm) ** (_UNSEEN_TAIL / size)
     edges = ratios * farthest[1:]
     if len(gaps := np.flatnonzero(farthest[:-1] > edges)):
         return max(limit, float(edges[gaps[-1]]))

@@ -2,24 +2,21 @@
 through the sources."""
 
 import math
-from statistics import median
 
 import numpy as np
 
 from phystour import moments
-from phystour.arrays import Bools, Floats, Ints
+from phystour.arrays import Floats, Ints
 from phystour.findings.relations.candidate import Candidate
+from phystour.findings.relations.clumps import NO_CLUMP, clumps_along, clumps_in_space
 from phystour.findings.relations.spline import fit_spline
 from phystour.findings.relations.table import Table
-from phystour.ties import level_codes, levels_of, pile_ups, ties_of_levels
 
 _FALSE_ALARM = 1e-3
-_TAIL, _LEAST_BULK_R2 = 0.02, 0.25
+_LEAST_BULK_R2 = 0.25
 # Within the sources, a relation keeps this share of its R², and a curve cuts the scatter of one
 # line for each source by this factor.
 _MIN_SHARE_WITHIN_SOURCES, _MIN_GAIN_OVER_LINES = 0.8, 1.1
-# A step between quantiles is a gap when it is this many times the usual step on both sides.
-_GAP, _MOST_STEPS, _ROWS_PER_STEP = 6.0, 96, 5
 
 
 def believable(table: Table, candidate: Candidate) -> bool:
@@ -38,10 +35,18 @@ def believable(table: Table, candidate: Candidate) -> bool:
             return False
         if candidate.form == "curve" and _MIN_GAIN_OVER_LINES * scatter > about_lines:
             return False
-    in_bulk = max(
-        candidate.unexplained,
-        *(_unexplained_in_bulk(table, candidate, y, residual, one) for one in (y, combination)),
-    )
+    in_bulk, shares = candidate.unexplained, table.shares
+    for along in (y, combination):
+        clumps = clumps_along(along, shares, table.size)
+        in_bulk = max(in_bulk, _unexplained_in_clumps(candidate, y, residual, clumps, shares))
+    if not candidate.exact:
+        rows, shares = table.curve_rows, table.curve_shares
+        y, residual = y[rows], residual[rows]
+        points = np.column_stack([y, x[rows], table.components])
+        clumps = clumps_in_space(points, shares, min(table.size, len(y)))
+        # A clump may lie off the relation for reasons that are in other columns.
+        residual = _centred(residual, clumps, shares)
+        in_bulk = max(in_bulk, _unexplained_in_clumps(candidate, y, residual, clumps, shares))
     holds = 1 - in_bulk**2 >= min(_LEAST_BULK_R2, candidate.r2 / 2)
     return holds and _beyond_chance(table, candidate, in_bulk)
 
@@ -77,39 +82,19 @@ def _within_sources(y: Floats, x: Floats, shares: Floats, origins: Ints) -> tupl
     return math.sqrt(about_means), math.sqrt(about_lines)
 
 
-def _unexplained_in_bulk(
-    table: Table, candidate: Candidate, y: Floats, residual: Floats, along: Floats
+def _unexplained_in_clumps(
+    candidate: Candidate, y: Floats, residual: Floats, clumps: Ints, shares: Floats
 ) -> float:
-    """Without the tails, and within the clumps of `along`. Any line through two clusters has a
-    high R²."""
-    bulk, clumps = _clumps(along, table.shares, table.size)
-    if len(np.unique(table.values[bulk, candidate.target])) <= clumps.max() + 1:
+    """Any line through two clusters has a high R², and so has some curve through several."""
+    bulk = clumps != NO_CLUMP
+    y, residual, clumps, shares = y[bulk], residual[bulk], clumps[bulk], shares[bulk]
+    if len(np.unique(y)) <= clumps.max() + 1:
         # With no spread to explain, only an exact law has anything to show.
         return candidate.unexplained if candidate.exact else 1.0
-    shares = table.shares[bulk]
-    centres = np.bincount(clumps, shares * y[bulk]) / np.bincount(clumps, shares)
-    variance = shares @ (y[bulk] - centres[clumps]) ** 2
-    return math.sqrt(shares @ residual[bulk] ** 2 / variance) if variance else 1.0
+    variance = shares @ _centred(y, clumps, shares) ** 2
+    return math.sqrt(shares @ residual**2 / variance) if variance else 1.0
 
 
-def _clumps(column: Floats, shares: Floats, size: float) -> tuple[Bools, Ints]:
-    """The rows that lie in no tail, no gap and no pile-up, and the clump of each."""
-    values, counts = levels_of(column)
-    spread_out = np.ones(len(column), dtype=bool)
-    if (piled := pile_ups(counts)).any() and not piled.all() and not ties_of_levels(values, counts):
-        spread_out = ~piled[level_codes(column, values)]
-        shares, size = shares * spread_out, size * (shares @ spread_out)
-    levels = np.linspace(_TAIL, 1 - _TAIL, 1 + int(np.clip(size / _ROWS_PER_STEP, 2, _MOST_STEPS)))
-    edges = np.unique(moments.quantiles(column, shares, levels))
-    steps = np.diff(edges).tolist()
-
-    def is_gap(at: int) -> bool:
-        usual = [median(side) for side in (steps[:at], steps[at + 1 :]) if side]
-        return bool(usual) and steps[at] > _GAP * max(usual)
-
-    wide = np.flatnonzero(np.diff(edges) > _GAP * min(steps, default=0))
-    gaps = np.array([at for at in wide.tolist() if is_gap(at)], dtype=np.int64)
-    clumps = edges[gaps + 1].searchsorted(column, side="right")
-    bulk = (column >= edges[0]) & (column <= np.append(edges[gaps], edges[-1])[clumps])
-    bulk &= spread_out
-    return bulk, clumps[bulk]
+def _centred(values: Floats, clumps: Ints, shares: Floats) -> Floats:
+    codes = np.unique(clumps, return_inverse=True)[1]
+    return values - (moments.totals(codes, shares * values) / moments.totals(codes, shares))[codes]

@@ -138,7 +138,7 @@ def _candidate(
     y = fit.basis @ fit.spline.coefficients + fit.residual
     products = fold_products(np.column_stack([fit.basis, y]), shares, folds)
     variance = held_out_variance(products, fit.penalty + 1e-14 * np.eye(len(fit.penalty)))
-    spread = max(shares @ (y - shares @ y) ** 2, LEAST_UNEXPLAINED**2)
+    spread = max(float(shares @ (y - shares @ y) ** 2), LEAST_UNEXPLAINED**2)
     unexplained = float(max(variance / spread, LEAST_UNEXPLAINED**2) ** 0.5)
     cost = float(np.log(unexplained) + table.spaces["linear"].cost_offset[target])
     order = np.argsort(-np.abs(fit.direction), kind="stable")

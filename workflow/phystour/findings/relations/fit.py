@@ -113,7 +113,7 @@ def _curve(table: Table, candidate: Candidate, blank: Relation) -> Relation:
         errors[1:] = standard_errors(table, design, fit.residual, free) / per_unit[1:]
         # With the spline's columns first, the corner holds what it cannot make up for.
         weighted = np.roll(design, -free, axis=1) * np.sqrt(shares)[:, None]
-        triangle = np.linalg.qr(weighted, mode="r")[-free:, -free:] * per_unit[1:]
+        triangle = np.asarray(np.linalg.qr(weighted, mode="r"))[-free:, -free:] * per_unit[1:]
         rounding = Rounding.within(math.sqrt(fit.variance), free, exact=False)
         terms[1:] = rounding.terms(terms[1:], errors[1:], triangle)
         fit = fit_spline(x, y, shares, terms * per_unit, candidate.intervals)

@@ -77,7 +77,7 @@ def fit_spline(
     weighted = basis.T * shares
     coefficients = np.linalg.solve(weighted @ basis + penalty, weighted @ y)
     residual = y - basis @ coefficients
-    spline = Spline(knots, coefficients)
+    spline = Spline(knots, coefficients.astype(np.float64))
     return SplineFit(
         direction, combination, spline, basis, penalty, residual, float(shares @ residual**2)
     )

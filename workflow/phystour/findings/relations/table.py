@@ -1,6 +1,7 @@
 """The rows on which relations are sought, as they are and in logarithms."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,7 @@ FOLDS = 5
 _FEWEST_ROWS_KEPT, _MOST_ROWS, _MOST_CELLS = 5_000, 100_000, 2_000_000
 _MOST_CURVE_ROWS = 2_000
 _MOST_BOOTSTRAP_BLOCKS = 500
+_MAX_COMPONENTS = 4
 # The logarithm of a column that varies less than this is only the column again.
 _LEAST_RELATIVE_SPREAD = 1e-7
 
@@ -59,6 +61,13 @@ class Table:
     curve_rows: Ints
     curve_shares: Floats
     seed: int
+
+    @cached_property
+    def components(self) -> Floats:
+        """The leading principal components of `curve_rows`, in which any clusters show."""
+        space = self.spaces["linear"]
+        directions = np.linalg.eigh(space.correlation)[1][:, -_MAX_COMPONENTS:]
+        return space.standard[self.curve_rows] @ directions
 
     def spaces_of(self, candidate: Candidate) -> tuple[Space, Space]:
         """Those of its terms and of its target."""
