@@ -6,32 +6,35 @@ counts what is found where there is nothing.
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from phystour.dataset import Account, Dataset
-from phystour.findings.clusters.result import Clusters
+from phystour.findings.clusters.clustering import find_clusters
 from phystour.findings.outliers.result import Outliers, Ranking
+from phystour.read.from_arrays import dataset_from_arrays
 from phystour.sampling import describe_sampling
 from phystour.settings.config import DatasetSettings
-from phystour.steps import clusters, outliers, prepare, sample
+from phystour.steps import outliers, prepare, sample
 from phystour.steps.dataset_files import write_dataset
 from phystour.steps.job import Job
 from phystour.storage import read_result
 
-Table = dict[str, Any]
+Table = np.ndarray
+Maker = Callable[[np.random.Generator], Table]
 DEFAULTS = DatasetSettings(source="unused")
-PLANTED = 10
+PLANTED, ROWS = 10, 3000
+COUNTS = (2, 3, 5, 8, 13, 20)
 
 
 def banana(rng: np.random.Generator) -> Table:
     values = rng.standard_normal((1000, 6))
     values[:, 1] = values[:, 0] ** 2 + 0.3 * values[:, 1]
-    return {"X": values}
+    return values
 
 
 def log_normal(rng: np.random.Generator) -> np.ndarray:
@@ -42,17 +45,48 @@ def log_normal(rng: np.random.Generator) -> np.ndarray:
 def blobs(rng: np.random.Generator) -> Table:
     """Three, with their centres 6 standard deviations apart."""
     centres = np.linalg.qr(rng.standard_normal((6, 6)))[0][:3] * 6 / np.sqrt(2)
-    return {"X": rng.standard_normal((1000, 6)) + rng.choice(centres, 1000)}
+    return rng.standard_normal((1000, 6)) + rng.choice(centres, 1000)
 
 
 def two_clouds(rng: np.random.Generator) -> Table:
     """Far apart, and each too far from Gaussian for one component."""
-    shapes = [lambda: banana(rng)["X"], lambda: rng.random((1000, 6)), lambda: log_normal(rng)]
+    shapes = [lambda: banana(rng), lambda: rng.random((1000, 6)), lambda: log_normal(rng)]
     first, second = (shapes[at]() for at in rng.choice(3, 2))
-    return {"X": np.vstack([first / first.std(axis=0), second / second.std(axis=0) + 15])}
+    return np.vstack([first / first.std(axis=0), second / second.std(axis=0) + 15])
 
 
-def planted(distance: float) -> Callable[[np.random.Generator], Table]:
+def in_a_row(count: int, rng: np.random.Generator) -> Table:
+    """Ten standard deviations apart, along a column or along a random direction."""
+    values = rng.standard_normal((ROWS, 5))
+    values[:, 0] += 10 * rng.integers(count, size=ROWS)
+    return values @ np.linalg.qr(rng.standard_normal((5, 5)))[0] if rng.integers(2) else values
+
+
+def at_random(count: int, rng: np.random.Generator, unequal: bool = False) -> Table:
+    """In 2 to 8 columns. Unequal blobs differ tenfold in rows and threefold in width."""
+    columns, centres = rng.integers(2, 9), []
+    while len(centres) < count:
+        centre = rng.uniform(-50, 50, columns)
+        if all(np.linalg.norm(centre - other) > 12 for other in centres):
+            centres.append(centre)
+    sizes = np.geomspace(1, 10 if unequal else 1, count)
+    widths = rng.uniform(0.5, 1.5, (count, columns)) if unequal else np.ones((count, 1))
+    members = rng.choice(count, ROWS, p=sizes / sizes.sum())
+    return rng.normal(np.array(centres)[members], widths[members])
+
+
+def curve(rng: np.random.Generator) -> Table:
+    """A helix, a spiral, a ring or a wave, of any thickness, beside up to three noise columns."""
+    along = rng.random(rng.integers(500, ROWS))
+    angle = 2 * np.pi * rng.integers(1, 6) * along
+    circle = np.column_stack([np.cos(angle), np.sin(angle)])
+    helix = np.column_stack([circle, angle / 5])
+    shape = [helix, circle * along[:, None], circle, helix[:, 1:]][rng.integers(4)]
+    noise = rng.standard_normal((len(along), rng.integers(4)))
+    return np.hstack([rng.normal(shape, rng.uniform(0.01, 0.1)), noise])
+
+
+def planted(distance: float) -> Maker:
     """The first rows lie along three thin directions, where no pair of columns shows them."""
 
     def make(rng: np.random.Generator) -> Table:
@@ -61,39 +95,61 @@ def planted(distance: float) -> Callable[[np.random.Generator], Table]:
         thin = scores[:PLANTED, 9:]
         thin *= distance / np.linalg.norm(thin, axis=1, keepdims=True)
         rotation = np.linalg.qr(rng.standard_normal((12, 12)))[0]
-        return {"X": scores * np.repeat([1, 0.1], [9, 3]) @ rotation}
+        return scores * np.repeat([1, 0.1], [9, 3]) @ rotation
 
     return make
 
 
-def analyse(table: Table, seed: int) -> tuple[Ranking, int]:
-    """The outliers and the number of clusters, by the workflow's own steps and defaults."""
-    values = pd.DataFrame(table["X"]).add_prefix("v")
-    sampling = describe_sampling(table["X"])
+def counted_rightly(make: Maker, wanted: int, runs: int) -> int:
+    right = 0
+    for seed in range(runs):
+        dataset = dataset_from_arrays(make(np.random.default_rng(seed)))
+        preparation = prepare.fit_preparation(dataset, DEFAULTS.prepare)
+        found = find_clusters(dataset, preparation, DEFAULTS.clusters, seed)[0]
+        right += len(found.clusters) == wanted
+    return right
+
+
+def rank_outliers(table: Table, seed: int) -> Ranking:
+    """By the workflow's own steps and defaults."""
+    values = pd.DataFrame(table).add_prefix("v")
+    sampling = describe_sampling(table)
     account = Account("simulated", len(values), len(values))
     with TemporaryDirectory() as folder:
         job = Job(Path(folder), seed)
         write_dataset(job.folder, Dataset(values, sampling, values[[]], account))
-        for step in (prepare, sample, outliers, clusters):
+        for step in (prepare, sample, outliers):
             step.run(job, getattr(DEFAULTS, step.__name__.rpartition(".")[2]))
-        ranking = read_result(job.folder / "outliers.json", Outliers).rankings[0]
-        return ranking, len(read_result(job.folder / "clusters.json", Clusters).clusters)
+        return read_result(job.folder / "outliers.json", Outliers).rankings[0]
 
 
-def main(runs: int) -> None:
-    def results(make: Callable[[np.random.Generator], Table]) -> list[tuple[Ranking, int]]:
-        return [analyse(make(np.random.default_rng(seed)), seed) for seed in range(runs)]
+def count_clusters(runs: int) -> None:
+    print(f"| Right of {runs}, for this many blobs |", *(f"{count} |" for count in COUNTS))
+    print("|---" * (len(COUNTS) + 1) + "|")
+    layouts = {
+        "In a row": in_a_row,
+        "At random": at_random,
+        "Of unequal sizes": partial(at_random, unequal=True),
+    }
+    for name, layout in layouts.items():
+        cells = (counted_rightly(partial(layout, count), count, runs) for count in COUNTS)
+        print(f"| {name} |", *(f"{one} |" for one in cells), flush=True)
+    for make, wanted in ((blobs, 3), (two_clouds, 2), (curve, 1)):
+        right = counted_rightly(make, wanted, 2 * runs)
+        print(f"\n{make.__name__}: {wanted} in {right} of {2 * runs}.")
 
-    for make, wanted in ((blobs, 3), (two_clouds, 2)):
-        right = sum(count == wanted for _, count in results(make))
-        print(f"\n{make.__name__}: {wanted} clusters in {right} of {runs}.")
+
+def count_outliers(runs: int) -> None:
     print("\n| Planted at distance | In the top 20 | Beyond the threshold |\n|---|---|---|")
     for distance in (6, 8):
-        found = results(planted(distance))
-        hits = [row for ranking, _ in found for row in ranking.farthest if row.position < PLANTED]
+        make = planted(distance)
+        found = [rank_outliers(make(np.random.default_rng(seed)), seed) for seed in range(runs)]
+        hits = [row for ranking in found for row in ranking.farthest if row.position < PLANTED]
         beyond = sum(row.stands_out for row in hits)
         print(f"| {distance} | {len(hits)} of {PLANTED * runs} | {beyond} of {PLANTED * runs} |")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 40)
+    repeats = int(sys.argv[1]) if len(sys.argv) > 1 else 20
+    count_clusters(repeats)
+    count_outliers(repeats)

@@ -1,11 +1,15 @@
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from phystour.findings.clusters.model import cluster_probabilities
 from phystour.findings.clusters.result import Clusters
 from phystour.findings.sentences.clusters import describe
 from phystour.settings.clusters import ClustersSettings
-from phystour.simulate.nulls import metropolis
+from phystour.simulate.samplers import metropolis
 from phystour.simulate.tables import classic_table
 from staged import drawn_plates, run_stage, table
 
@@ -65,6 +69,39 @@ def test_three_blobs_are_three_clusters_by_falling_size(tmp_path, method):
     assert [plate.entry.name for plate in drawn_plates(results, "clusters")] == [finding.figure]
 
 
+@pytest.mark.parametrize("settings", [{}, {"k": 3}, {"method": "kmeans", "k": 3}])
+def test_the_stored_model_gives_the_probabilities_of_fresh_rows(tmp_path, settings):
+    rng = np.random.default_rng(0)
+    frame = table(np.exp(blobs(rng)[0]))
+    results, found = run(tmp_path, frame, settings, columns={"log": list(frame)})
+
+    def probabilities(values):
+        return cluster_probabilities(found.model, results.preparation.transforms, values)
+
+    assert np.array_equal(probabilities(frame.to_numpy()).argmax(axis=1), results.clusters.codes)
+    fresh, truth = blobs(rng)
+    assert np.mean(probabilities(np.exp(fresh)).argmax(axis=1) == truth) > 0.98
+    path = probabilities(np.exp(np.linspace([6, 0, 0, 0, 0], [0, 6, 0, 0, 0], 200)))
+    assert path.sum(axis=1) == pytest.approx(1)
+    assert path[[0, -1], 0] == pytest.approx([1, 0], abs=0.01)
+    assert np.abs(path[:, 0] - 0.5).min() < 0.1
+
+
+def test_the_default_stages_need_no_heavy_library():
+    script = """
+import sys
+import numpy as np
+from phystour.read.from_arrays import dataset_from_arrays
+from phystour.steps import clusters, density, prepare
+rng = np.random.default_rng(0)
+dataset = dataset_from_arrays(rng.normal(rng.choice([0, 9], (300, 1)), size=(300, 3)))
+preparation = prepare.fit_preparation(dataset, prepare.PrepareSettings())
+found = clusters.find_clusters(dataset, preparation, clusters.ClustersSettings(), 0)[0]
+print(len(found.clusters), *{"sklearn", "scipy.stats", "numba", "matplotlib"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["2"]
+
+
 def test_two_bent_clouds_are_not_divided_further(tmp_path):
     rng = np.random.default_rng(0)
     found = run(tmp_path, table(np.vstack([banana(rng), banana(rng) + 15])))[1]
@@ -96,6 +133,7 @@ def test_the_mean_of_an_angle_is_circular(tmp_path):
     found = run(tmp_path, frame, columns={"periodic": ["v0"]})[1]
     means = np.array([one.means["v0"] for one in found.clusters])
     assert np.cos(means - [0, 3]) == pytest.approx(1, abs=0.01)
+    assert np.all((means >= 0) & (means < 2 * np.pi))
 
 
 def test_weights_decide_the_shares_and_can_remove_a_cluster(tmp_path):

@@ -4,10 +4,13 @@ from scipy import stats
 from sklearn.mixture import GaussianMixture
 
 from phystour import InputError, fit_mixture
+from phystour.density.domain import observe
 from phystour.density.model import Model
 from phystour.density.points import compress
+from phystour.density.populations import is_one_population
 from phystour.density.support import Support
 from phystour.density.tally import tally
+from phystour.sampling import describe_sampling
 
 TRUTH = np.array([[0.6, 0.0, 0.5], [0.4, 2.0, 0.8]])
 NOISE = {"family": "normal", "mean": 0}
@@ -193,3 +196,25 @@ def test_derivatives_match_finite_differences(rng):
 def test_bad_input_names_its_cause(arguments, cause):
     with pytest.raises(InputError, match=cause):
         fit_mixture(**{"x": [1, 2, 3, 5]} | arguments)
+
+
+@pytest.mark.parametrize(
+    ("simulate_column", "domain"),
+    [
+        (lambda rng: rng.gamma(0.3, size=1500), "log"),
+        (lambda rng: 10 ** rng.uniform(0, 6, 1500), "log"),
+        (lambda rng: rng.standard_t(3, 1500), "linear"),
+        (lambda rng: rng.lognormal(0, 1, 1500), "linear"),
+    ],
+    ids=["skewed", "log-uniform", "heavy tails", "log-normal in x"],
+)
+def test_one_population_is_told_from_two(simulate_column, domain, rng):
+    def is_one(x):
+        measure = "ln x" if domain == "log" else "x"
+        return is_one_population(observe(x, describe_sampling(x), measure, Support()))
+
+    x = simulate_column(rng)
+    assert is_one(x)
+    assert not is_one(
+        np.append(x, rng.normal(np.quantile(x, 0.9), 0.02 * np.quantile(x, 0.9), 400))
+    )

@@ -59,6 +59,8 @@ def fit_mixture(
         raise InputError(f"x must be one column of values; its shape is {column.shape}.")
     dataset = dataset_from_arrays(column, ["x"], weights, weight_kind, chains)
     whole = column_of(dataset, "x", {})
+    if weight_kind == "counts":
+        whole = replace(whole, sampling=dataset.sampling)
     observations = whole.observe(choose_measure(whole, settings), settings.cut)
     mixture = fit_observations(observations, settings.components, int(seed)).mixture
     gaps = int(np.count_nonzero(~np.isfinite(column)))

@@ -84,7 +84,7 @@ def _ladder(
         fit = search.best(model, smaller=fit)
         yield asked, fit
         bics.append(math.inf if fit is None else bic_of(model, fit.value, observations))
-        if extra - np.argmin(bics) >= _SIZES_PAST_THE_BEST:
+        if extra - np.argmin(bics) >= (_SIZES_PAST_THE_BEST if search.thorough else 1):
             return
 
 

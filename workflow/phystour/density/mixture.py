@@ -52,17 +52,24 @@ def fit_observations(
     observations: Observations, components: Specification | None, seed: int
 ) -> FittedMixture:
     """Left to choose, BIC would spend components on a selection limit."""
-    fitted = _fit(observations, components, seed, [])
+    one_population = components is None and is_one_population(observations)
+    fitted = _fit(observations, components, seed, one_population, [])
     if components is not None or not (ends := sharp_ends(fitted.fit, observations)):
         return fitted
-    cut_off = _fit(ends.observations, None, seed, [ends.note])
+    cut_off = _fit(ends.observations, None, seed, one_population, [ends.note])
     return cut_off if cut_off.mixture.bic + ends.penalty < fitted.mixture.bic else fitted
 
 
 def _fit(
-    observations: Observations, components: Specification | None, seed: int, notes: list[str]
+    observations: Observations,
+    components: Specification | None,
+    seed: int,
+    one_population: bool,
+    notes: list[str],
 ) -> FittedMixture:
-    search, notes = Search(observations, np.random.default_rng(seed)), notes.copy()
+    # Components that only trace the shape of one population are not worth a long search.
+    search = Search(observations, np.random.default_rng(seed), thorough=not one_population)
+    notes = notes.copy()
     tried = try_models(search) if components is None else [fit_model(search, components, notes)]
     points = compress(observations.tally, _POINTS_FOR_THE_LIKELIHOOD)
     candidates = [_candidate(asked, fit, observations, points) for asked, fit in tried]
@@ -75,6 +82,9 @@ def _fit(
         notes.append("The mixture of lowest BIC was passed over: it rests on a few heavy rows.")
     asked, fit = tried[best]
     assert fit is not None
+    if not search.thorough:
+        fit = search.polish([fit]) or fit
+        candidates[best] = _candidate(asked, fit, observations, points)
     fit = _in_order(fit, asked)
     errors = standard_errors(fit, search.fine, observations)
     if np.isnan(errors).any():
@@ -83,7 +93,7 @@ def _fit(
         notes.append("A component of fixed place and width holds values far from all others.")
     if components is None and len(asked) == MOST_COMPONENTS:
         notes.append(f"BIC chose the most components that are tried, {MOST_COMPONENTS}.")
-    only_a_fit = components is None and len(asked) > 1 and is_one_population(observations)
+    only_a_fit = one_population and len(asked) > 1
     if only_a_fit:
         notes.append(_ONE_POPULATION)
     notes += _spike_notes(observations)

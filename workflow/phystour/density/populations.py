@@ -15,9 +15,9 @@ from phystour.density.domain import Observations
 from phystour.density.tally import Tally
 from phystour.density.ties import without_heaps
 
-# In standard errors.
-_SIGNIFICANCE = 4.0
-_INTERVAL_SHARES = 0.5 ** np.arange(2, 8)
+_INTERVAL_SHARES = 0.5 ** np.arange(2, 7)
+# In standard errors. Small intervals are many, so they need more (Dümbgen and Spokoiny, 2001).
+_THRESHOLDS = 1.7 + np.sqrt(2 * np.log(np.e / _INTERVAL_SHARES))
 _BLENDS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])[:, None]
 # In steps of a rounded column: narrower intervals would see its staircase.
 _MIN_WIDTH = 2
@@ -37,7 +37,7 @@ def is_one_population(observations: Observations) -> bool:
     if observations.measure == "x" and column.values[0] > 0:
         scales.append(replace(column, values=np.log(column.values)))
     return any(
-        all(_largest_deficit(scale, share) < _SIGNIFICANCE for share in _INTERVAL_SHARES)
+        np.less([_largest_deficit(scale, share) for share in _INTERVAL_SHARES], _THRESHOLDS).all()
         for scale in scales
     )
 

@@ -19,6 +19,7 @@ from phystour.density.starts import fresh_starts, wanted_bumps, with_bumps, with
 _COARSE_POINTS, _FINE_POINTS = 300, 4000
 _COARSE_TOLERANCE, _FINE_TOLERANCE = 1e-7, 1e-13
 _FRESH_STARTS = 12
+_QUICK_STARTS, _QUICK_TOLERANCE = 3, 1e-5
 _MOST_ROUNDS = 4
 _MOST_STARTS_PER_ROUND = 24
 _MOST_POLISHED = 4
@@ -41,6 +42,8 @@ class Fit:
 class Search:
     observations: Observations
     rng: np.random.Generator
+    thorough: bool = True
+    """Whether to look beyond the first few maxima."""
 
     @cached_property
     def coarse(self) -> Points:
@@ -53,6 +56,10 @@ class Search:
     def best(self, model: Model, smaller: Fit | None = None) -> Fit | None:
         """None if every start collapses. `smaller` is a fit that lacks the last component."""
         limits = self._limits(model, _COLLAPSED_WIDTH * self.observations.tally.spread)
+        if not self.thorough:
+            starts = fresh_starts(model, self.observations.tally, _QUICK_STARTS, self.rng)
+            fits = self._sound_fits(model, limits, starts, self.coarse, _QUICK_TOLERANCE)
+            return fits[0] if fits else None
         starts = fresh_starts(model, self.observations.tally, _FRESH_STARTS, self.rng)
         if smaller is not None:
             grown = np.vstack([smaller.parameters, smaller.parameters[-1]])
@@ -66,7 +73,7 @@ class Search:
             fits.sort(key=lambda fit: -fit.value)
             if fits[0].value < leader.value + _DISTINCT_GAIN:
                 break
-        return self._polish(fits)
+        return self.polish(fits)
 
     def held_open(self, model: Model) -> Fit:
         """For when every start collapses: the best fit with a floor under the widths."""
@@ -83,7 +90,7 @@ class Search:
         moves = [with_bumps(model, parameters, slot, bumps) for slot in slots]
         return np.concatenate(moves + [with_splits(model, parameters, slot) for slot in slots])
 
-    def _polish(self, fits: list[Fit]) -> Fit | None:
+    def polish(self, fits: list[Fit]) -> Fit | None:
         """Climbs on the fine points from the maxima that the coarse ones cannot rank."""
         values = np.array([fit.value for fit in fits])
         distinct = np.flatnonzero(-np.diff(values, prepend=np.inf) > _DISTINCT_GAIN)

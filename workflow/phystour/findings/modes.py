@@ -13,7 +13,7 @@ from phystour.density.column import Column
 from phystour.density.domain import Observations
 from phystour.density.histogram import histogram
 from phystour.density.results import Curve, Modes
-from phystour.density.smooth import smooth
+from phystour.density.smooth import Smoothed, smooth
 from phystour.density.sources import only_repeats_sources
 from phystour.density.support import Support, given_range
 from phystour.density.tally import Tally, tally_with_ties
@@ -62,8 +62,14 @@ def find_modes(name: str, observations: Observations, columns_tested: int) -> Mo
     if (p_value := dip_p_value(dip, rows)) * columns_tested > LEVEL:
         return None
     smoothed = smooth(observations.tally, rows, observations.support)
-    column, curve = smoothed.column, smoothed.without_ripples()
-    peaks, valleys = _peaks_and_valleys(curve, smoothed.curve, rows)
+    column = smoothed.column
+    # The usual bandwidth can smooth a long row of peaks flat. Of k peaks the dip is under 1 / 2k,
+    # so this one keeps them apart.
+    low, high = column.quantiles([0.02, 0.98])
+    finer = replace(smoothed, bandwidth=max(dip * (high - low) / 4, column.resolution))
+    tried = [smoothed, finer] if finer.bandwidth < smoothed.bandwidth else [smoothed]
+    found = [_peaks_and_valleys(one, rows) for one in tried]
+    curve, peaks, valleys = max(found, key=lambda one: max(len(one[1]), 2))
     shares = np.bincount(valleys.searchsorted(column.values), column.shares, len(peaks))
     return Modes(
         column=name,
@@ -118,16 +124,18 @@ def _other_cuts(column: Tally, circle: Support) -> list[Tally]:
     ]
 
 
-def _peaks_and_valleys(curve: Curve, plain: Curve, effective_rows: float) -> tuple[Floats, Floats]:
+def _peaks_and_valleys(smoothed: Smoothed, effective_rows: float) -> tuple[Curve, Floats, Floats]:
     """Merges the slightest peak into its neighbour until all that remain stand out from noise."""
+    curve, plain = smoothed.without_ripples(), smoothed.curve
     grid, density = curve.grid, curve.density
     rising = np.diff(density, prepend=-np.inf, append=-np.inf) > 0
     peaks = np.flatnonzero(rising[:-1] & ~rising[1:]).tolist()
     valleys = (np.flatnonzero(~rising[:-2] & rising[1:-1])).tolist()
 
-    # Beside a tall peak the sharpened curve undershoots, and the lowest valley is low by chance.
+    # Beside a tall peak the sharpened curve undershoots, and the lowest valley is low by chance,
+    # so valleys are raised by two standard errors of the square root of a kernel estimate.
     error = (8 * math.sqrt(math.pi) * curve.bandwidth * effective_rows) ** -0.5
-    floors = (np.sqrt(np.maximum(density, plain.at(grid))) + error) ** 2
+    floors = (np.sqrt(np.maximum(density, plain.at(grid))) + 2 * error) ** 2
 
     def excess(number: int) -> float:
         """The mass of a peak above the higher of its two valleys, over what chance could give."""
@@ -146,4 +154,4 @@ def _peaks_and_valleys(curve: Curve, plain: Curve, effective_rows: float) -> tup
         peaks[joint : joint + 2] = [max(peaks[joint : joint + 2], key=lambda peak: density[peak])]
         del valleys[joint]
         excesses[joint : joint + 2] = [excess(joint)]
-    return grid[peaks], grid[valleys]
+    return curve, grid[peaks], grid[valleys]

@@ -4,13 +4,16 @@ up into peaks in any projection. But they touch."""
 import numpy as np
 
 from phystour.arrays import Floats
-from phystour.findings.clusters.dips import SCANNED_SIGNIFICANCE, Rows, dip_between
+from phystour.findings.clusters.dips import SCANNED_SIGNIFICANCE, Dip, Rows, dip_between
 from phystour.findings.clusters.mixture import Mixture
 
 BACKGROUND = 0.01
 """A component is background below this share of a cluster's peak density."""
 # No bend piles up so many rows that a projection dips this low.
 _EMPTY_VALLEY = 0.05
+# The projection of a thick ring dips less than this.
+_BRIDGED_VALLEY = 1 / 3
+_MIN_RELATIVE_WIDTH = 0.8
 # Gaps, in standard deviations. The two halves of a uniform segment are √12 apart.
 _MIN_MEAN_GAP, _MAX_CONTACT_GAP = 10, 7
 # On each side of the place where the two come closest.
@@ -31,10 +34,24 @@ def are_one_curve(first: Rows, second: Rows, components: Mixture) -> bool:
     return dip_between(_around(first, contact), _around(second, contact)).gap < _MAX_CONTACT_GAP
 
 
+def is_bridged_valley(dip: Dip, components: Mixture) -> bool:
+    """Whether a dip among joined components lies between two blobs. A blob's components are about
+    as wide as it is, while those of a curve, however short and thick, follow one another."""
+    if dip.depth >= _BRIDGED_VALLEY:
+        return False
+    dense = _dense(components)
+    variances = dense.covariances @ dip.direction @ dip.direction
+    width = np.exp(np.average(np.log(variances), weights=dense.masses) / 2)
+    return bool(dip.depth < _EMPTY_VALLEY or width > _MIN_RELATIVE_WIDTH)
+
+
+def _dense(components: Mixture) -> Mixture:
+    return components.take(components.log_peaks >= components.log_peaks.max() + np.log(BACKGROUND))
+
+
 def _lie_end_to_end(components: Mixture) -> bool:
     """In a blob they lie over each other."""
-    peaks = components.log_peaks
-    dense = components.take(peaks >= peaks.max() + np.log(BACKGROUND))
+    dense = _dense(components)
     pairs = np.outer(dense.masses, dense.masses)
     return bool(np.average(dense.gaps(), weights=pairs) > _MIN_MEAN_GAP)
 

@@ -14,6 +14,8 @@ SCANNED_SIGNIFICANCE = 6.0
 """For the deepest valley all along a curve or in many histograms, where chance reaches 5."""
 MIN_CLUSTER_ROWS = _SIGNIFICANCE**2 / 2
 """Beside fewer rows, not even an empty valley is significant."""
+# Sets that are no further apart than this may be one flat stretch, cut where it is low by chance.
+_ADJACENT_GAP, _ADJACENT_SIGNIFICANCE = 5.0, 5.0
 _PROFILE_POINTS = 200
 # Half-widths of the counting window, in standard deviations within the two sets.
 _WINDOWS = np.array([0.25, 0.5, 1.0, 2.0])
@@ -42,6 +44,8 @@ class Dip:
     """The lowest density between the two over that at the lower peak; 1 if chance explains it."""
     gap: float
     """Between their means, in standard deviations."""
+    direction: Floats
+    """The discriminant, along which the two have unit variance about their own means."""
 
     @property
     def separates(self) -> bool:
@@ -56,8 +60,11 @@ def dip_between(first: Rows, second: Rows, significance: float = _SIGNIFICANCE) 
     direction = np.linalg.solve(within, difference)
     gap = float(np.sqrt(direction @ difference))
     if gap == 0:
-        return Dip(1.0, gap)
-    positions = np.append(first.points @ direction, second.points @ direction) / gap
+        return Dip(1.0, gap, direction)
+    if gap < _ADJACENT_GAP:
+        significance = max(significance, _ADJACENT_SIGNIFICANCE)
+    direction /= gap
+    positions = np.append(first.points @ direction, second.points @ direction)
     order = np.argsort(positions)
     positions, worth, in_first = positions[order], worth[order], order < len(first.worth)
     totals = np.cumsum([worth * in_first, worth * ~in_first], axis=1)
@@ -70,7 +77,9 @@ def dip_between(first: Rows, second: Rows, significance: float = _SIGNIFICANCE) 
     # The lowest and highest of many counts are both off by about a half in their square roots.
     low, high = np.sqrt(counts[valleys]) + 0.5, np.sqrt(peaks[valleys]) - 0.5
     significant = evidence[valleys] >= significance
-    return Dip(float(np.min((low[significant] / high[significant]) ** 2, initial=1.0)), gap)
+    return Dip(
+        float(np.min((low[significant] / high[significant]) ** 2, initial=1.0)), gap, direction
+    )
 
 
 def valley_evidence(counts: Floats) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from phystour import moments
 from phystour.arrays import Bools, Floats, Ints
-from phystour.findings.clusters.curves import BACKGROUND, are_one_curve
+from phystour.findings.clusters.curves import BACKGROUND, are_one_curve, is_bridged_valley
 from phystour.findings.clusters.dips import MIN_CLUSTER_ROWS, Dip, Rows, dip_between
 from phystour.findings.clusters.mixture import Mixture
 from phystour.findings.clusters.space import Space
@@ -15,8 +15,6 @@ from phystour.findings.clusters.splitting import side_of_valley
 
 # In standard deviations. The two halves of a uniform segment are √12 apart.
 _MAX_NEIGHBOUR_GAP = 10
-# The projection of a ring that is too thick to pass for a curve dips less than this.
-_BRIDGED_DIP = 1 / 3
 
 
 def join(space: Space, mixture: Mixture, codes: Ints) -> tuple[Ints, float | None]:
@@ -81,8 +79,10 @@ class _Clusters:
         if not 0 < moved.sum() < members.sum():
             return
         here, there = self.rows(members & ~moved), self.rows(moved)
-        deep = dip_between(here, there).depth < _BRIDGED_DIP
-        if deep and not are_one_curve(here, there, self.mixture.take(members)):
+        both = self.mixture.take(members)
+        if is_bridged_valley(dip_between(here, there), both) and not are_one_curve(
+            here, there, both
+        ):
             self.owners[moved] = other = self.owners.max() + 1
             self.part_at_valleys(cluster)
             self.part_at_valleys(other)
