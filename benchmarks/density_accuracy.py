@@ -112,4 +112,4 @@ if __name__ == "__main__":
     repeats, rng = int(sys.argv[1]) if len(sys.argv) > 1 else 100, np.random.default_rng(0)
     coverage(repeats, rng)
     total_variation(repeats, rng)
-    modes(10 * repeats, rng)
+    modes(5 * repeats, np.random.default_rng(0))

@@ -152,4 +152,4 @@ def count_outliers(runs: int) -> None:
 if __name__ == "__main__":
     repeats = int(sys.argv[1]) if len(sys.argv) > 1 else 20
     count_clusters(repeats)
-    count_outliers(repeats)
+    count_outliers(2 * repeats)

@@ -33,6 +33,8 @@ def label_in_given_range(axis: Axis, dataset: Dataset, name: str) -> None:
     turns = period * np.arange(*((np.array([low, high + period]) - circle.start) // period))
     if not turns.any():
         return
+    wrap = f"wraps from {circle.start + period:.3g} to {circle.start:.3g}".replace("-", "−")
+    axis.set_label_text(f"{axis.get_label_text()} ({wrap})")
     usual = MaxNLocator(6).tick_values(low, high)
     step = usual[1] - usual[0]
     firsts = np.ceil((np.maximum(low - turns, circle.start)) / step)
