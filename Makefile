@@ -13,12 +13,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint --config out=.snakemake/lint
 
 # docs/settings.md and the schema are written from the settings' classes.
 generated: .venv/installed
-	$(BIN)/python -m phystour.settings.reference
+	$(BIN)/python -m phystour.jobs.reference
 
 # Needs uv. One set of versions serves every Python from 3.11.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --fork-strategy fewest --no-header --no-annotate

@@ -15,12 +15,12 @@ from matplotlib.animation import AbstractMovieWriter, FFMpegWriter, FuncAnimatio
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from phystour.figures.animation import film
-from phystour.figures.animation_files import H264_OPTIONS, write_gif, write_mp4
-from phystour.figures.animation_scene import Scene
-from phystour.tour import paths
-from phystour.tour.geodesic import interpolate
-from phystour.tour.tour import Tour
+from phystour.present.animation.files import H264_OPTIONS, write_gif, write_mp4
+from phystour.present.animation.film import film
+from phystour.present.animation.scene import Scene
+from phystour.projection.tours import paths
+from phystour.projection.tours.geodesic import interpolate
+from phystour.projection.tours.tour import Tour
 from timing import best_seconds
 
 ROWS, COLUMNS, FRAMES, RATE = 10_000, 10, 200, 20

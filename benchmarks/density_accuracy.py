@@ -9,12 +9,12 @@ import numpy as np
 from scipy import stats
 
 from phystour import fit_mixture
+from phystour.core.sampling import describe_sampling, kish_size
+from phystour.core.ties import find_ties
 from phystour.density.domain import observe
-from phystour.density.smooth import smooth
+from phystour.density.kernel.smooth import smooth
+from phystour.density.modes import find_modes
 from phystour.density.support import Support
-from phystour.findings.modes import find_modes
-from phystour.sampling import describe_sampling, kish_size
-from phystour.ties import find_ties
 
 CIRCLE = Support(-np.pi, np.pi, periodic=True)
 TRUTH = np.array([[0.6, 0.0, 0.5], [0.4, 2.0, 0.8]])
@@ -76,7 +76,7 @@ def total_variation(repeats, rng):
             weights = target.pdf(x) / proposal.pdf(x)
             rows = int(len(x) * 10_000 / kish_size(weights))
             column = observe(x[:rows], describe_sampling(x[:rows], weights[:rows]), "x", support)
-            curve = smooth(column.tally, column.effective_rows, support).curve
+            curve = smooth(column.weighted_distribution, column.effective_rows, support).curve
             overlap = np.trapezoid(np.minimum(curve.density, target.pdf(curve.grid)), curve.grid)
             distances.append(1 - overlap)
         print(f"| {name} | {np.median(distances):.1%} | {max(distances):.1%} |")

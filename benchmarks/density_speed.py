@@ -14,10 +14,10 @@ from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
 from phystour import fit_mixture
-from phystour.density.kde import kde
-from phystour.density.smooth import smooth
+from phystour.density.distribution import weighted_distribution
+from phystour.density.kernel.kde import kde
+from phystour.density.kernel.smooth import smooth
 from phystour.density.support import Support
-from phystour.density.tally import tally
 from timing import best_seconds
 
 GRID_POINTS = 1000
@@ -36,7 +36,9 @@ def row(task, peer, ours, theirs, agreement):
 
 def compare_kde(values):
     weights, grid = np.ones(len(values)), np.linspace(values.min(), values.max(), GRID_POINTS)
-    choosing, curve = timed(lambda: smooth(tally(values, weights), len(values), Support()).curve, 3)
+    choosing, curve = timed(
+        lambda: smooth(weighted_distribution(values, weights), len(values), Support()).curve, 3
+    )
     bandwidth = curve.bandwidth
     ours, found = timed(lambda: kde(values, weights, bandwidth, Support()).at(grid), 5)
     theirs, exact = timed(lambda: gaussian_kde(values, bandwidth / values.std(ddof=1))(grid))

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from phystour.runner.layout import EXAMPLES
+from phystour.jobs.layout import EXAMPLES
 from usage import PHYSTOUR, measure
 
 

@@ -5,30 +5,21 @@ often it finds a planted shape.
 """
 
 import argparse
-import json
 import os
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from importlib import import_module
 from multiprocessing import get_context
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import get_args, get_type_hints
 
 import numpy as np
 import pandas as pd
-from pydantic import TypeAdapter
 
-from phystour.findings.finding import Kind
-from phystour.findings.relations.relation import Curve, Relation
-from phystour.runner.tasks import dataset_tasks
-from phystour.settings.config import DatasetSettings
+import phystour
+from phystour.relations.relation import Curve, Relation
 from phystour.simulate.nulls import NULLS
 from phystour.simulate.planted import SHAPES, planted
-from phystour.steps.job import Job
 
-KINDS = get_args(Kind)
+KINDS = ("view", "groups", "relation", "clusters", "modes", "mixture", "tails", "outliers")
 # A true relation keeps its R² on fresh rows to within this, and each of its terms helps there.
 MAX_R2_LOSS, MIN_TERM_GAIN = 0.1, 1.02
 # A view is the planted one when both of its axes correlate this well with the planted plane.
@@ -37,19 +28,7 @@ MIN_CANONICAL_CORRELATION = 0.9
 
 def summary_of(frame, seed):
     """What summary.json holds after a default run."""
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        frame.to_parquet(folder / "table.parquet")
-        for task in dataset_tasks(DatasetSettings(source=str(folder / "table.parquet"))):
-            if task.step not in ("embed", "tours", "animate", "draw"):
-                run = import_module(f"phystour.steps.{task.step}").run
-                types = get_type_hints(run)
-                arguments = {
-                    key: TypeAdapter(types[key]).validate_python(value)
-                    for key, value in task.arguments.items()
-                }
-                run(Job(folder / "out", seed, 1, frozenset(task.stages)), **arguments)
-        return json.loads((folder / "out" / "summary.json").read_text())
+    return phystour.analyse(frame, seed=seed).summary
 
 
 def false_findings(null, summary):

@@ -5,10 +5,10 @@ python benchmarks/index_rating.py [SEED]
 
 import sys
 
-from phystour.figures.rating_table import CRITERIA, SIGNS, scores_by_index
-from phystour.indexes.registry import get_index
-from phystour.names import INDEXES, SECTION
-from phystour.pursuit.rating.rate import rate
+from phystour.core.names import INDEXES, SECTION
+from phystour.present.figures.rating.table import CRITERIA, SIGNS, scores_by_index
+from phystour.projection.indexes.registry import get_index
+from phystour.projection.rating.rate import rate
 from phystour.settings.rating import RatingSettings
 
 

@@ -21,7 +21,7 @@ from scipy.spatial import Delaunay
 from threadpoolctl import threadpool_limits
 
 import phystour
-from phystour.arrays import Floats
+from phystour.core.arrays import Floats
 from phystour.simulate.planted import planted
 from timing import best_seconds
 

@@ -12,17 +12,17 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-
-from phystour.dataset import Account, Dataset
-from phystour.findings.clusters.clustering import find_clusters
-from phystour.findings.outliers.result import Outliers, Ranking
-from phystour.read.from_arrays import dataset_from_arrays
-from phystour.sampling import describe_sampling
-from phystour.settings.config import DatasetSettings
 from phystour.steps import outliers, prepare, sample
 from phystour.steps.dataset_files import write_dataset
 from phystour.steps.job import Job
-from phystour.storage import read_result
+
+from phystour.clusters.clustering import find_clusters
+from phystour.core.dataset import Account, Dataset
+from phystour.core.sampling import describe_sampling
+from phystour.core.storage import read_result
+from phystour.outliers.result import Outliers, Ranking
+from phystour.read.from_arrays import dataset_from_arrays
+from phystour.settings.config import DatasetSettings
 
 Table = np.ndarray
 Maker = Callable[[np.random.Generator], Table]

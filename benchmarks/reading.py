@@ -17,12 +17,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from phystour.steps import read
+from phystour.steps.job import Job
 from pyarrow import csv
 
 from phystour import load
 from phystour.settings.reading import ReadSettings
-from phystour.steps import read
-from phystour.steps.job import Job
 from timing import best_seconds
 
 COLUMNS = 30

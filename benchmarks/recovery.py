@@ -15,8 +15,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import phystour
+from phystour.projection.tours.geodesic import principal_angles
 from phystour.simulate.planted import planted
-from phystour.tour.geodesic import principal_angles
 
 _FOUND_WITHIN = 15
 _TARGETS_OUT_OF = 20

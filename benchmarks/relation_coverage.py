@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.signal import lfilter
 
 from phystour import find_relations
-from phystour.arrays import Floats
+from phystour.core.arrays import Floats
 
 Draws = tuple[Floats, dict[str, Any]]
 """Three independent columns and the noise, and what `find_relations` is told about the rows."""

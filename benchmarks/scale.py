@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from phystour.projection.tours.geodesic import principal_angles
 from phystour.simulate.planted import planted
-from phystour.tour.geodesic import principal_angles
 from usage import PHYSTOUR, measure
 
 

@@ -15,15 +15,15 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import phystour
-from phystour import moments
-from phystour.arrays import Floats
-from phystour.indexes.registry import get_index
-from phystour.pursuit.search import search
+from phystour.core import moments
+from phystour.core.arrays import Floats
+from phystour.projection.indexes.registry import get_index
+from phystour.projection.search.search import search
+from phystour.projection.tours.geodesic import principal_angles
 from phystour.simulate.planted import planted
-from phystour.tour.geodesic import principal_angles
 from timing import best_seconds
 
-_MOST_EVALUATIONS, _LEAST_SPEED_UP = 100, 1.7
+_MAX_EVALUATIONS, _MIN_SPEED_UP = 100, 1.7
 Line = tuple[str, str, bool]
 """What was measured, the result, and whether that misses its target."""
 
@@ -43,7 +43,7 @@ def cost() -> Iterator[Line]:
     )
     result = f"{seconds:.2f} CPU s, or {seconds / mgcv:.0f} mgcv evaluations of {1e3 * mgcv:.0f} ms"
     what = "`pursue`, 1,000 × 12, the slowest of three shapes"
-    yield what, result, seconds > _MOST_EVALUATIONS * mgcv
+    yield what, result, seconds > _MAX_EVALUATIONS * mgcv
 
 
 def threads() -> Iterator[Line]:
@@ -59,7 +59,7 @@ def threads() -> Iterator[Line]:
     def pursued(threads: int) -> Floats:
         return np.array([phystour.pursue(one, threads=threads)[0].basis for one in tables])
 
-    for name, work, least in (("The search", searched, _LEAST_SPEED_UP), ("`pursue`", pursued, 0)):
+    for name, work, least in (("The search", searched, _MIN_SPEED_UP), ("`pursue`", pursued, 0)):
         same = np.array_equal(work(1), work(2))
         one, two = (best_seconds(partial(work, count), repeats=7) for count in (1, 2))
         result = f"{one / two:.2f} times as fast, {'identical' if same else 'different'} result"

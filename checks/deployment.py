@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from phystour.runner.layout import PROJECT
+from phystour.jobs.layout import PROJECT
 from phystour.simulate.planted import planted
 
 CONFIG = """\

@@ -1,9 +1,13 @@
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from phystour.jobs.layout import PROJECT
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -56,3 +60,18 @@ def browser(require, patience_ms):
         launched = playwright.chromium.launch(executable_path=chromium, args=flags)
         yield launched
         launched.close()
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs `phystour`, or another module, from this checkout as a user would."""
+
+    def run(*arguments, cwd, module="phystour", wait=True, **variables):
+        line = [sys.executable, "-m", module, *map(str, arguments)]
+        env = os.environ | {"PYTHONPATH": str(PROJECT / "workflow")} | variables
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        if not wait:
+            return subprocess.Popen(line, cwd=cwd, env=env, start_new_session=True, **pipes)
+        return subprocess.run(line, cwd=cwd, env=env, check=False, **pipes)
+
+    return run

@@ -1,36 +1,27 @@
-"""A table taken through reading and preparation, ready for one later step."""
+"""A table taken through one stage."""
 
 from importlib import import_module
 
 import pandas as pd
 
 import phystour
-from phystour.settings.prepare import PrepareSettings, SampleSettings
-from phystour.steps import prepare, sample
-from phystour.steps.dataset_files import write_dataset
-from phystour.steps.job import Job
-from phystour.steps.results import Results
+
+KEYS = {name: name for name in ("embed", "relations", "outliers", "clusters", "density")}
+KEYS["views"] = "pursue"
 
 
-def run_stage(folder, stage, settings, source, preparation=None, **options):
-    """`source` is a DataFrame or a path; `options` are those of `phystour.load`."""
-    if isinstance(source, pd.DataFrame):
-        source.to_parquet(folder / "input.parquet")
-        source = folder / "input.parquet"
-    job = Job(folder, stages=frozenset([stage]))
-    write_dataset(folder, phystour.load(source, **options))
-    prepare.run(job, PrepareSettings(**preparation or {}))
-    sample.run(job, SampleSettings())
-    import_module(f"phystour.steps.{stage}").run(job, settings)
-    return Results(job)
+def run_stage(stage, settings, source, preparation=None, **options):
+    """The Analysis, with no other optional stage switched on."""
+    keys = dict.fromkeys(KEYS.values(), False) | {KEYS[stage]: settings}
+    return phystour.analyse(source, prepare=preparation or {}, **keys | options)._with(stage)
 
 
-def drawn_plates(results, stage):
+def drawn_figures(analysis, stage):
     """The stage's figures, each laid out so that a label that cannot be drawn fails."""
-    plates = list(import_module(f"phystour.figures.{stage}").draw(results))
-    for plate in plates:
-        plate.figure.draw_without_rendering()
-    return plates
+    figures = list(import_module(f"phystour.present.figures.{stage}").draw(analysis))
+    for captioned in figures:
+        captioned.figure.draw_without_rendering()
+    return figures
 
 
 def table(values):

@@ -3,19 +3,19 @@
 import numpy as np
 import pandas as pd
 import pytest
-
-import phystour
-from cases import simulated
-from phystour.density.results import Densities
-from phystour.findings.clusters import fitting
-from phystour.findings.clusters.result import Clusters
-from phystour.findings.sentences import clusters, density
-from phystour.settings.clusters import ClustersSettings
-from phystour.simulate.physics import excess_noise
 from phystour.steps import density as density_step
 from phystour.steps.job import Job
 from phystour.steps.results import Results
-from staged import drawn_plates, run_stage
+
+import phystour
+from cases import simulated
+from phystour.clusters import fitting
+from phystour.clusters.result import Clusters
+from phystour.density.results import Densities
+from phystour.present.sentences import clusters, density
+from phystour.settings.clusters import ClustersSettings
+from phystour.simulate.physics import excess_noise
+from staged import drawn_figures, run_stage
 
 
 class Found:
@@ -163,9 +163,10 @@ def test_an_angle_is_stated_in_the_range_that_it_was_given_in(analyse, rng, star
     assert found.peaks["angle"] == pytest.approx(centres, abs=0.1)
     means = sorted(cluster.means["angle"] for cluster in found.clusters.clusters)
     assert means == pytest.approx(centres, abs=0.1)
-    (plate,) = drawn_plates(found.results, "density")
+    (captioned,) = drawn_figures(found.results, "density")
     ticks = [
-        float(one.get_text().replace("−", "-")) for one in plate.figure.axes[0].get_xticklabels()
+        float(one.get_text().replace("−", "-"))
+        for one in captioned.figure.axes[0].get_xticklabels()
     ]
     assert len(ticks) > 2
     assert start <= min(ticks) < max(ticks) < start + 2 * np.pi

@@ -8,11 +8,11 @@ import pytest
 
 from cases import simulated
 from phystour import find_relations
-from phystour.findings.relations.relation import Relations
-from phystour.findings.sentences.relations import describe, quality
+from phystour.present.sentences.relations import describe, quality
+from phystour.relations.relation import Relations
 from phystour.settings.relations import RelationsSettings
 from phystour.simulate.planted import planted
-from staged import drawn_plates, run_stage, table
+from staged import drawn_figures, run_stage, table
 
 LATEX = {r"\left": "", r"\right": "", r"\,": " ", r"\times": "×", r"\approx": "≈", r"\exp": "exp"}
 
@@ -118,11 +118,11 @@ def test_the_chirp_mass_of_a_real_posterior_holds_wherever_it_is_printed(shared_
     found = results.optional("relations", Relations)
     assert any(law.exact and "mc" in (law.target, *law.terms) for law in found.relations)
     assert_all_true(found.relations, frame)
-    told = zip(found.relations, describe(found), drawn_plates(results, "relations"), strict=True)
-    for law, finding, plate in told:
+    told = zip(found.relations, describe(found), drawn_figures(results, "relations"), strict=True)
+    for law, finding, captioned in told:
         assert finding.sentence.startswith(f"{law.formula} ({quality(law)})")
-        assert plate.entry.caption.startswith(f"{law.formula}: {quality(law)}")
-        assert plate.figure.axes[0].get_title() == f"${law.latex}$"
+        assert captioned.entry.caption.startswith(f"{law.formula}: {quality(law)}")
+        assert captioned.figure.axes[0].get_title() == f"${law.latex}$"
     (chirp,) = find_relations(frame, target="mc", terms=["mtotal", "af", "mf"])
     with pytest.raises(AssertionError):
         assert_true_as_printed(chirp, frame, "mc = 0.57 mtotal^1.06 af^0.715 mf^-0.06")

@@ -9,15 +9,15 @@ import pytest
 import yaml
 
 from phystour import InputError, load
+from phystour.jobs.config_file import read_config_file
+from phystour.jobs.shareable import shareable_config
 from phystour.read.preflight import check_columns
-from phystour.runner.config_file import read_config_file
-from phystour.runner.shareable import shareable_config
 from phystour.settings.config import Config, DatasetSettings
 from phystour.settings.outliers import OutliersSettings
 from phystour.settings.validation import validate
 from report.planted import Run
 from report.test_contents import payloads
-from staged import drawn_plates, run_stage
+from staged import drawn_figures, run_stage
 
 SALARY = 7_654_321
 
@@ -118,9 +118,9 @@ def test_users_columns_cannot_take_the_names_of_a_figures_own(tmp_path):
     options = {"columns": {"use": names}, "weight": False, "group": "kind"}
     labelled = table.assign(kind=["x", "y"] * 30)
     results = run_stage(tmp_path, "outliers", OutliersSettings(), labelled, **options)
-    plates = drawn_plates(results, "parallel") + drawn_plates(results, "pca")
-    assert all(plate.numbers.columns.is_unique for plate in plates)
-    numbers = plates[0].numbers
+    figures = drawn_figures(results, "parallel") + drawn_figures(results, "pca")
+    assert all(captioned.numbers.columns.is_unique for captioned in figures)
+    numbers = figures[0].numbers
     assert numbers[["row", "weight", "group"]].iloc[0].tolist() == [1, 1, "x"]
     assert np.array_equal(numbers[["group (2)", "row (2)", "weight (3)"]], table[names[:3]])
 

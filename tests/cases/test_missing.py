@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from phystour import InputError, load
-from phystour.read.missing import find_codes
+from phystour.read.columns.missing import find_codes
 
 RNG = np.random.default_rng(0)
 MAGNITUDES = RNG.normal(20, 1.5, 500).round(3)

@@ -336,7 +336,7 @@ def test_packed_netcdf_variables(save):
         file["T"].attrs.update(valid_max=np.int16(5000), units="K")
     data = load(path)
     assert data.values["T"].tolist() == pytest.approx([271, 272.5, 270.07, 269.7])
-    assert data.facts["T"].unit == "K"
+    assert data.metadata["T"].unit == "K"
 
 
 def test_a_posterior_saved_without_its_other_groups(case_files):
@@ -357,7 +357,7 @@ def test_a_posterior_saved_without_its_other_groups(case_files):
 )
 def test_archives_text_tables(case_files, name, table, column, mean, unit):
     data = load({"path": str(case_files / name), "table": table}, columns={"use": [column]})
-    assert (data.account.rows_used, data.facts[column].unit) == (20, unit)
+    assert (data.account.rows_used, data.metadata[column].unit) == (20, unit)
     assert means(data) == pytest.approx([mean], abs=5e-5)
 
 
@@ -390,7 +390,7 @@ def test_a_cds_table_beside_its_readme(save):
 
 def test_sextractors_names(case_files, save):
     data = load(case_files / "sextractor.cat")
-    assert (data.columns, data.facts["MAG_AUTO"].unit) == (["MAG_AUTO", "X_IMAGE"], "mag")
+    assert (data.columns, data.metadata["MAG_AUTO"].unit) == (["MAG_AUTO", "X_IMAGE"], "mag")
     numbered_remarks = "# 1 HST run\n# 2 nights\na b\n1.5 2\n2.5 7\n4.5 3\n"
     assert load(save(numbered_remarks)).columns == ["a", "b"]
 
@@ -416,11 +416,11 @@ def test_sky_coordinates(case_files, tmp_path, rng):
     data = load(case_files / "sky.ecsv")
     assert data.columns == ["pos.ra", "pos.dec", "m", "z"]
     assert data.values["pos.ra"].iloc[0] == 10.125730221093393
-    assert data.facts["pos.ra"].period is None
+    assert data.metadata["pos.ra"].period is None
     ra, dec = rng.uniform(0, 360, 50), rng.uniform(-80, 80, 50)
     Table({"pos": SkyCoord(ra, dec, unit="deg")}).write(tmp_path / "t.fits")
     data = load(tmp_path / "t.fits")
-    assert (data.values["pos.dec"].tolist(), data.facts["pos.ra"].period) == (list(dec), 360)
+    assert (data.values["pos.dec"].tolist(), data.metadata["pos.ra"].period) == (list(dec), 360)
 
 
 def test_rntuple_records_and_a_field_that_cannot_be_read(tmp_path, rng, monkeypatch):

@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-
-from cases import simulated
-from phystour.findings.sentences.views import describe
-from phystour.findings.views import Views
-from phystour.settings.pursue import SearchSettings
-from phystour.settings.relations import RelationsSettings
 from phystour.steps import search, views
 from phystour.steps.job import Job
-from phystour.storage import read_result
+
+from cases import simulated
+from phystour.core.storage import read_result
+from phystour.present.sentences.views import describe
+from phystour.projection.views import Views
+from phystour.settings.pursue import SearchSettings
+from phystour.settings.relations import RelationsSettings
 from staged import run_stage
 
 

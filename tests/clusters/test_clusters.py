@@ -5,13 +5,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from phystour.findings.clusters.model import cluster_probabilities
-from phystour.findings.clusters.result import Clusters
-from phystour.findings.sentences.clusters import describe
+from phystour.clusters.model import cluster_probabilities
+from phystour.clusters.result import Clusters
+from phystour.present.sentences.clusters import describe
 from phystour.settings.clusters import ClustersSettings
 from phystour.simulate.samplers import metropolis
 from phystour.simulate.tables import classic_table
-from staged import drawn_plates, run_stage, table
+from staged import drawn_figures, run_stage, table
 
 
 def run(folder, frame, settings=None, **options):
@@ -53,7 +53,7 @@ CLOUDS = {
 def test_one_cloud_has_no_clusters(tmp_path, kind):
     results, found = run(tmp_path, table(CLOUDS[kind](np.random.default_rng(1))))
     assert len(found.clusters) == 1
-    assert describe(found) == drawn_plates(results, "clusters") == []
+    assert describe(found) == drawn_figures(results, "clusters") == []
     assert set(pd.read_parquet(tmp_path / "clusters.parquet")["cluster"]) == {1}
 
 
@@ -66,7 +66,9 @@ def test_three_blobs_are_three_clusters_by_falling_size(tmp_path, method):
     assert set(found.columns) == {"v0", "v1", "v2"}
     (finding,) = describe(found)
     assert finding.sentence.startswith("The rows form 3 clusters")
-    assert [plate.entry.name for plate in drawn_plates(results, "clusters")] == [finding.figure]
+    assert [captioned.entry.name for captioned in drawn_figures(results, "clusters")] == [
+        finding.figure
+    ]
 
 
 @pytest.mark.parametrize("settings", [{}, {"k": 3}, {"method": "kmeans", "k": 3}])
@@ -170,4 +172,4 @@ def test_a_given_number_is_met_on_small_tables_where_it_can_be(tmp_path, shape, 
     results, found = run(tmp_path, frame, {"k": 5, "method": method})
     assert len(found.clusters) == min(5, shape[0])
     assert any("asked for" in note for note in found.notes) == (shape[0] < 5)
-    assert len(drawn_plates(results, "clusters")) == 1
+    assert len(drawn_figures(results, "clusters")) == 1

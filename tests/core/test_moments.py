@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from phystour import moments
-from phystour.sampling import describe_sampling, identical_rows, kish_size
-from phystour.subsample import subsample
+from phystour.core import moments
+from phystour.core.sampling import describe_sampling, identical_rows, kish_size
+from phystour.core.subsample import subsample
 
 
 def test_a_gps_time_keeps_its_spread():

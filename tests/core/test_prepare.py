@@ -5,21 +5,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import phystour
-from phystour import moments
-from phystour.dataset import Account, ColumnFacts, Dataset
+from phystour.core import moments
+from phystour.core.dataset import Account, ColumnMetadata, Dataset
+from phystour.core.sampling import describe_sampling
 from phystour.prepare.fit import fit_preparation
-from phystour.sampling import describe_sampling
 from phystour.settings.prepare import PrepareSettings
 from phystour.simulate.tables import classic_table
 
 seeds = st.integers(0, 2**16)
 
 
-def prepared(values, weights=None, facts=None, **settings):
+def prepared(values, weights=None, metadata=None, **settings):
     frame = pd.DataFrame(values).rename(columns=str)
     sampling = describe_sampling(frame.to_numpy(), weights, "counts")
     account = Account("test", len(frame), len(frame))
-    dataset = Dataset(frame, sampling, pd.DataFrame(index=frame.index), account, facts or {})
+    dataset = Dataset(frame, sampling, pd.DataFrame(index=frame.index), account, metadata or {})
     return fit_preparation(dataset, PrepareSettings(**settings))
 
 
@@ -98,14 +98,14 @@ def test_more_columns_than_rows_are_reduced_and_the_report_is_told():
 
 
 @pytest.mark.parametrize(
-    ("facts", "one_mode"), [(ColumnFacts(period=2 * np.pi), True), (ColumnFacts(), False)]
+    ("facts", "one_mode"), [(ColumnMetadata(period=2 * np.pi), True), (ColumnMetadata(), False)]
 )
-def test_an_angle_peaked_at_the_seam_is_one_mode(facts, one_mode):
+def test_an_angle_peaked_at_the_seam_is_one_mode(metadata, one_mode):
     rng = np.random.default_rng(0)
     angle = np.mod(rng.normal(0, 0.3, 1_000), 2 * np.pi)
     angle[:50] += 2 * np.pi
     values = np.column_stack([angle, rng.normal(size=1_000)])
-    wrapped = prepared(values, facts={"0": facts}).transforms.apply(values)[:, 0]
+    wrapped = prepared(values, metadata={"0": metadata}).transforms.apply(values)[:, 0]
     assert (wrapped.std() == pytest.approx(0.3, rel=0.1)) == one_mode
 
 

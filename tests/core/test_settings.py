@@ -6,11 +6,11 @@ import jsonschema
 import pytest
 
 from phystour import InputError
-from phystour.runner.config_file import read_config_file
-from phystour.runner.layout import EXAMPLES, PROJECT, dataset_folders
-from phystour.runner.shareable import shareable_config
+from phystour.jobs.config_file import read_config_file
+from phystour.jobs.layout import EXAMPLES, PROJECT, dataset_folders
+from phystour.jobs.reference import generated_files
+from phystour.jobs.shareable import shareable_config
 from phystour.settings.config import Config
-from phystour.settings.reference import generated_files
 from phystour.settings.validation import validate
 
 

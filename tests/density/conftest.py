@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-
-import phystour
-from phystour.settings.prepare import PrepareSettings, SampleSettings
 from phystour.steps import prepare, sample
-from phystour.steps.dataset_files import write_dataset
 from phystour.steps.job import Job
 from phystour.steps.results import Results
+
+import phystour
+from phystour.analysis.dataset_files import write_dataset
+from phystour.settings.prepare import PrepareSettings, SampleSettings
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from phystour.core.sampling import describe_sampling
 from phystour.density.domain import decades, largest_residue, observe
 from phystour.density.support import Support
-from phystour.sampling import describe_sampling
 
 
 def left_out(x, cut=None):

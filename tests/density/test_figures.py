@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.path import Path
-
-from phystour.figures import corner, parallel
-from phystour.figures import density as density_figures
-from phystour.findings.sentences.numbers import error_text, interval_latex
-from phystour.prepare.axis_order import axis_order, telling_columns
-from phystour.settings.density import ColumnDensity
 from phystour.steps import density
+
+from phystour.core.numbers import error_text, interval_latex
+from phystour.prepare.axis_order import axis_order, telling_columns
+from phystour.present.figures import density as density_figures
+from phystour.present.figures.overview import corner, parallel
+from phystour.settings.density import ColumnDensity
 
 
 def corner_numbers(results):
@@ -70,10 +70,10 @@ def test_each_group_has_its_own_contours(stored, rng):
     frame = pd.DataFrame(rng.normal(size=(2001, 2)), columns=["a", "b"])
     frame["run"] = ["near", "far"] * 1000 + ["alone"]
     frame["a"] += 5 * (frame["run"] == "far")
-    plate = next(corner.draw(stored(frame, group="run")))
-    centres = plate.numbers.groupby("group")["x"].mean().to_dict()
+    captioned = next(corner.draw(stored(frame, group="run")))
+    centres = captioned.numbers.groupby("group")["x"].mean().to_dict()
     assert centres == pytest.approx({"near": 0, "far": 5}, abs=0.4)
-    assert "too few distinct rows for contours in alone" in plate.entry.caption
+    assert "too few distinct rows for contours in alone" in captioned.entry.caption
 
 
 @pytest.mark.parametrize(
@@ -87,11 +87,11 @@ def test_awkward_tables_are_drawn(rows, columns, groups, stored, rng):
         frame["kind"], options = [f"_${row % groups}" for row in range(rows)], {"group": "kind"}
     results = stored(frame, **options)
     density.run(results.job, {first: ColumnDensity(components=1)})
-    plates = [one for topic in (corner, parallel, density_figures) for one in topic.draw(results)]
-    for plate in plates:
-        plate.figure.savefig(io.BytesIO(), dpi=30)
+    figures = [one for topic in (corner, parallel, density_figures) for one in topic.draw(results)]
+    for captioned in figures:
+        captioned.figure.savefig(io.BytesIO(), dpi=30)
     expected = ["corner", *["parallel"] * (columns > 2), "density", "mixture"]
-    assert [plate.entry.name.split("-")[0] for plate in plates] == expected
+    assert [captioned.entry.name.split("-")[0] for captioned in figures] == expected
 
 
 def test_axes_follow_the_chain_of_dependence(rng):

@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from phystour.density.bandwidth import choose_bandwidth
+from phystour.core.sampling import describe_sampling
+from phystour.core.ties import find_ties
+from phystour.density.distribution import weighted_distribution
 from phystour.density.domain import observe
 from phystour.density.estimate import estimate_column
-from phystour.density.kde import kde
+from phystour.density.kernel.bandwidth import choose_bandwidth
+from phystour.density.kernel.kde import kde
 from phystour.density.support import Support
-from phystour.density.tally import tally
-from phystour.sampling import describe_sampling
-from phystour.ties import find_ties
 
 CIRCLE = Support(-np.pi, np.pi, periodic=True)
 
@@ -29,7 +29,7 @@ def total_variation(curve, density):
 
 def bandwidth(x):
     return choose_bandwidth(
-        tally(x, np.ones(len(x))), describe_sampling(x).effective_rows, Support()
+        weighted_distribution(x, np.ones(len(x))), describe_sampling(x).effective_rows, Support()
     )
 
 

@@ -4,13 +4,13 @@ from scipy import stats
 from sklearn.mixture import GaussianMixture
 
 from phystour import InputError, fit_mixture
+from phystour.core.sampling import describe_sampling
+from phystour.density.distribution import weighted_distribution
 from phystour.density.domain import observe
-from phystour.density.model import Model
-from phystour.density.points import compress
+from phystour.density.mixtures.model import Model
+from phystour.density.mixtures.points import compress
 from phystour.density.populations import is_one_population
 from phystour.density.support import Support
-from phystour.density.tally import tally
-from phystour.sampling import describe_sampling
 
 TRUTH = np.array([[0.6, 0.0, 0.5], [0.4, 2.0, 0.8]])
 NOISE = {"family": "normal", "mean": 0}
@@ -163,7 +163,7 @@ def test_the_likelihood_of_many_rows_survives_their_compression(rng):
 
 def test_derivatives_match_finite_differences(rng):
     model = Model(np.array([True, False]), np.full((2, 3), np.nan), Support(-1, 2))
-    points = compress(tally(rng.uniform(-1, 2, 50), np.ones(50)), 50)
+    points = compress(weighted_distribution(rng.uniform(-1, 2, 50), np.ones(50)), 50)
     here = model.constrain(np.array([[[0.2, 0.5, 0.3], [0.0, 1.0, -0.2]]]))
     direction = rng.normal(size=(2, 3))
     # Means are measured in their component's standard deviations.

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from phystour.core.sampling import describe_sampling
+from phystour.core.ties import find_ties
 from phystour.density.domain import observe
+from phystour.density.modes import find_modes
 from phystour.density.support import Support
-from phystour.findings.modes import find_modes
-from phystour.sampling import describe_sampling
-from phystour.ties import find_ties
 
 CIRCLE = Support(0, 2 * np.pi, periodic=True)
 

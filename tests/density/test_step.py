@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from phystour.steps import density
 
 from phystour import InputError, fit_mixture, load
 from phystour.density.results import Densities
-from phystour.findings.sentences.density import describe
+from phystour.present.sentences.density import describe
 from phystour.settings.density import ColumnDensity
-from phystour.steps import density
 
 GAIA, COLUMN = "published/ngc2323_data.fits", "astrometric_excess_noise_sig"
 

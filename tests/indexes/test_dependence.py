@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import phystour
-from phystour.indexes.dcor import dcor, dcor_gradient
-from phystour.indexes.splines import splines, splines_gradient
+from phystour.projection.indexes.dcor import dcor, dcor_gradient
+from phystour.projection.indexes.splines import splines, splines_gradient
 
 SMOOTH = [(splines, splines_gradient), (dcor, dcor_gradient)]
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import phystour
-from phystour.names import INDEXES
+from phystour.core.names import INDEXES
 
 # These take the view as given, as they do in tourr.
 DEPEND_ON_UNITS = {"holes", "cmass", "pda"}

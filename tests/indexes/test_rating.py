@@ -5,17 +5,17 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-
-from phystour.errors import InputError
-from phystour.figures.rating import draw
-from phystour.indexes.registry import get_index
-from phystour.pursuit.rating import problems
-from phystour.pursuit.rating.rate import rate
-from phystour.settings.rating import RatingSettings
-from phystour.settings.validation import validate
 from phystour.steps.job import Job
 from phystour.steps.rating import run
 from phystour.steps.results import Results
+
+from phystour.core.errors import InputError
+from phystour.present.figures.rating import draw
+from phystour.projection.indexes.registry import get_index
+from phystour.projection.rating import problems
+from phystour.projection.rating.rate import rate
+from phystour.settings.rating import RatingSettings
+from phystour.settings.validation import validate
 
 ROWS = 500
 
@@ -126,7 +126,7 @@ def test_the_step_repeats_exactly_and_keeps_the_speed_apart(tmp_path, monkeypatc
     assert stored[0] == stored[1] != stored[2]
     assert "'own_rated:flat' tells none" in json.loads(stored[0])["notes"][-1]
 
-    table, sees, traces, turns = (plate.numbers for plate in draw(Results(job)))
+    table, sees, traces, turns = (captioned.numbers for captioned in draw(Results(job)))
     marks = table.set_index(["index", "measure"])["mark"]
     assert marks["holes", "roughness"] == "good"
     assert pd.isna(marks["own_rated:flat", "roughness"])

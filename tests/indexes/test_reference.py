@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import phystour
-from phystour.names import SCAGNOSTICS
+from phystour.core.names import SCAGNOSTICS
 
 TOLERANCES = {
     **dict.fromkeys(("holes", "cmass", "lda", "pda", "dcor", "mic", "tic"), 1e-6),

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from phystour.indexes.distinct import distinct
-from phystour.indexes.ranked import even_quantiles, sorted_rows
-from phystour.sampling import kish_size
+from phystour.core.sampling import kish_size
+from phystour.projection.indexes.distinct import distinct
+from phystour.projection.indexes.ranked import even_quantiles, sorted_rows
 
 COLUMNS = {
     "gaussian": lambda rng, rows: rng.standard_normal(rows),

@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial import ConvexHull, Delaunay
 
 import phystour
-from phystour.indexes.scagnostics.alpha_shape import OUTSIDE, triangulate
-from phystour.indexes.scagnostics.hexagons import LATTICE
+from phystour.projection.indexes.scagnostics.alpha_shape import OUTSIDE, triangulate
+from phystour.projection.indexes.scagnostics.hexagons import LATTICE
 
 
 def triangles(points):

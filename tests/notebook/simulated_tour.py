@@ -1,14 +1,9 @@
 """The table and the widget that the tests use, in their own process and in the notebook's."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import numpy as np
 import pandas as pd
 
-from phystour.settings.tours import TourSettings
-from phystour.widget.api import tour_widget
-from staged import run_stage
+import phystour
 
 ROWS = 400
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -36,8 +31,6 @@ def clump_of(frame):
     return np.flatnonzero((frame["mass"] > 42) & frame["spin"].notna())
 
 
-def tour(frame, prepare=None, **options):
-    with TemporaryDirectory() as folder:
-        settings = TourSettings(kinds=["grand"], stops=3)
-        results = run_stage(Path(folder), "tours", settings, frame, prepare, **options)
-        return tour_widget(results, MARKUP)
+def tour(frame, **keys):
+    off = dict.fromkeys(["embed", "pursue", "relations", "outliers", "clusters"], False)
+    return phystour.analyse(frame, tours={"kinds": ["grand"], "stops": 3}, **off | keys).tour()

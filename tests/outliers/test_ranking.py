@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from phystour.findings.outliers.ranking import measure
+from phystour.core.sampling import describe_sampling
+from phystour.outliers.ranking import measure
 from phystour.read.from_arrays import dataset_from_arrays
-from phystour.sampling import describe_sampling
 from phystour.simulate.nulls import NULLS
 
 

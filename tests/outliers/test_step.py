@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from phystour import InputError
-from phystour.findings.outliers.result import Outliers
-from phystour.findings.sentences.outliers import describe
+from phystour.outliers.result import Outliers
+from phystour.present.sentences.outliers import describe
 from phystour.settings.outliers import OutliersSettings
-from staged import drawn_plates, run_stage, table
+from staged import drawn_figures, run_stage, table
 
 
 def run(folder, source, name_by=(), **options):
@@ -30,7 +30,9 @@ def test_an_outlier_is_named_blamed_and_drawn(tmp_path):
     assert pd.read_parquet(tmp_path / "outliers.parquet").query("stands_out")["row"].tolist() == [
         42
     ]
-    assert [plate.entry.name for plate in drawn_plates(results, "outliers")] == [finding.figure]
+    assert [captioned.entry.name for captioned in drawn_figures(results, "outliers")] == [
+        finding.figure
+    ]
 
 
 def test_a_row_can_stand_out_in_its_group_only(tmp_path):
@@ -96,7 +98,7 @@ def test_a_small_source_beside_a_large_one_is_no_crowd_of_outliers(tmp_path):
 @pytest.mark.parametrize(("rows", "columns", "ranked"), [(25, 1, 1), (25, 60, 1), (6, 2, 0)])
 def test_small_tables_run(tmp_path, rows, columns, ranked):
     results, found = run(tmp_path, table(np.random.default_rng(0).random((rows, columns))))
-    assert len(found.rankings) == len(drawn_plates(results, "outliers")) == ranked
+    assert len(found.rankings) == len(drawn_figures(results, "outliers")) == ranked
     assert describe(found) == []
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from phystour import InputError
-from phystour.read.convergence import r_hat
+from phystour.chains.convergence import r_hat
 from phystour.read.from_arrays import dataset_from_arrays
 
 

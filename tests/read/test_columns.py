@@ -86,9 +86,9 @@ def test_labels_units_bounds_and_periods(load, frame):
         "periodic": {"phi": "2pi", "m2": ["-pi/2", "pi/2"]},
     }
     data = load(frame, columns=columns)
-    m1 = data.facts["m1"]
+    m1 = data.metadata["m1"]
     assert (m1.label, m1.unit, m1.lower, m1.upper) == ("$m_1$", "Msun", 0, None)
-    assert (data.facts["phi"].period, data.facts["m2"].period) == (2 * np.pi, np.pi)
+    assert (data.metadata["phi"].period, data.metadata["m2"].period) == (2 * np.pi, np.pi)
     assert data.account.rows_left_out == {"outside the bounds of m1": (frame["m1"] < 0).sum()}
     assert data.values["phi"].max() > 3 * np.pi
 
@@ -98,7 +98,7 @@ def test_the_log_domain(load, frame, rng):
     frame["wide"] = 10 ** rng.uniform(-25, 5, 200)
     data = load(frame, columns={"log": ["noise"]})
     assert list(data.account.rows_left_out.values()) == [2, 2]
-    assert data.facts["noise"].log and np.array_equal(data.values["noise"], frame["noise"][4:])
+    assert data.metadata["noise"].log and np.array_equal(data.values["noise"], frame["noise"][4:])
     assert load(frame, columns={"log": ["wide"]}).account.rows_used == 200
 
 

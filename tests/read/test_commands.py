@@ -7,15 +7,15 @@ from hashlib import sha256
 import pandas as pd
 import pytest
 import yaml
+from phystour.steps import read
+from phystour.steps.job import Job
 from typer.testing import CliRunner
 
 from phystour import InputError, load
+from phystour.analysis.dataset_files import read_dataset
 from phystour.cli import app
 from phystour.settings.config import Config
 from phystour.settings.reading import ReadSettings
-from phystour.steps import read
-from phystour.steps.dataset_files import read_dataset
-from phystour.steps.job import Job
 
 
 def command(*words):

@@ -17,7 +17,7 @@ from astropy.table import MaskedColumn, Table
 from astropy.time import Time
 
 from phystour import InputError, load
-from phystour.read.files import input_files
+from phystour.read.sources.files import input_files
 from phystour.settings.reading import ReadSettings
 
 
@@ -107,7 +107,7 @@ def test_a_fits_time_in_two_parts_is_one_column(tmp_path, frame):
     data = load(tmp_path / "t.fits")
     assert data.columns == ["t", "v[0]", "v[1]"]
     assert np.allclose(data.values["t"] - 2459000.5, frame["m1"])
-    assert data.facts["t"].unit == "d"
+    assert data.metadata["t"].unit == "d"
 
 
 def test_fits_null_values_are_gaps(tmp_path, frame):
@@ -116,7 +116,7 @@ def test_fits_null_values_are_gaps(tmp_path, frame):
     table.write(tmp_path / "t.fits")
     data = load(tmp_path / "t.fits")
     assert data.account.rows_left_out == {"no value in hits": 1}
-    assert data.facts["m1"].unit == "solMass"
+    assert data.metadata["m1"].unit == "solMass"
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,7 @@ def test_lalinference_samples_are_a_released_posterior(save, rng):
     data = load(save(table.to_csv(sep="\t", index=False), "posterior_samples.dat"))
     assert data.columns == names.split()[:5]
     assert (data.account.format, data.sampling.effective_rows) == ("LALInference posterior", 300)
-    assert data.facts["psi"].period == np.pi
+    assert data.metadata["psi"].period == np.pi
 
 
 @pytest.mark.parametrize("several", [True, False])
@@ -256,8 +256,8 @@ def test_modules_that_a_bilby_result_names_are_not_imported(save, frame, tmp_pat
         "priors": {"m1": {"__prior__": True, "__module__": "own_priors", "kwargs": keywords}},
         "posterior": {"__dataframe__": True, "content": frame.to_dict("list")},
     }
-    facts = load(save(json.dumps(result), "result.json")).facts["m1"]
-    assert (facts.label, facts.period) == ("$m_1$", 40)
+    metadata = load(save(json.dumps(result), "result.json")).metadata["m1"]
+    assert (metadata.label, metadata.period) == ("$m_1$", 40)
     assert "own_priors" not in sys.modules
 
 

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,22 +11,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import phystour
-from phystour.dataset import ColumnFacts
-from phystour.errors import InputError
-from phystour.read.assembly import assemble
-from phystour.read.missing import mask_missing_codes
+from phystour import load
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.errors import InputError
 from phystour.read.objects import is_columns, is_table, table_of
-from phystour.read.origins import Origin, Sources
-from phystour.settings.config import DatasetSettings
-from phystour.settings.validation import validate
-
-
-def load(data, **keys):
-    settings = validate(DatasetSettings, keys | {"source": "unused"})
-    table = table_of(data, keys.get("table"))
-    mask_missing_codes(table, settings)
-    origin = Origin("data", slice(0, table.rows), replace(table, columns={}))
-    return assemble(Sources(table, [origin]), settings)
 
 
 def assert_moments(dataset, means, deviations):
@@ -44,7 +31,7 @@ def assert_as_saved(data, path, **keys):
     assert_allclose(ours.sampling.weights, saved.sampling.weights, rtol=1e-7)
     assert_array_equal(ours.sampling.chains, saved.sampling.chains)
     assert ours.sampling.kind == saved.sampling.kind
-    assert ours.facts == saved.facts
+    assert ours.metadata == saved.metadata
     assert ours.account.roles.items() <= saved.account.roles.items()
     return ours
 
@@ -265,12 +252,12 @@ def test_astropy_table(kind, rng, tmp_path):
     table.write(tmp_path / "a.ecsv")
     data = assert_as_saved(table, tmp_path / "a.ecsv")
     assert_array_equal(data.values.iloc[:, :3], np.delete(np.c_[flux, ra, dec], 7, axis=0))
-    found = {name: facts.unit for name, facts in data.facts.items()}
+    found = {name: metadata.unit for name, metadata in data.metadata.items()}
     speed = "km / s"
     assert found == {"flux": "mJy", "sky.ra": "deg", "sky.dec": "deg", "v[0]": speed, "v[1]": speed}
     assert isinstance(table["sky"], coordinates.SkyCoord)
     alone = load({"flux": table["flux"]})
-    assert (len(alone.values), alone.facts["flux"].unit) == (99, "mJy")
+    assert (len(alone.values), alone.metadata["flux"].unit) == (99, "mJy")
 
 
 @pytest.fixture
@@ -323,7 +310,7 @@ def test_xarray_catalogue(frame):
     )
     dataset = load(data)
     assert_array_equal(dataset.values[list(frame)], frame)
-    assert (list(dataset.labels["star"]), dataset.facts["m1"].unit) == (stars, "kg")
+    assert (list(dataset.labels["star"]), dataset.metadata["m1"].unit) == (stars, "kg")
     matrix = xarray.DataArray(frame.to_numpy(), {"name": list(frame)}, ("row", "name"))
     assert list(load(matrix).values) == ["x[m1]", "x[m2]", "x[spin]"]
 
@@ -351,8 +338,8 @@ def test_getdist(getdist_samples, tmp_path):
     data = assert_as_saved(samples, tmp_path / "run")
     assert_moments(data, samples.getMeans(), np.sqrt(samples.getVars()))
     assert list(np.bincount(data.sampling.chains)) == [320, 400, 480]
-    assert data.facts["tau"] == ColumnFacts(r"$\tau$", lower=0)
-    assert data.facts["phi"].period == 6
+    assert data.metadata["tau"] == ColumnMetadata(r"$\tau$", lower=0)
+    assert data.metadata["phi"].period == 6
     assert_array_equal(data.labels["minuslogpost"], samples.loglikes)
 
 
@@ -417,7 +404,7 @@ def test_anesthetic_nested_samples(rng, tmp_path):
     samples.to_csv(tmp_path / "a.csv")
     data = assert_as_saved(samples, tmp_path / "a.csv")
     assert list(data.values) == ["a", "b"]
-    assert (data.sampling.kind, data.facts["a"].label) == ("importance", r"$\alpha$")
+    assert (data.sampling.kind, data.metadata["a"].label) == ("importance", r"$\alpha$")
     assert_anesthetic_moments(data, samples)
     for part in (samples[["a", "b"]], {"a": samples["a"], "b": samples["b"]}):
         assert_anesthetic_moments(load(part), samples)
@@ -458,8 +445,8 @@ def test_bilby(extension, rng, tmp_path):
     data = load(result)
     sampled = result.posterior[list(priors)]
     assert_moments(data, sampled.mean(), sampled.std(ddof=0))
-    assert data.facts["mass"] == ColumnFacts("$m$", "kg", 1, 3)
-    assert data.facts["angle"].period == 6
+    assert data.metadata["mass"] == ColumnMetadata("$m$", "kg", 1, 3)
+    assert data.metadata["angle"].period == 6
     assert_as_saved(result, tmp_path / f"run_result.{extension}", columns={"use": list(priors)})
     with pytest.raises(InputError, match="Result holds no table"):
         load(core.result.Result())

@@ -7,9 +7,9 @@ import yaml
 
 from phystour import InputError, load
 from phystour.read.describe import inspect_text
-from phystour.read.files import input_files
-from phystour.read.origins import read_sources
 from phystour.read.preflight import check_columns
+from phystour.read.sources.files import input_files
+from phystour.read.sources.origins import read_sources
 from phystour.read.template import config_text
 from phystour.settings.config import Config
 from phystour.settings.reading import ReadSettings
@@ -121,7 +121,7 @@ def test_the_listed_inputs_are_all_that_is_read(shared_data, tmp_path, source):
         (tmp_path / file.name).symlink_to(file)
     whole, listed = load(shared_data / source), load(tmp_path / files[0].name)
     pd.testing.assert_frame_equal(listed.values, whole.values)
-    assert (listed.facts, listed.account) == (whole.facts, whole.account)
+    assert (listed.metadata, listed.account) == (whole.metadata, whole.account)
 
 
 @pytest.mark.parametrize("source", [DES, GWTC, FERMI, "published/bAnomalies.csv"])
@@ -169,8 +169,8 @@ def test_b_anomalies_within_one_sigma(shared_data):
 
 
 def test_black_hole_angles_are_periodic(shared_data):
-    facts = load(shared_data / "published/posterior_samples.csv").facts
-    periods = {name: one.period for name, one in facts.items() if one.period}
+    metadata = load(shared_data / "published/posterior_samples.csv").metadata
+    periods = {name: one.period for name, one in metadata.items() if one.period}
     assert periods == {"ra": 2 * np.pi, "phi_jl": 2 * np.pi, "psi": np.pi}
 
 
@@ -178,7 +178,7 @@ def test_gaia_excess_noise(shared_data):
     data = load(shared_data / "published/ngc2323_data.fits")
     noise = data.values["astrometric_excess_noise_sig"]
     assert ((noise > 1e-4).sum(), round(noise.max())) == (7323, 4394)
-    assert data.facts["parallax"].unit == "mas"
+    assert data.metadata["parallax"].unit == "mas"
 
 
 def test_gaia_gaps_cost_columns_before_rows(shared_data):
@@ -200,13 +200,13 @@ def test_one_gaia_row_in_three_formats(shared_data):
         assert list(other.columns) == list(fits.columns)
         for name in ("ra", "dec", "parallax", "phot_g_mean_mag"):
             assert other.columns[name][0] == pytest.approx(fits.columns[name][0], rel=1e-7)
-        assert other.facts["parallax"].unit == "mas"
+        assert other.metadata["parallax"].unit == "mas"
 
 
 def test_cobaya_labels_bounds_and_sample_size(shared_data):
     data = load(shared_data / DES, burn_in=0)
-    facts = data.facts["omegam"]
-    assert (facts.label, facts.lower, facts.upper) == (r"$\Omega_\mathrm{m}$", 0.1, 0.9)
+    metadata = data.metadata["omegam"]
+    assert (metadata.label, metadata.lower, metadata.upper) == (r"$\Omega_\mathrm{m}$", 0.1, 0.9)
     assert data.weights.sum() == 55_203
     assert 140 < data.sampling.effective_rows < 220
     assert "R-hat" in inspect_text(shared_data / DES)
@@ -222,8 +222,8 @@ def test_planck_burn_in_is_found(shared_data):
 def test_montepythons_labels_say_what_its_scaled_columns_hold(shared_data):
     data = load(shared_data / PLANCK)
     assert data.values["A_s"].mean() == pytest.approx(2.1, rel=0.1)
-    assert data.facts["A_s"].label == "$10^{9}A_{s }$"
-    assert data.facts["x3"].label == "$ln10^{10}A_{s }$"
+    assert data.metadata["A_s"].label == "$10^{9}A_{s }$"
+    assert data.metadata["x3"].label == "$ln10^{10}A_{s }$"
 
 
 def test_two_gwtc_posteriors_side_by_side(shared_data):

@@ -10,7 +10,7 @@ import pytest
 from getdist import loadMCSamples
 
 from phystour import InputError, load
-from phystour.read.files import input_files
+from phystour.read.sources.files import input_files
 from phystour.settings.reading import ReadSettings
 
 
@@ -42,7 +42,7 @@ def test_cosmomc_agrees_with_getdist(cosmomc, ending):
     data = load(f"{cosmomc}{ending}", burn_in=0.3)
     assert (data.columns, data.account.rows_used) == (["tau", "phi"], peer.numrows)
     assert means(data) == pytest.approx(peer.getMeans(), abs=1e-12)
-    tau, phi = data.facts["tau"], data.facts["phi"]
+    tau, phi = data.metadata["tau"], data.metadata["phi"]
     assert (tau.label, tau.lower, tau.upper, phi.period) == (r"$\tau$", -9, None, 12)
     assert sorted(set(data.labels["chain"])) == [1, 2, 10]
 
@@ -286,4 +286,4 @@ def test_anesthetics_weights_and_labels(tmp_path, frame, rng, suffix, labelled):
     assert np.array_equal(data.values, frame)
     assert data.columns == list(frame)
     assert data.weights / data.weights.sum() == pytest.approx(weights / weights.sum())
-    assert data.facts_of("m1").label == (labels[0] if labelled else None)
+    assert data.metadata_of("m1").label == (labels[0] if labelled else None)

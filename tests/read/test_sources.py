@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from phystour import InputError, load
-from phystour.read.files import input_files
 from phystour.read.preflight import check_columns
+from phystour.read.sources.files import input_files
 from phystour.settings.reading import ReadSettings
 
 

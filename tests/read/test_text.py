@@ -92,7 +92,7 @@ def test_pandas_names_for_a_bare_array_are_no_row(load, frame):
 
 
 def test_units_below_or_beside_the_names(load, frame):
-    assert load(SPELLINGS["units"](frame)).facts["m1"].unit == "Msun"
+    assert load(SPELLINGS["units"](frame)).metadata["m1"].unit == "Msun"
     text = "mass [GeV] width [GeV] spin\n" + csv(frame, sep=" ", header=False)
     assert load(text).columns == ["mass [GeV]", "width [GeV]", "spin"]
 
@@ -100,7 +100,7 @@ def test_units_below_or_beside_the_names(load, frame):
 def test_units_without_brackets_are_told_from_names(load, frame):
     rows = csv(frame, sep=" ", header=False)
     data = load("# mass radius age\n# Msun km Gyr\n" + rows)
-    assert (data.columns, data.facts["age"].unit) == (["mass", "radius", "age"], "Gyr")
+    assert (data.columns, data.metadata["age"].unit) == (["mass", "radius", "age"], "Gyr")
     assert load("# Some posterior draws\n# m c s\n" + rows).columns == ["m", "c", "s"]
 
 

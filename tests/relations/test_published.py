@@ -1,8 +1,8 @@
 import pytest
 
 import phystour
-from phystour.findings.relations.relation import Relations
-from phystour.findings.sentences.relations import describe
+from phystour.present.sentences.relations import describe
+from phystour.relations.relation import Relations
 from phystour.settings.relations import RelationsSettings
 from staged import run_stage
 

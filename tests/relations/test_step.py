@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 from pydantic import ValidationError
 
-from phystour.findings.relations.relation import Relations
-from phystour.findings.sentences.relations import describe
+from phystour.present.labelled_relations import labelled_relations
+from phystour.present.sentences.relations import describe
+from phystour.relations.relation import Relations
 from phystour.settings.relations import RelationsSettings
-from phystour.steps.labelled_relations import labelled_relations
-from staged import drawn_plates, run_stage, table
+from staged import drawn_figures, run_stage, table
 
 
 def run(folder, frame, settings=None, **options):
@@ -34,7 +34,7 @@ def test_every_form_is_stored_told_and_drawn_under_awkward_names(tmp_path):
         assert np.std(relation.predict(frame) - frame[relation.target]) < 0.11
     findings = describe(found)
     assert findings[-1].sentence.startswith("arch follows an arch in c")
-    names = [plate.entry.name for plate in drawn_plates(results, "relations")]
+    names = [captioned.entry.name for captioned in drawn_figures(results, "relations")]
     assert names == [finding.figure for finding in findings]
 
 

@@ -1,16 +1,11 @@
 """A simulated table with a planted cluster and awkward names, and its report."""
 
-import json
-from importlib import import_module
-from typing import get_type_hints
-
 import numpy as np
 import pandas as pd
-from pydantic import TypeAdapter
 
-from phystour.runner.plan import Plan
-from phystour.steps.job import Job
-from phystour.steps.results import Results
+from phystour.analysis.contents import open_folder
+from phystour.jobs.launch import run_stages
+from phystour.jobs.plan import Plan
 
 ROWS, CLUSTER = 700, 120
 """The cluster is the first rows. It differs from the others in the PLANTED columns only."""
@@ -82,29 +77,22 @@ class Run:
     def __init__(self, config, folder):
         self.config, self.out = config, folder / "out"
         self.plan = Plan(config | {"out": str(self.out)}, folder)
+        self.plan.write_requests()
 
     def everything(self):
-        for folder in self.plan.datasets:
-            (self.out / folder / "figures").mkdir(parents=True)
-        for folder, tasks in self.plan.tasks.items():
-            for name in tasks:
+        for folder, stages in self.plan.stages.items():
+            for name in stages:
                 self.job(folder, name)
         return self
 
     def job(self, folder, name):
-        job = json.loads(self.plan.job(folder, name))
-        run = import_module(f"phystour.steps.{job['step']}").run
-        types = get_type_hints(run)
-        arguments = {
-            k: TypeAdapter(types[k]).validate_python(v) for k, v in job["arguments"].items()
-        }
-        run(Job(self.out / folder, job["seed"], 1, frozenset(job["stages"])), **arguments)
+        run_stages(self.out, folder, [name])
 
     def folder(self, name=NAME):
         return next(folder for folder, known in self.plan.names.items() if known == name)
 
     def results(self, name=NAME):
-        return Results(Job(self.out / self.folder(name), stages=frozenset(["tours", "views"])))
+        return open_folder(self.out / self.folder(name))[0]
 
     def page(self):
         return (self.out / "report.html").read_text(encoding="utf-8")

@@ -4,10 +4,10 @@ import imageio_ffmpeg
 import numpy as np
 from PIL import Image
 
-from phystour.figures.animation import film
-from phystour.figures.animation_dots import SHADES, Dots
-from phystour.figures.animation_scene import Scene, dot_opacity, tour_reach
-from phystour.tour.tour import Tour
+from phystour.present.animation.dots import SHADES, Dots
+from phystour.present.animation.film import film
+from phystour.present.animation.scene import Scene, dot_opacity, tour_reach
+from phystour.projection.tours.tour import Tour
 from report.planted import NAME
 
 

@@ -10,15 +10,15 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 import pytest
+from phystour.present.report.analysis import read_analysis
 from PIL import Image
 
-from phystour.figures.plate import Entry, Section
-from phystour.report import mathml
-from phystour.report.analysis import read_analysis
-from phystour.report.player_columns import compact, label
-from phystour.runner.layout import RATING
+from phystour.core.storage import write_result
+from phystour.jobs.layout import RATING
+from phystour.present.figures.parts.captioned import Entry, Section
+from phystour.present.report import mathml
+from phystour.present.report.player_columns import compact, label
 from phystour.settings.report import ReportSettings
-from phystour.storage import write_result
 from report.planted import COLUMNS, NAME, ROWS, SECRET
 
 

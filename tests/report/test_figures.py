@@ -4,11 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from phystour.dataset import ColumnFacts
-from phystour.figures.style import clear_offsets, column_label, new_figure, short_label
+from phystour.core.dataset import ColumnMetadata
+from phystour.present.figures.parts.style import (
+    clear_offsets,
+    column_label,
+    new_figure,
+    short_label,
+)
 from phystour.settings.relations import RelationsSettings
 from report.planted import KINDS, planted_table
-from staged import drawn_plates, run_stage
+from staged import drawn_figures, run_stage
 
 LONG = "cosmological_parameters--omega_matter_h2_"
 
@@ -25,8 +30,8 @@ def power_law(folder, names, groups, spread):
 def test_long_names_do_not_squeeze_the_plots(tmp_path):
     def inches(folder, names, groups):
         results = power_law(tmp_path / folder, names, groups, 1)
-        plates = drawn_plates(results, "relations") + drawn_plates(results, "pca")
-        return [plate.figure.axes[0].bbox.width / plate.figure.dpi for plate in plates]
+        figures = drawn_figures(results, "relations") + drawn_figures(results, "pca")
+        return [captioned.figure.axes[0].bbox.width / captioned.figure.dpi for captioned in figures]
 
     long = inches("long", [LONG + "a", LONG + "b"], [20 * "ATLAS jets, ", "CMS"])
     assert long == pytest.approx(inches("short", "xy", ["a", "b"]), rel=0.2)
@@ -34,16 +39,19 @@ def test_long_names_do_not_squeeze_the_plots(tmp_path):
 
 @pytest.mark.parametrize("label", [short_label, lambda *column: column_label(*column, letters=14)])
 def test_long_names_keep_the_ends_that_tell_them_apart(label):
-    first, second = (label(LONG + end, ColumnFacts()) for end in "ab")
+    first, second = (label(LONG + end, ColumnMetadata()) for end in "ab")
     assert first != second
     assert max(map(len, first.splitlines())) < len(LONG)
-    assert label("m_1", ColumnFacts()) == "m_1"
+    assert label("m_1", ColumnMetadata()) == "m_1"
 
 
 @pytest.mark.parametrize(("spread", "scale"), [(0.5, "linear"), (2, "log")])
 def test_a_power_law_has_the_same_scale_on_both_axes(tmp_path, spread, scale):
-    [plate] = drawn_plates(power_law(tmp_path, "xy", ["a", "b"], spread), "relations")
-    assert (plate.figure.axes[0].get_xscale(), plate.figure.axes[0].get_yscale()) == (scale, scale)
+    [captioned] = drawn_figures(power_law(tmp_path, "xy", ["a", "b"], spread), "relations")
+    assert (captioned.figure.axes[0].get_xscale(), captioned.figure.axes[0].get_yscale()) == (
+        scale,
+        scale,
+    )
 
 
 @pytest.mark.parametrize("cleared", [True, False])

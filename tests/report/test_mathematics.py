@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from phystour.tour.geodesic import geodesic, random_plane
+from phystour.projection.tours.geodesic import geodesic, random_plane
 
 _SEPARATE = """async ([values, count]) => {
     const { Table } = await import("player/table.js");

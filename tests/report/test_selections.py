@@ -7,8 +7,8 @@ import yaml
 from PIL import Image
 from playwright.sync_api import expect
 
-from phystour import palette
-from phystour.findings.views import Views
+from phystour.present import palette
+from phystour.projection.views import Views
 from report.planted import CLUSTER, COLUMNS, KINDS, NAME, PLANTED, ROWS, planted_table
 from report.reader import Reader, count_near
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from phystour.findings.views import Views
-from phystour.tour.geodesic import interpolate
-from phystour.tour.tour import Tours
+from phystour.projection.tours.geodesic import interpolate
+from phystour.projection.tours.tour import Tours
+from phystour.projection.views import Views
 from report.planted import COLUMNS, NAME, ROWS
 from report.reader import Reader
 

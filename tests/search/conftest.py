@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from phystour.tour.geodesic import principal_angles
+from phystour.projection.tours.geodesic import principal_angles
 
 
 @pytest.fixture

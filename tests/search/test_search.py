@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import phystour
-from phystour.indexes.registry import get_index
-from phystour.pursuit.ascent import ascend
-from phystour.pursuit.polish import polish, prune
-from phystour.pursuit.search import search
-from phystour.pursuit.starts import random_frames
+from phystour.projection.indexes.registry import get_index
+from phystour.projection.search.ascent import ascend
+from phystour.projection.search.polish import polish, prune
+from phystour.projection.search.search import search
+from phystour.projection.search.starts import random_frames
+from phystour.projection.tours.geodesic import orthonormalise, principal_angles
 from phystour.simulate.planted import SHAPES, planted
-from phystour.tour.geodesic import orthonormalise, principal_angles
 
 
 def test_the_ascent_finds_the_leading_eigenvectors(rng):

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import phystour
-from phystour import moments
-from phystour.indexes.entropy import BANDWIDTH
-from phystour.indexes.index import as_batch
-from phystour.indexes.registry import get_index
+from phystour.core import moments
+from phystour.projection.indexes.entropy import BANDWIDTH
+from phystour.projection.indexes.index import as_batch
+from phystour.projection.indexes.registry import get_index
 from phystour.simulate.planted import SHAPES
 
 
@@ -21,11 +21,11 @@ def test_gradients_match_finite_differences(name, rng):
     weights, groups = rng.uniform(0.2, 3, 300), np.arange(300) // 100
     xy = np.column_stack(SHAPES["spiral"](300, rng))
     xy = (xy - moments.mean(xy, weights)) @ moments.whitening(xy, weights)
-    for form in get_index(name).slopes:
-        slopes, gradient = form(weights, groups), as_batch(xy)
-        [value] = slopes(gradient)
+    for form in get_index(name).gradients:
+        gradients, gradient = form(weights, groups), as_batch(xy)
+        [value] = gradients(gradient)
         for move in 1e-5 * rng.standard_normal((3, 300, 2)):
-            change = (slopes(as_batch(xy + move)) - slopes(as_batch(xy - move)))[0] / 2
+            change = (gradients(as_batch(xy + move)) - gradients(as_batch(xy - move)))[0] / 2
             assert np.sum(gradient[0].T * move) == pytest.approx(change, rel=1e-4, abs=0)
     assert value == pytest.approx(phystour.score(xy, name, weights, groups))
 

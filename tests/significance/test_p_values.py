@@ -3,17 +3,17 @@ import pytest
 from scipy.stats import binom
 
 import phystour
-from phystour import moments
-from phystour.findings.significance import p_values
-from phystour.findings.significance.copula import GaussianCopula
-from phystour.findings.significance.held_out import hold_out
-from phystour.findings.significance.p_values import significance
-from phystour.findings.views import SIGNIFICANCE_LEVEL
-from phystour.indexes.registry import get_index
-from phystour.sampling import describe_sampling, identical_rows
+from phystour.core import moments
+from phystour.core.sampling import describe_sampling, identical_rows
+from phystour.core.ties import find_ties
+from phystour.projection.indexes.registry import get_index
+from phystour.projection.significance import p_values
+from phystour.projection.significance.copula import GaussianCopula
+from phystour.projection.significance.held_out import hold_out
+from phystour.projection.significance.p_values import significance
+from phystour.projection.views import SIGNIFICANCE_LEVEL
 from phystour.simulate.planted import SHAPES, planted
 from phystour.simulate.samplers import autoregression, metropolis
-from phystour.ties import find_ties
 
 TABLES, LEVEL, MAX_ALARMS = 120, 0.05, 14
 

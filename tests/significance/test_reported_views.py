@@ -1,22 +1,22 @@
 import numpy as np
 import pandas as pd
 import pytest
+from phystour.steps import planes, search, tours, views
+from phystour.steps.job import Job
+from phystour.steps.results import Results
 
 import phystour
-from phystour.findings.sentences.views import describe
-from phystour.findings.statement import formula
-from phystour.findings.views import Views
+from phystour.core.storage import read_result
+from phystour.present.sentences.views import describe
+from phystour.projection.statement import formula
+from phystour.projection.tours.geodesic import principal_angles
+from phystour.projection.tours.tour import Tours
+from phystour.projection.views import Views
 from phystour.settings.pursue import SearchSettings
 from phystour.settings.relations import RelationsSettings
 from phystour.settings.tours import TourSettings
 from phystour.simulate.planted import planted
-from phystour.steps import planes, search, tours, views
-from phystour.steps.job import Job
-from phystour.steps.results import Results
-from phystour.storage import read_result
-from phystour.tour.geodesic import principal_angles
-from phystour.tour.tour import Tours
-from staged import drawn_plates, run_stage
+from staged import drawn_figures, run_stage
 
 
 def reported(folder, frame, indexes=("entropy",), count=1, preparation=None, **options):
@@ -52,7 +52,7 @@ def test_a_view_is_stated_in_the_inputs_own_units(tmp_path):
     assert view.scores["holes"] == pytest.approx(twin.value, abs=0.01)
     [finding] = describe(stored)
     assert "same plane is found by holes" in finding.sentence
-    assert finding.figure in [plate.entry.name for plate in drawn_plates(results, "views")]
+    assert finding.figure in [captioned.entry.name for captioned in drawn_figures(results, "views")]
 
 
 def test_a_view_that_is_only_a_pair_of_axes_says_so(tmp_path):
@@ -102,7 +102,7 @@ def test_every_kind_of_tour_is_made_and_the_guided_one_ends_on_the_view(tmp_path
     assert made[1].space @ made[1].planes[-1] == pytest.approx(stored.views[0].prepared_basis)
     assert made[1].index_values[-1] == pytest.approx(stored.views[0].value)
     assert pd.read_parquet(tmp_path / "edges.parquet").to_numpy().tolist() == [[0, 2]]
-    mine = drawn_plates(results, "planes")[0].numbers
+    mine = drawn_figures(results, "planes")[0].numbers
     assert mine.v.to_numpy() == pytest.approx(
         2 * (results.dataset.values.b - results.dataset.values.b.mean()).to_numpy()
     )

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from phystour.projection.tours import paths
+from phystour.projection.tours.edges import nearest_pairs
+from phystour.projection.tours.geodesic import geodesic, interpolate, principal_angles, random_plane
+from phystour.projection.tours.slices import distances_from, thickness_for_share
 from phystour.simulate.teaching import cube, sphere
-from phystour.tour import paths
-from phystour.tour.edges import nearest_pairs
-from phystour.tour.geodesic import geodesic, interpolate, principal_angles, random_plane
-from phystour.tour.slices import distances_from, thickness_for_share
 
 
 @given(st.integers(0, 2**16), st.integers(3, 12))

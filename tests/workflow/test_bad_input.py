@@ -1,6 +1,6 @@
 import pytest
 
-from phystour.runner.layout import EXAMPLES
+from phystour.jobs.layout import EXAMPLES
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_bad_input_gets_one_message_and_no_traceback(
     assert outcome.stdout.count("error:") == 1
     assert message in outcome.stdout
     assert "Traceback" not in outcome.stdout
-    assert not list(tmp_path.glob("results/*/receipts/*"))
+    assert not list(tmp_path.glob("results/*/*.json"))
 
 
 def test_example_prints_a_bundled_config(command, tmp_path):

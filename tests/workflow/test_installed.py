@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from phystour.runner.layout import PROJECT
+from phystour.jobs.layout import PROJECT
 
 
 def test_a_wheel_runs_outside_the_checkout_in_a_folder_with_a_space(tmp_path, command):

@@ -7,74 +7,91 @@ from pathlib import Path
 import pytest
 
 from phystour import InputError
-from phystour.runner import code_digest, file_digests
-from phystour.runner.layout import PACKAGE, PROJECT
-from phystour.runner.plan import Plan
+from phystour.core import versions
+from phystour.jobs import inputs
+from phystour.jobs.code_digest import code_digest
+from phystour.jobs.launch import run_stages
+from phystour.jobs.layout import PACKAGE, PROJECT
+from phystour.jobs.plan import Plan
+from phystour.jobs.requests import request_file
+from phystour.read import stage as reading
 
-STEPS = ("read", "embed", "search", "density", "report")
+DIGESTS = """
+import json, sys
+from pathlib import Path
+from phystour.jobs.code_digest import code_digest
+from phystour.jobs.plan import Plan
+plan = Plan({"datasets": {"a": {"source": {"simulate": "cube_3"}}}}, Path())
+print(json.dumps({n: code_digest(s) for all in plan.stages.values() for n, s in all.items()}))
+"""
 
 
-def test_edited_code_changes_the_digest_of_only_the_steps_that_import_it(tmp_path):
+def plan_for(folder, **dataset):
+    dataset = {"source": "ring.csv"} | dataset
+    return Plan({"out": str(folder / "out"), "datasets": {"a": dataset}}, folder)
+
+
+def requests(plan):
+    return {name: plan.request("a", stage) for name, stage in plan.stages["a"].items()}
+
+
+def changed(before, after):
+    return {name for name in after if before.get(name) != after[name]}
+
+
+def test_edited_code_changes_the_digest_of_only_the_stages_that_import_it(tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "phystour", ignore=shutil.ignore_patterns("__pycache__"))
-    code = "from phystour.runner.code_digest import code_digest as d\n"
-    code += f"print(*(d('phystour.steps.' + step) for step in {STEPS}))"
 
-    def changed_by_editing(file):
-        def digests():
-            return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).split()
-
-        before = digests()
-        with (tmp_path / "phystour" / file).open("a") as source:
-            source.write("\n")
-        return [
-            step for step, *pair in zip(STEPS, before, digests(), strict=True) if len(set(pair)) > 1
-        ]
-
-    assert changed_by_editing("embed/umap.py") == ["embed"]
-    assert changed_by_editing("pursuit/ascent.py") == ["search"]
-    assert changed_by_editing("report/player/lasso.js") == ["report"]
-
-
-def test_a_new_version_of_a_library_changes_the_steps_that_use_it(monkeypatch):
     def digests():
-        return {step: code_digest.code_digest(f"phystour.steps.{step}") for step in STEPS}
+        return json.loads(subprocess.check_output([sys.executable, "-c", DIGESTS], cwd=tmp_path))
 
-    before, installed = digests(), code_digest._version
-    for library, step in (("scranpy", "embed"), ("h5py", "read")):
+    def changed_by_editing(name):
+        [file], before = tmp_path.rglob(name), digests()
+        with file.open("a") as source:
+            source.write("\n")
+        return changed(before, digests())
+
+    assert changed_by_editing("umap.py") == {"embed"}
+    assert changed_by_editing("ascent.py") - {"views"} == {"searches/entropy", "searches/overlap"}
+    assert changed_by_editing("lasso.js") == {"report"}
+
+
+def test_a_new_version_of_a_library_changes_the_stages_that_use_it(tmp_path, monkeypatch):
+    stages = plan_for(tmp_path, source={"simulate": "cube_3"}).stages["a"]
+
+    def digests():
+        return {name: code_digest(stage) for name, stage in stages.items()}
+
+    before, installed = digests(), versions._version
+    for library, stage in (("scranpy", "embed"), ("h5py", "dataset")):
         monkeypatch.setattr(
-            code_digest,
-            "_version",
-            lambda name, new=library: "99" if name == new else installed(name),
+            versions, "_version", lambda name, new=library: "99" if name == new else installed(name)
         )
-        assert [name for name, digest in digests().items() if digest != before[name]] == [step]
+        assert changed(before, digests()) == {stage}
 
 
 def test_an_unchanged_input_is_not_hashed_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(file_digests, "_SETTLED_SECONDS", -1)
+    monkeypatch.setattr(inputs, "_SETTLED_SECONDS", -1)
     file, out = tmp_path / "table.csv", tmp_path / "out"
     file.write_text("1,2\n")
-    first = file_digests.file_digest(file, out)
+    first = inputs.file_digest(file, out)
     with monkeypatch.context() as patch:
-        patch.delattr(file_digests.hashlib, "file_digest")
-        assert file_digests.file_digest(file, out) == first
+        patch.delattr(inputs, "sha256_of")
+        assert inputs.file_digest(file, out) == first
     file.write_text("1,22\n")
-    assert file_digests.file_digest(file, out) != first
+    assert inputs.file_digest(file, out) != first
 
 
 def test_a_users_index_is_found_beside_the_config_and_watched(tmp_path, write_ring):
-    def job():
-        dataset = {"source": "ring.csv", "pursue": {"indexes": ["watched:index", "holes"]}}
-        plan = Plan({"out": str(tmp_path / "out"), "datasets": {"a": dataset}}, tmp_path)
-        return [
-            json.loads(plan.job("a", name)) for name in ("search-watched-index", "search-holes")
-        ]
+    def asked():
+        return requests(plan_for(tmp_path, pursue={"indexes": ["watched:index", "holes"]}))
 
     write_ring(tmp_path / "ring.csv")
     (tmp_path / "watched.py").write_text("from inner import index")
     (tmp_path / "inner.py").write_text("def index(xy): return 1.0")
-    before = job()
+    before = asked()
     (tmp_path / "inner.py").write_text("def index(xy): return 2.0")
-    assert [old == new for old, new in zip(before, job(), strict=True)] == [False, True]
+    assert changed(before, asked()) == {"searches/watched-index", "views"}
 
 
 def test_snakemake_in_a_clone_takes_the_default_config_or_the_users_alone(command, tmp_path):
@@ -95,24 +112,39 @@ def test_snakemake_in_a_clone_takes_the_default_config_or_the_users_alone(comman
     [({"labels": {"a": "$a$"}, "units": {"b": "deg"}}, True), ({"labels": ["a"]}, False)],
 )
 def test_a_label_or_unit_outdates_only_what_shows_it(tmp_path, write_ring, columns, only_drawn):
-    def jobs(columns):
-        dataset = {"source": "ring.csv", "columns": columns}
-        plan = Plan({"out": str(tmp_path / "out"), "datasets": {"a": dataset}}, tmp_path)
-        return {(task.step, plan.job("a", name)) for name, task in plan.tasks["a"].items()}
-
     write_ring(tmp_path / "ring.csv", 0)
-    outdated = {step for step, _ in jobs(columns) - jobs({})}
-    assert (outdated == {"captions", "draw", "animate", "summarise"}) == only_drawn
+    outdated = changed(requests(plan_for(tmp_path)), requests(plan_for(tmp_path, columns=columns)))
+    shown = {"captions", "findings", "summary", "contents", "animate"}
+    assert ({name for name in outdated if "figures/" not in name} == shown) == only_drawn
 
 
-def test_a_new_input_outdates_every_job_whatever_the_files_times(tmp_path, write_ring):
-    def jobs(seed):
-        write_ring(tmp_path / "ring.csv", seed)
-        plan = Plan({"out": str(tmp_path / "out"), "datasets": {"a": "ring.csv"}}, tmp_path)
-        return {plan.job("a", name) for name in plan.tasks["a"]}
+def test_results_belong_to_the_bytes_that_were_read(tmp_path, write_ring):
+    def asked_anew():
+        plan_for(tmp_path).write_requests()
+        return request_file(tmp_path / "out", "a", "dataset").read_text() != asked
 
-    assert jobs(0) == jobs(0)
-    assert not jobs(0) & jobs(1)
+    write_ring(tmp_path / "ring.csv", seed=0)
+    plan_for(tmp_path).write_requests()
+    asked = request_file(tmp_path / "out", "a", "dataset").read_text()
+    write_ring(tmp_path / "ring.csv", seed=1)
+    run_stages(tmp_path / "out", "a", ["dataset"])
+    assert not asked_anew()
+    write_ring(tmp_path / "ring.csv", seed=0)
+    assert asked_anew()
+
+
+def test_a_file_that_changes_while_it_is_read_is_refused(tmp_path, write_ring, monkeypatch):
+    def read_then_replace(*arguments, read=reading.load_dataset):
+        dataset = read(*arguments)
+        (tmp_path / "ring.csv").write_text("a,b\n1,2\n")
+        return dataset
+
+    write_ring(tmp_path / "ring.csv")
+    plan_for(tmp_path).write_requests()
+    monkeypatch.setattr(reading, "load_dataset", read_then_replace)
+    with pytest.raises(InputError, match="changed while it was read"):
+        run_stages(tmp_path / "out", "a", ["dataset"])
+    assert not (tmp_path / "out" / "a" / "dataset.json").exists()
 
 
 @pytest.mark.parametrize(

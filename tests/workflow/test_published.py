@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from phystour.runner.layout import EXAMPLES
+from phystour.jobs.layout import EXAMPLES
 
 pytestmark = pytest.mark.published
 

@@ -17,7 +17,7 @@ datasets:
     tours: [guided]
     animate: {frames: 4, size: 200}
 """
-SPARE = "{source: spare.csv, overview: false, embed: false, pursue: false, relations: false, outliers: false, clusters: false, density: false, tours: false}"  # noqa: E501
+SPARE = "{source: spare.csv, overview: false, embed: false, pursue: false, relations: false, outliers: false, clusters: false, density: false, tours: false}"
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def folder(finished):
 
 def planned_jobs(command, folder):
     text = command("run", "config.yaml", "--", "--dry-run", cwd=folder).stdout
-    return set(re.findall(r"output: .*?([^/,]*)/receipts/([\w-]+)", text))
+    return set(re.findall(r"log: .*?([\w-]+)\.log", text))
 
 
 def numbers(folder):
@@ -70,7 +70,9 @@ def test_a_second_run_does_nothing_even_after_a_touch(command, folder):
 
 def test_a_changed_setting_reruns_only_what_depends_on_it(command, folder):
     (folder / "config.yaml").write_text(CONFIG + "    embed: {tsne: {perplexity: 10}}\n")
-    assert {job for _, job in planned_jobs(command, folder)} == {"embed", "draw-overview"}
+    assert planned_jobs(command, folder) == {"embed", "draw-overview", "summarise", "report"}
+    (folder / "config.yaml").write_text(CONFIG)
+    assert "Nothing to be done" in command("run", "config.yaml", cwd=folder).stdout
 
 
 def test_a_new_label_is_shown_without_a_new_search(command, folder):
@@ -99,9 +101,7 @@ def test_a_stage_that_is_switched_off_leaves_no_picture_to_be_shared(command, fo
 def test_an_input_replaced_by_an_older_file_is_read_again(command, folder, write_ring):
     write_ring(folder / "my {ring}.csv", seed=1)
     os.utime(folder / "my {ring}.csv", (1e9, 1e9))
-    assert {"read", "search-entropy", "summarise"} <= {
-        job for _, job in planned_jobs(command, folder)
-    }
+    assert {"read", "search-entropy", "summarise"} <= planned_jobs(command, folder)
 
 
 def test_a_bad_file_leaves_earlier_results_and_other_datasets_alone(command, folder, write_ring):
@@ -133,9 +133,47 @@ def test_a_killed_run_on_two_cores_resumes_to_the_same_numbers(command, finished
     assert numbers(folder) == numbers(finished[0])
 
 
-def test_a_figure_that_was_taken_away_is_drawn_again(command, folder):
-    figure = folder / "results" / "my ring" / "figures" / "modes.pdf"
-    figure.unlink()
+def test_results_that_were_taken_away_or_cut_short_are_made_again(command, folder):
+    results = folder / "results" / "my ring"
+    before, report = numbers(folder), (folder / "results" / "report.html").read_bytes()
+    (results / "figures" / "modes.pdf").unlink()
+    for name in ("summary.json", "outliers.parquet", "../report.html"):
+        os.truncate(results / name, 40)
     outcome = command("run", "config.yaml", cwd=folder)
-    assert figure.exists(), outcome.stdout
+    assert (results / "figures" / "modes.pdf").exists(), outcome.stdout
+    assert numbers(folder) == before
+    assert (folder / "results" / "report.html").read_bytes() == report
     assert "Searching" not in outcome.stdout
+
+
+def test_results_whose_records_were_lost_are_not_trusted(command, folder):
+    for hidden in (folder / "results").glob(".*"):
+        shutil.rmtree(hidden)
+    assert {"read", "search-entropy", "summarise"} <= planned_jobs(command, folder)
+
+
+def test_the_report_of_other_data_is_kept(command, folder, write_ring):
+    first = (folder / "results" / "report.html").read_bytes()
+    write_ring(folder / "spare.csv")
+    (folder / "config.yaml").write_text(f"datasets: {{spare: {SPARE}}}")
+    told = command("run", "config.yaml", cwd=folder).stdout
+    [kept] = (folder / "results").glob("report-*.html")
+    assert kept.read_bytes() == first
+    assert str(kept) in told
+    (folder / "config.yaml").write_text(f"title: Again\ndatasets: {{spare: {SPARE}}}")
+    assert command("run", "config.yaml", cwd=folder).returncode == 0
+    assert [*(folder / "results").glob("report-*.html")] == [kept]
+
+
+def test_a_run_needs_no_home_and_leaves_the_users_own_files(command, tmp_path, write_ring):
+    write_ring(tmp_path / "spare.csv")
+    (tmp_path / "config.yaml").write_text(f"datasets: {{spare: {SPARE}}}")
+    own = [tmp_path / "out" / name for name in ("logs/report.log", "receipts/report")]
+    for file in own:
+        file.parent.mkdir(parents=True)
+        file.write_text("mine")
+    # Not even root can write below a file.
+    home = {"HOME": str(own[0]), "XDG_CACHE_HOME": ""}
+    outcome = command("run", "config.yaml", "--out", "out", cwd=tmp_path, **home)
+    assert outcome.returncode == 0, outcome.stdout
+    assert [file.read_text() for file in own] == ["mine", "mine"]

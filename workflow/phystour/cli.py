@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 
 from phystour import __version__
-from phystour.errors import InputError, unknown_name
-from phystour.runner.layout import EXAMPLES, PROJECT
-from phystour.runner.messages import ERROR
+from phystour.core.errors import InputError, unknown_name
+from phystour.jobs.layout import EXAMPLES, PROJECT
+from phystour.jobs.messages import ERROR, closing_lines, printable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -47,8 +47,7 @@ def run(
     ] = None,
 ) -> None:
     """Analyse the data and write OUT/report.html. Only what is out of date runs."""
-    from phystour.runner.closing import closing_lines
-    from phystour.runner.run import run_workflow
+    from phystour.jobs.run import run_workflow
 
     with _one_message():
         if snakemake_args and "--" not in sys.argv:
@@ -56,11 +55,11 @@ def run(
                 "Give one config or one file; any file of a sampler's run stands for the whole "
                 "run. To read several together, list them under 'source' in a config."
             )
-        outcome = run_workflow(source, out, cores, snakemake_args or [], _show)
+        outcome = run_workflow(source, out, cores, snakemake_args or [])
     if outcome.finished:
-        for line, style in closing_lines(outcome.out, outcome.datasets):
-            typer.secho(_printable(line), bold=style == "bold")
-    raise typer.Exit(1 if outcome.status else 0)
+        for line, is_heading in closing_lines(outcome.out, outcome.datasets):
+            typer.secho(printable(line), bold=is_heading)
+    raise typer.Exit(int(outcome.failed))
 
 
 @app.command()
@@ -69,7 +68,7 @@ def inspect(file: File) -> None:
     from phystour.read.describe import inspect_text
 
     with _one_message():
-        typer.echo(_printable(inspect_text(file).rstrip("\n")))
+        typer.echo(printable(inspect_text(file).rstrip("\n")))
 
 
 @app.command()
@@ -101,15 +100,5 @@ def _one_message() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        _show(f"{ERROR}{error}")
+        typer.secho(printable(f"{ERROR}{error}"), err=True, fg="red")
         raise typer.Exit(1) from None
-
-
-def _show(line: str) -> None:
-    is_error = line.startswith(ERROR)
-    typer.secho(_printable(line), err=is_error, fg="red" if is_error else None)
-
-
-def _printable(text: str) -> str:
-    """A column's name must not be able to send commands to the terminal."""
-    return "".join(one if one.isprintable() or one in "\n\t" else repr(one)[1:-1] for one in text)

@@ -1,5 +1,7 @@
 import os
+import shlex
 import sys
+import time
 from pathlib import Path
 
 # In a clone the package lies beside the workflow, and goes before any installed copy.
@@ -7,12 +9,13 @@ HOME = Path(str(workflow.current_basedir)).resolve().parent
 sys.path.insert(0, str(HOME))
 
 from phystour import InputError
-from phystour.runner import resources as needs
-from phystour.runner.config_file import read_config_file
-from phystour.runner.layout import PACKAGE, RATING
-from phystour.runner.messages import exit_on_bad_input
-from phystour.runner.plan import REPORT, Plan
+from phystour.jobs import resources as asks
+from phystour.jobs.config_file import read_config_file
+from phystour.jobs.layout import PACKAGE, RATING, REPORT, STATE
+from phystour.jobs.messages import exit_on_bad_input, tell_failures
+from phystour.jobs.plan import Plan
 
+STARTED = time.time()
 IS_MODULE = Path(str(workflow.main_snakefile)).resolve().parent not in (HOME, HOME.parent)
 CONFIG_FILES = (
     [] if IS_MODULE else [Path(file).absolute() for file in workflow.overwrite_configfiles]
@@ -30,17 +33,11 @@ with exit_on_bad_input():
     )
     if set("{}") & set(str(plan.out)):
         raise InputError("Snakemake cannot write to an 'out' that has braces in its name.")
-    if workflow.is_main_process and not workflow.output_settings.dryrun:
-        plan.forget_outdated()
+    if workflow.is_main_process:
+        plan.write_requests()
 
 OUT = "" if plan.out == Path() else f"{plan.out}/"
 DATASET = f"{OUT}{{dataset}}/"
-TABLE = [
-    f"{DATASET}{name}"
-    for name in ("dataset.json", "table.parquet", "labels.parquet", "rows.parquet")
-]
-PREPARED = [*TABLE, f"{DATASET}preparation.json"]
-SAMPLED = [*PREPARED, f"{DATASET}sample.parquet"]
 
 ENVIRONMENT = str(HOME.parent / "envs" / "phystour.yaml")
 USES_CONDA = any(
@@ -49,38 +46,26 @@ USES_CONDA = any(
 # Written into the command, these paths would rerun everything after a new installation.
 os.environ.update(
     PHYSTOUR_PYTHON="python" if USES_CONDA else sys.executable,
-    PHYSTOUR_LAUNCHER=str(PACKAGE / "runner" / "launch.py"),
+    PHYSTOUR_LAUNCHER=str(PACKAGE / "jobs" / "launch.py"),
 )
-# The job goes through a pipe, because a config can outgrow the limit on one argument.
-STEP = (
-    'printf %s {params.job:q} | "$PHYSTOUR_PYTHON" -P "$PHYSTOUR_LAUNCHER"'
-    " {output.receipt:q} {log:q} {threads}"
-)
+# By hand, this is: python -m phystour.jobs.launch OUT DATASET STAGE...
+COMPUTE = f'"$PHYSTOUR_PYTHON" -P "$PHYSTOUR_LAUNCHER" {shlex.quote(str(plan.out))}'
 
 
 wildcard_constraints:
     dataset="[^/]+",
-    item="[^/]+",
+    index="[^/]+",
+    topic="overview|findings|density",
 
 
-def job(name):
-    """One param holds a job's settings and the digests of its code and raw files."""
-    return lambda wildcards: plan.job(wildcards.dataset, name.format(**wildcards))
-
-
-def stage_results(name):
-    """The results of those optional stages that are switched on and that the job reads."""
-
-    def files(wildcards):
-        task = plan.tasks[wildcards.dataset][name.format(**wildcards)]
-        return [f"{OUT}{wildcards.dataset}/{stage}.json" for stage in task.stages]
-
-    return files
+def needs(*stages):
+    """The stages' settings, and the results that phystour/analysis/stages.py says they read."""
+    return lambda wildcards: plan.needs(
+        wildcards.dataset, [stage.format(**wildcards) for stage in stages]
+    )
 
 
 def raw_files(wildcards):
-    if "simulate" in plan.tasks[wildcards.dataset]:
-        return f"{OUT}{wildcards.dataset}/source.parquet"
     files = map(str, plan.inputs[wildcards.dataset].local)
     # Digests decide when a raw file has changed, unless another rule makes it.
     if IS_MODULE:
@@ -89,28 +74,14 @@ def raw_files(wildcards):
     return [ancient(file) for file in files if not set("{}") & set(file)]
 
 
-def searches(wildcards):
-    folder = wildcards.dataset
-    return [f"{OUT}{folder}/searches/{item}.json" for item in plan.items(folder, "search")]
-
-
-def drawn_from(wildcards):
-    tables = [] if wildcards.dataset == RATING else SAMPLED
-    return [file.format(**wildcards) for file in tables] + stage_results("draw-{item}")(wildcards)
-
-
-def report_inputs():
-    return [receipt for receipt in plan.receipts() if receipt != f"{OUT}receipts/report"]
-
-
-def threads_for(step):
-    return lambda wildcards: needs.threads(step, plan, wildcards.dataset)
+def threads_for(stage):
+    return lambda wildcards: asks.threads(stage, plan, wildcards.dataset)
 
 
 def memory(copies):
     """In MB, for a job that holds this many copies of its input."""
-    return lambda wildcards, input, attempt: needs.memory(input.size_mb, copies, attempt)
+    return lambda wildcards, input, attempt: asks.memory(input.size_mb, copies, attempt)
 
 
 def minutes(per_gigabyte):
-    return lambda wildcards, input, attempt: needs.minutes(input.size_mb, per_gigabyte, attempt)
+    return lambda wildcards, input, attempt: asks.minutes(input.size_mb, per_gigabyte, attempt)

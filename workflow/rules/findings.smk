@@ -1,10 +1,9 @@
 rule find_relations:
     """Look for short formulas between the columns."""
     input:
-        TABLE,
+        needs("relations"),
     output:
         f"{DATASET}relations.json",
-        receipt=f"{DATASET}receipts/relations",
     log:
         f"{DATASET}logs/relations.log",
     conda:
@@ -13,20 +12,17 @@ rule find_relations:
     resources:
         mem_mb=memory(2),
         runtime=minutes(10),
-    params:
-        job=job("relations"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} relations 2> {log:q}"
 
 
 rule find_outliers:
     """Rank the rows by a robust distance."""
     input:
-        SAMPLED,
+        needs("outliers"),
     output:
         f"{DATASET}outliers.json",
         f"{DATASET}outliers.parquet",
-        receipt=f"{DATASET}receipts/outliers",
     log:
         f"{DATASET}logs/outliers.log",
     conda:
@@ -35,20 +31,17 @@ rule find_outliers:
     resources:
         mem_mb=memory(2.5),
         runtime=minutes(10),
-    params:
-        job=job("outliers"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} outliers --threads {threads} 2> {log:q}"
 
 
 rule find_clusters:
     """Cluster the principal components."""
     input:
-        PREPARED,
+        needs("clusters"),
     output:
         f"{DATASET}clusters.json",
         f"{DATASET}clusters.parquet",
-        receipt=f"{DATASET}receipts/clusters",
     log:
         f"{DATASET}logs/clusters.log",
     conda:
@@ -57,20 +50,17 @@ rule find_clusters:
     resources:
         mem_mb=memory(2),
         runtime=minutes(10),
-    params:
-        job=job("clusters"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} clusters 2> {log:q}"
 
 
 rule fit_densities:
     """Fit densities and mixtures, and test each column for modes."""
     input:
-        TABLE,
+        needs("density"),
     output:
         f"{DATASET}density.json",
         f"{DATASET}memberships.parquet",
-        receipt=f"{DATASET}receipts/density",
     log:
         f"{DATASET}logs/density.log",
     conda:
@@ -79,21 +69,18 @@ rule fit_densities:
     resources:
         mem_mb=memory(2),
         runtime=minutes(10),
-    params:
-        job=job("density"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} density 2> {log:q}"
 
 
 rule summarise:
-    """Rank the findings and gather the main numbers."""
+    """Rank the findings, gather the main numbers, and list what the folder holds."""
     input:
-        PREPARED,
-        stage_results("summarise"),
+        needs("findings", "summary", "contents"),
     output:
         report(f"{DATASET}summary.json", category="{dataset}"),
         f"{DATASET}findings.json",
-        receipt=f"{DATASET}receipts/summarise",
+        f"{DATASET}contents.json",
     log:
         f"{DATASET}logs/summarise.log",
     conda:
@@ -102,7 +89,5 @@ rule summarise:
     resources:
         mem_mb=memory(1.5),
         runtime=minutes(2),
-    params:
-        job=job("summarise"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} findings summary contents 2> {log:q}"

@@ -1,29 +1,13 @@
-rule simulate:
-    """Make a table that needs no file."""
-    output:
-        f"{DATASET}source.parquet",
-        receipt=f"{DATASET}receipts/simulate",
-    log:
-        f"{DATASET}logs/simulate.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(0),
-        runtime=minutes(0),
-    params:
-        job=job("simulate"),
-    shell:
-        STEP
-
-
 rule read:
     """Turn raw files into a Dataset. Bad input leaves the earlier one in place."""
     input:
+        needs("dataset"),
         raw_files,
     output:
-        update(TABLE),
-        receipt=f"{DATASET}receipts/read",
+        update(f"{DATASET}dataset.json"),
+        update(f"{DATASET}table.parquet"),
+        update(f"{DATASET}labels.parquet"),
+        update(f"{DATASET}rows.parquet"),
     log:
         f"{DATASET}logs/read.log",
     conda:
@@ -32,86 +16,57 @@ rule read:
     resources:
         mem_mb=memory(6),
         runtime=minutes(10),
-    params:
-        job=job("read"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} dataset --threads {threads} 2> {log:q}"
 
 
 rule caption_columns:
     """Give the columns the config's labels and units."""
     input:
-        f"{DATASET}dataset.json",
+        needs("captions"),
     output:
         f"{DATASET}captions.json",
-        receipt=f"{DATASET}receipts/captions",
     log:
         f"{DATASET}logs/captions.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(1),
+        mem_mb=memory(1.5),
         runtime=minutes(1),
-    params:
-        job=job("captions"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} captions 2> {log:q}"
 
 
 rule prepare:
-    """Scale the table and find its principal components."""
+    """Scale the table, find its principal components, and choose the rows that are drawn."""
     input:
-        TABLE,
+        needs("preparation", "sample"),
     output:
         f"{DATASET}preparation.json",
         f"{DATASET}prepared.parquet",
         f"{DATASET}components.parquet",
-        receipt=f"{DATASET}receipts/prepare",
+        f"{DATASET}sample.json",
+        f"{DATASET}sample.parquet",
     log:
         f"{DATASET}logs/prepare.log",
     conda:
         ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(3),
-        runtime=minutes(5),
-    params:
-        job=job("prepare"),
-    shell:
-        STEP
-
-
-rule sample:
-    """Choose the rows that are embedded and drawn."""
-    input:
-        PREPARED,
-    output:
-        f"{DATASET}sample.parquet",
-        f"{DATASET}sample.json",
-        receipt=f"{DATASET}receipts/sample",
-    log:
-        f"{DATASET}logs/sample.log",
-    conda:
-        ENVIRONMENT
     threads: threads_for("sample")
     resources:
-        mem_mb=memory(2.5),
-        runtime=minutes(5),
-    params:
-        job=job("sample"),
+        mem_mb=memory(3),
+        runtime=minutes(10),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} preparation sample --threads {threads} 2> {log:q}"
 
 
 rule embed:
     """Run t-SNE, UMAP and MDS on one neighbour graph."""
     input:
-        SAMPLED,
+        needs("embed"),
     output:
         f"{DATASET}embed.json",
         f"{DATASET}embeddings.parquet",
-        receipt=f"{DATASET}receipts/embed",
     log:
         f"{DATASET}logs/embed.log",
     conda:
@@ -120,7 +75,5 @@ rule embed:
     resources:
         mem_mb=memory(2.5),
         runtime=minutes(60),
-    params:
-        job=job("embed"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} embed --threads {threads} 2> {log:q}"

@@ -1,34 +1,27 @@
 rule search:
     """Search for the best views under one index."""
     input:
-        PREPARED,
-        stage_results("search-{item}"),
+        needs("searches/{index}"),
     output:
-        f"{DATASET}searches/{{item}}.json",
-        receipt=f"{DATASET}receipts/search-{{item}}",
+        f"{DATASET}searches/{{index}}.json",
     log:
-        f"{DATASET}logs/search-{{item}}.log",
+        f"{DATASET}logs/search-{{index}}.log",
     conda:
         ENVIRONMENT
     threads: threads_for("search")
     resources:
         mem_mb=memory(2.5),
         runtime=minutes(20),
-    params:
-        job=job("search-{item}"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} searches/{wildcards.index} --threads {threads} 2> {log:q}"
 
 
 rule test_views:
     """Test each view on held-out rows, and state it in the columns."""
     input:
-        PREPARED,
-        searches,
-        stage_results("views"),
+        needs("views"),
     output:
         f"{DATASET}views.json",
-        receipt=f"{DATASET}receipts/views",
     log:
         f"{DATASET}logs/views.log",
     conda:
@@ -37,42 +30,36 @@ rule test_views:
     resources:
         mem_mb=memory(2),
         runtime=minutes(10),
-    params:
-        job=job("views"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} views 2> {log:q}"
 
 
 rule state_planes:
     """Check the planes that the config names against the columns."""
     input:
-        PREPARED,
+        needs("planes"),
     output:
         f"{DATASET}planes.json",
-        receipt=f"{DATASET}receipts/planes",
     log:
         f"{DATASET}logs/planes.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(0),
-        runtime=minutes(0),
-    params:
-        job=job("planes"),
+        mem_mb=memory(1.5),
+        runtime=minutes(1),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} planes 2> {log:q}"
 
 
-rule plan_tours:
-    """Choose the planes that each tour visits."""
+rule make_tours:
+    """Choose the planes that each tour visits, and render it as GIF and MP4."""
     input:
-        SAMPLED,
-        stage_results("tours"),
+        needs("tours", "animate"),
     output:
         f"{DATASET}tours.json",
         f"{DATASET}edges.parquet",
-        receipt=f"{DATASET}receipts/tours",
+        f"{DATASET}animate.json",
     log:
         f"{DATASET}logs/tours.log",
     conda:
@@ -80,19 +67,18 @@ rule plan_tours:
     threads: 1
     resources:
         mem_mb=memory(1.5),
-        runtime=minutes(2),
-    params:
-        job=job("tours"),
+        runtime=minutes(4),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} tours animate 2> {log:q}"
 
 
 rule rate_indexes:
     """Rate indexes on simulated problems."""
+    input:
+        needs("rating"),
     output:
         f"{DATASET}rating.json",
         f"{DATASET}speed.json",
-        receipt=f"{DATASET}receipts/rating",
     log:
         f"{DATASET}logs/rating.log",
     conda:
@@ -101,7 +87,5 @@ rule rate_indexes:
     resources:
         mem_mb=memory(0),
         runtime=minutes(0),
-    params:
-        job=job("rating"),
     shell:
-        STEP
+        "{COMPUTE} {wildcards.dataset:q} rating 2> {log:q}"

@@ -11,14 +11,9 @@ from typing import Literal
 
 import numpy as np
 
-from phystour.arrays import Bools, Floats, Ints
 from phystour.chains import ordering
-from phystour.chains.series import (
-    autocorrelations,
-    neighbour_correlations,
-    runs_one_way,
-    unit_ranks,
-)
+from phystour.core.arrays import Bools, Floats, Ints
+from phystour.core.series import autocorrelations, neighbour_correlations, runs_one_way, unit_ranks
 
 _MIN_ROWS, MIN_ROWS_PER_SERIES = 40, 10
 STRETCHES = 10

@@ -7,8 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
-from phystour.arrays import Bools, Floats
-from phystour.chains.series import autocorrelations, neighbour_correlations
+from phystour.core.arrays import Bools, Floats
+from phystour.core.series import autocorrelations, neighbour_correlations
 
 _MIN_STEPS = 16
 _MIN_SHARE_ONE_WAY = 0.75

@@ -7,17 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from phystour.arrays import Floats
-from phystour.dataset import Dataset
+from phystour.core.arrays import Floats
+from phystour.core.dataset import Dataset
+from phystour.core.periods import Cut, cut_at_lowest_density
+from phystour.core.sampling import Sampling
+from phystour.core.subsample import Subsample
+from phystour.core.ties import Ties, find_ties
 from phystour.density.domain import Observations, decades, observe, suits_logarithm
 from phystour.density.results import Measure
 from phystour.density.support import Support, declared_support
-from phystour.prepare.periodic import cut_at_lowest_density
-from phystour.prepare.preparation import Cut
-from phystour.sampling import Sampling
 from phystour.settings.density import ColumnDensity
-from phystour.subsample import Subsample
-from phystour.ties import Ties, find_ties
 
 
 @dataclass(frozen=True)
@@ -68,10 +67,10 @@ def choose_measure(column: Column, settings: ColumnDensity) -> Measure:
 def _column(
     dataset: Dataset, name: str, cuts: Mapping[str, Cut], values: Floats, sampling: Sampling
 ) -> Column:
-    facts, cut = dataset.facts_of(name), cuts.get(name)
-    if cut is None and facts.period and sampling.weights.any():
-        cut = cut_at_lowest_density(values, sampling.weights, facts.period)
+    metadata, cut = dataset.metadata_of(name), cuts.get(name)
+    if cut is None and metadata.period and sampling.weights.any():
+        cut = cut_at_lowest_density(values, sampling.weights, metadata.period)
     # A column that was left out for its gaps is in the margins alone.
     known = name in dataset.values or name in dataset.labels
     ties = dataset.ties.get(name) if known else find_ties(values)
-    return Column(name, values, sampling, ties, declared_support(facts, cut), facts.log)
+    return Column(name, values, sampling, ties, declared_support(metadata, cut), metadata.log)

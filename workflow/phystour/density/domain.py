@@ -4,21 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phystour.arrays import Bools, Floats
+from phystour.core.arrays import Bools, Floats
+from phystour.core.errors import InputError
+from phystour.core.residues import largest_residue
+from phystour.core.sampling import Sampling, autocorrelation_sizes
+from phystour.core.ties import Ties
+from phystour.density.distribution import WeightedDistribution, distribution_with_ties
 from phystour.density.results import Measure
+from phystour.density.rounding import without_steps
 from phystour.density.support import Support
-from phystour.density.tally import Tally, tally_with_ties
-from phystour.density.ties import without_steps
-from phystour.errors import InputError
-from phystour.sampling import Sampling, autocorrelation_sizes
-from phystour.ties import Ties
 
-_RESIDUE_RATIO = 1e-12
-_EMPTY_DECADES = 6
-# With fewer rows than this above a gap, they are the oddities and not the rows below it.
-_LEAST_SHARE_ABOVE_RESIDUES = 0.05
-_MOST_NEGATIVE_SHARE = 0.05
-_FEWEST_EFFECTIVE_ROWS = 2.5
+_MAX_NEGATIVE_SHARE = 0.05
+_MIN_EFFECTIVE_ROWS = 2.5
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,7 @@ class Observations:
     kept: Bools
     values: Floats
     weights: Floats
-    tally: Tally
+    weighted_distribution: WeightedDistribution
     """The values as they are fitted: in ln x, small counts are spread over their intervals."""
     support: Support
     bounds: Support
@@ -69,11 +66,11 @@ def observe(
         bounds = Support(max(bounds.lower, 0.0), bounds.upper)
         values, support = np.log(x), bounds.logarithm()
     uneven = Ties(0.0) if ties else None
-    column = tally_with_ties(values, sampling.weights, ties if measure == "x" else uneven)
+    column = distribution_with_ties(values, sampling.weights, ties if measure == "x" else uneven)
     if len(column.values) < 2:
         raise InputError(f"A density needs at least two different values.{left_out}")
     size = _effective_rows(values, sampling, column)
-    if size < _FEWEST_EFFECTIVE_ROWS:
+    if size < _MIN_EFFECTIVE_ROWS:
         raise InputError(f"An effective size of {size:.2g} is too small for a density.{left_out}")
     step = ties.step if ties and measure == "ln x" else 0.0
     if step and (unstepped := without_steps(column, support, step)):
@@ -89,29 +86,10 @@ def describe_exclusions(excluded_by_reason: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {reason}" for reason, count in excluded_by_reason.items())
 
 
-def largest_residue(x: Floats) -> float:
-    """The size up to which values are rounding noise about zero; 0 if there is none."""
-    positive = x[(x > 0) & (x < np.inf)]
-    if len(positive) == 0 or positive.min() >= _RESIDUE_RATIO * positive.max():
-        return 0.0
-    positive.sort()
-    powers = np.log10(positive)
-    for gap in np.flatnonzero(np.diff(powers) >= _EMPTY_DECADES)[::-1]:
-        rest = positive[gap + 1 :]
-        # A thin tail, as of p-values, has wide gaps too, but the values above them are as sparse.
-        lowest = powers[gap + 1 :][: min(10, 1 + len(rest) // 2)]
-        if lowest[0] - powers[gap] < 2 * np.ptp(lowest):
-            continue
-        is_bulk = len(rest) >= _LEAST_SHARE_ABOVE_RESIDUES * len(positive) and rest[0] < rest[-1]
-        if is_bulk and positive[gap] < _RESIDUE_RATIO * np.median(rest):
-            return float(positive[gap])
-    return 0.0
-
-
 def decades(x: Floats, weights: Floats) -> float:
     """The decades between the 1st and 99th percentiles of the positive values, if they are so
     many that a linear histogram shows nothing; otherwise 0."""
-    if not (percentiles := _positive_percentiles(x, weights, _MOST_NEGATIVE_SHARE)):
+    if not (percentiles := _positive_percentiles(x, weights, _MAX_NEGATIVE_SHARE)):
         return 0.0
     low, sixth, median, high = np.log10(percentiles)
     # Half of the rows in the first tenth of the axis, or a sixth in its first hundredth.
@@ -121,19 +99,19 @@ def decades(x: Floats, weights: Floats) -> float:
 
 def suits_logarithm(x: Floats, weights: Floats) -> bool:
     """Whether no value is negative, and they vary enough for a logarithm to matter."""
-    percentiles = _positive_percentiles(x, weights, most_negative=0.0)
+    percentiles = _positive_percentiles(x, weights, max_negative=0.0)
     return bool(percentiles) and percentiles[-1] > 1.1 * percentiles[0]
 
 
-def _positive_percentiles(x: Floats, weights: Floats, most_negative: float) -> list[float]:
+def _positive_percentiles(x: Floats, weights: Floats, max_negative: float) -> list[float]:
     """Nothing if a larger share of the weight is negative."""
     noise = largest_residue(x)
     positive = x > noise
     negative = weights[x < -10 * noise].sum()
-    if negative > most_negative * weights.sum() or not weights[positive].any():
+    if negative > max_negative * weights.sum() or not weights[positive].any():
         return []
     return (
-        tally_with_ties(x[positive], weights[positive], None)
+        distribution_with_ties(x[positive], weights[positive], None)
         .quantiles([0.01, 1 / 6, 0.5, 0.99])
         .tolist()
     )
@@ -154,7 +132,7 @@ def _exclusions(
     return unusable | {"outside the bounds": (x < bounds.lower) | (x > bounds.upper)}
 
 
-def _effective_rows(values: Floats, sampling: Sampling, column: Tally) -> float:
+def _effective_rows(values: Floats, sampling: Sampling, column: WeightedDistribution) -> float:
     """A heavy tail hides a chain's autocorrelation, so it is measured again on the ranks."""
     if sampling.chains is None:
         return sampling.effective_rows

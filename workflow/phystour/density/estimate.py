@@ -2,36 +2,36 @@
 
 import numpy as np
 
-from phystour.arrays import Floats
+from phystour.core.arrays import Floats
+from phystour.density.distribution import WeightedDistribution
 from phystour.density.domain import Observations
-from phystour.density.histogram import histogram
-from phystour.density.mixture import FittedMixture
+from phystour.density.kernel.histogram import histogram
+from phystour.density.kernel.smooth import smooth
+from phystour.density.mixtures.mixture import FittedMixture
 from phystour.density.results import ColumnEstimate, Histogram, MixtureCheck
-from phystour.density.smooth import smooth
 from phystour.density.support import Support
-from phystour.density.tally import Tally
 
 _RUG_MARKS = 400
 _CHECK_POINTS = 400
-_FEWEST_EXPECTED_ROWS = 0.5
+_MIN_EXPECTED_ROWS = 0.5
 
 
 def estimate_column(
     observations: Observations, bandwidth: float | None, fitted: FittedMixture | None
 ) -> ColumnEstimate:
     rows = observations.effective_rows
-    smoothed = smooth(observations.tally, rows, observations.support, bandwidth)
+    smoothed = smooth(observations.weighted_distribution, rows, observations.support, bandwidth)
     column = smoothed.column
     bins = linear_bins = histogram(column, rows, smoothed.support)
     if observations.measure == "ln x":
-        in_x = Tally(np.exp(column.values), column.shares, column.squares)
+        in_x = WeightedDistribution(np.exp(column.values), column.shares, column.squares)
         linear_bins = histogram(in_x, rows, Support(), reach=np.inf)
     return ColumnEstimate(
         measure=observations.measure,
         rows=len(observations.values),
         effective_rows=rows,
         excluded_by_reason=observations.excluded_by_reason,
-        stray_share=_stray_share(observations.tally, column),
+        stray_share=_stray_share(observations.weighted_distribution, column),
         curve=smoothed.curve,
         narrower=smoothed.with_bandwidth(1 / 3).thinned(),
         wider=smoothed.with_bandwidth(3).thinned(),
@@ -42,12 +42,12 @@ def estimate_column(
     )
 
 
-def _stray_share(whole: Tally, drawn: Tally) -> float:
+def _stray_share(whole: WeightedDistribution, drawn: WeightedDistribution) -> float:
     outside = (whole.values < drawn.values[0]) | (whole.values > drawn.values[-1])
     return float(whole.shares[outside].sum())
 
 
-def _rug(column: Tally) -> Floats:
+def _rug(column: WeightedDistribution) -> Floats:
     """Evenly spaced quantiles, and the outermost rows among those whose weight counts."""
     evenly = column.quantiles((np.arange(_RUG_MARKS) + 0.5) / _RUG_MARKS)
     heavy = column.values[column.shares > 0.1 * column.squares.sum()]
@@ -55,7 +55,11 @@ def _rug(column: Tally) -> Floats:
 
 
 def _check(fitted: FittedMixture, observations: Observations, bins: Histogram) -> MixtureCheck:
-    model, parameters, column = fitted.fit.model, fitted.fit.parameters[None], observations.tally
+    model, parameters, column = (
+        fitted.fit.model,
+        fitted.fit.parameters[None],
+        observations.weighted_distribution,
+    )
     edges = bins.edges
     ends = np.clip(bins.bulk, model.support.lower, model.support.upper)
     # Quantiles add the points that a narrow component needs.
@@ -72,5 +76,5 @@ def _check(fitted: FittedMixture, observations: Observations, bins: Histogram) -
     # Square roots give sparse bins near-normal residuals too (Freeman and Tukey, 1950).
     seen, due = observed.clip(min=0) / row_share, expected.clip(min=0) / row_share
     residuals = np.sqrt(seen) + np.sqrt(seen + 1) - np.sqrt(4 * due + 1)
-    residuals[np.maximum(seen, due) < _FEWEST_EXPECTED_ROWS] = np.nan
+    residuals[np.maximum(seen, due) < _MIN_EXPECTED_ROWS] = np.nan
     return MixtureCheck(grid, memberships[0] * np.exp(log_density), residuals)

@@ -10,10 +10,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from phystour.arrays import Floats
+from phystour.core.arrays import Floats
+from phystour.density.distribution import WeightedDistribution
 from phystour.density.domain import Observations
-from phystour.density.tally import Tally
-from phystour.density.ties import without_heaps
+from phystour.density.rounding import without_heaps
 
 _INTERVAL_SHARES = 0.5 ** np.arange(2, 7)
 # In standard errors. Small intervals are many, so they need more (Dümbgen and Spokoiny, 2001).
@@ -25,14 +25,16 @@ _MIN_WIDTH = 2
 
 def is_one_population(observations: Observations) -> bool:
     rows = observations.effective_rows
-    column = without_heaps(observations.tally, rows)
+    column = without_heaps(observations.weighted_distribution, rows)
     if len(column.values) < 3:
         return True
     # One value that many rows share is no population.
     shares = column.without_spikes(rows)
     squares = column.squares * shares / column.shares if observations.importance else shares
     rows *= shares.sum()
-    column = Tally(column.values, shares / shares.sum(), squares / squares.sum() / rows)
+    column = WeightedDistribution(
+        column.values, shares / shares.sum(), squares / squares.sum() / rows
+    )
     scales = [column]
     if observations.measure == "x" and column.values[0] > 0:
         scales.append(replace(column, values=np.log(column.values)))
@@ -42,7 +44,7 @@ def is_one_population(observations: Observations) -> bool:
     )
 
 
-def _largest_deficit(column: Tally, share: float) -> float:
+def _largest_deficit(column: WeightedDistribution, share: float) -> float:
     """Of any interval between two that hold this share, in standard errors. The column's
     `squares` are the variances of its shares."""
     totals, variances = (np.append(0, np.cumsum(one)) for one in (column.shares, column.squares))

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from phystour.arrays import Floats
-from phystour.prepare.preparation import Cut
+from phystour.core.arrays import Floats
+from phystour.core.periods import Cut
 
 Family = Literal["lognormal", "normal"]
 Measure = Literal["ln x", "x"]

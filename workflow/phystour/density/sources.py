@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from phystour.dataset import Dataset
+from phystour.core.dataset import Dataset
+from phystour.core.errors import InputError
+from phystour.core.sampling import describe_sampling
 from phystour.density.column import Column
+from phystour.density.distribution import WeightedDistribution
 from phystour.density.domain import Observations
-from phystour.density.tally import Tally
-from phystour.errors import InputError
-from phystour.sampling import describe_sampling
 
 _LEVEL = 0.01
 
@@ -33,7 +33,9 @@ def only_repeats_sources(
     # By the bound of Massart (1990) on the largest difference between distribution functions.
     chance = np.log(2 * len(sources) / _LEVEL) / 2
     return any(
-        one.effective_rows * _distance(one.tally, pooled.tally) ** 2 > chance for one in sources
+        one.effective_rows * _distance(one.weighted_distribution, pooled.weighted_distribution) ** 2
+        > chance
+        for one in sources
     )
 
 
@@ -52,6 +54,6 @@ def _by_source(dataset: Dataset, column: Column, pooled: Observations) -> Iterat
             yield source.observe(pooled.measure)
 
 
-def _distance(part: Tally, whole: Tally) -> float:
+def _distance(part: WeightedDistribution, whole: WeightedDistribution) -> float:
     below = np.append(0, whole.cumulative)[whole.values.searchsorted(part.values, "right")]
     return float(np.abs(part.cumulative - below).max())

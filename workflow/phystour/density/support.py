@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phystour.arrays import Floats
-from phystour.dataset import ColumnFacts
-from phystour.density.tally import Tally
-from phystour.prepare.preparation import Cut
+from phystour.core.arrays import Floats
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.periods import Cut
+from phystour.density.distribution import WeightedDistribution
 
 # About two rows lie within a bandwidth of the last one in a tail that fades out.
 _ROWS_AT_A_SHARP_EDGE = 12
@@ -35,12 +35,12 @@ class Support:
         return self.lower + np.mod(values - self.lower, self.upper - self.lower)
 
 
-def declared_support(facts: ColumnFacts, cut: Cut | None) -> Support:
+def declared_support(metadata: ColumnMetadata, cut: Cut | None) -> Support:
     if cut is not None:
         return Support(cut.start, cut.start + cut.period, periodic=True)
     return Support(
-        -math.inf if facts.lower is None else facts.lower,
-        math.inf if facts.upper is None else facts.upper,
+        -math.inf if metadata.lower is None else metadata.lower,
+        math.inf if metadata.upper is None else metadata.upper,
     )
 
 
@@ -55,7 +55,9 @@ def given_range(column: Floats, period: float) -> Cut:
     return Cut(next(usual, float(low)), period)
 
 
-def with_sharp_edges(support: Support, column: Tally, effective_rows: float) -> Support:
+def with_sharp_edges(
+    support: Support, column: WeightedDistribution, effective_rows: float
+) -> Support:
     """Adds the bounds that nobody declared: the ends at which rows stop without thinning out."""
     if support.periodic:
         gap = min(column.values[0] - support.lower, support.upper - column.values[-1])

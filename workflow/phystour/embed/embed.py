@@ -7,13 +7,13 @@ from functools import partial
 
 import numpy as np
 
-from phystour import moments
-from phystour.arrays import Floats, Ints
+from phystour.core import moments
+from phystour.core.arrays import Floats, Ints
+from phystour.core.sampling import identical_rows
 from phystour.embed import mds, tsne, umap
 from phystour.embed.neighbours import Neighbours, find_neighbours, preservation
 from phystour.embed.results import Embedding, Embeddings
 from phystour.prepare.pca import principal_axes
-from phystour.sampling import identical_rows
 from phystour.settings.embed import EmbedSettings
 
 _MIN_ROWS = 10
@@ -113,5 +113,5 @@ def _methods(
         yield _Method("umap", "umap", "UMAP", used, run)
     if settings.mds:
         iterations = settings.mds.iterations
-        used = {"landmarks": min(mds.MOST_LANDMARKS, len(table)), "iterations": iterations}
+        used = {"landmarks": min(mds.MAX_LANDMARKS, len(table)), "iterations": iterations}
         yield _Method("mds", "mds", "MDS", used, partial(mds.mds, table, flat, iterations, rng))

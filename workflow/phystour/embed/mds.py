@@ -6,16 +6,16 @@ Classical scaling of Euclidean distances is PCA again, so it serves only as the 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from phystour.arrays import Floats
-from phystour.moments import row_chunks
+from phystour.core.arrays import Floats
+from phystour.core.moments import row_chunks
 
-MOST_LANDMARKS = 500
+MAX_LANDMARKS = 500
 _SETTLED = 1e-4
 
 
 def mds(table: Floats, start: Floats, iterations: int, rng: np.random.Generator) -> Floats:
     """Landmarks are laid out among themselves, and every other row against the landmarks."""
-    chosen = np.sort(rng.permutation(len(table))[:MOST_LANDMARKS])
+    chosen = np.sort(rng.permutation(len(table))[:MAX_LANDMARKS])
     anchors = _majorise(cdist(table[chosen], table[chosen]), start[chosen], None, iterations)
     picture = np.empty_like(start)
     for rows in row_chunks(np.broadcast_to(0.0, (len(table), len(chosen)))):

@@ -4,7 +4,7 @@ import knncolle
 import numpy as np
 from knncolle import FindKnnResults as Neighbours
 
-from phystour.arrays import Floats
+from phystour.core.arrays import Floats
 
 _MAX_ROWS_SEARCHED_EXACTLY = 15_000
 

@@ -4,12 +4,12 @@ import math
 
 import scranpy
 
-from phystour.arrays import Floats
+from phystour.core.arrays import Floats
 from phystour.embed.neighbours import Neighbours, nearest
 
 _EXAGGERATION = 12
 _SHARE_EXAGGERATED = 0.3
-_MOST_ROWS_APART, _DEPTH = 20_000, 10
+_MAX_ROWS_APART, _DEPTH = 20_000, 10
 
 
 def neighbours_needed(perplexity: float) -> int:
@@ -26,7 +26,7 @@ def tsne(
 ) -> Floats:
     rows = len(neighbours.index)
     # Once the tree has a few leaves per row, each leaf's rows can share one repulsion.
-    is_large = rows > _MOST_ROWS_APART
+    is_large = rows > _MAX_ROWS_APART
     early = round(_SHARE_EXAGGERATED * iterations)
     return scranpy.run_tsne(
         nearest(neighbours, neighbours_needed(perplexity)),

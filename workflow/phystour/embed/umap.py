@@ -3,7 +3,7 @@
 import numpy as np
 import scranpy
 
-from phystour.arrays import Floats
+from phystour.core.arrays import Floats
 from phystour.embed.neighbours import Neighbours, nearest
 
 _START_EXTENT = 10

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from phystour import moments
-from phystour.arrays import Floats, Ints
-from phystour.subsample import subsample
+from phystour.core import moments
+from phystour.core.arrays import Floats, Ints
+from phystour.core.subsample import subsample
 
-_MOST_ROWS = 3000
-_MOST_GROUPS = 12
+_MAX_ROWS = 3000
+_MAX_GROUPS = 12
 _NEAR_COPY = 0.95
 
 
@@ -27,7 +27,7 @@ def telling_columns(values: Floats, weights: Floats, count: int, groups: Ints | 
     """
     total = values.shape[1]
     if groups is not None:
-        largest = np.argsort(-np.bincount(groups), kind="stable")[:_MOST_GROUPS]
+        largest = np.argsort(-np.bincount(groups), kind="stable")[:_MAX_GROUPS]
         values = np.column_stack([values, groups[:, None] == largest])
     strength = dependence(values, weights)
     among, with_groups = strength[:total, :total], strength[:total, total:]
@@ -43,8 +43,8 @@ def dependence(values: Floats, weights: Floats) -> Floats:
     The largest correlation among the columns' ranks and their distances from the median rank, so
     that arches and rings count as well as trends.
     """
-    drawn = subsample(values, weights, _MOST_ROWS, np.random.default_rng(0))
-    share = moments.shares(drawn.weights)
+    drawn = subsample(values, weights, _MAX_ROWS, np.random.default_rng(0))
+    share = moments.normalised_weights(drawn.weights)
     ranks = np.column_stack([_ranks(column, share) for column in values[drawn.rows].T])
     scores = moments.standardise(np.hstack([ranks, np.abs(ranks - 0.5)]), share)
     count = values.shape[1]

@@ -4,20 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from phystour import moments
-from phystour.arrays import Floats
-from phystour.dataset import Dataset
+from phystour.core import moments
+from phystour.core.arrays import Floats
+from phystour.core.dataset import Dataset
+from phystour.core.periods import periodic_cuts
+from phystour.core.sampling import negligible
 from phystour.prepare.pca import components_for_share, principal_axes
-from phystour.prepare.periodic import periodic_cuts
 from phystour.prepare.preparation import Pca, Preparation, Transforms, UnitRows
-from phystour.sampling import negligible
 from phystour.settings.prepare import PrepareSettings
 
 WIDEST_UNREDUCED = 64
 _COMPONENTS_OF_A_WIDE_TABLE = 50
 
 
-def fit_preparation(dataset: Dataset, settings: PrepareSettings) -> Preparation:
+def fit_preparation(
+    dataset: Dataset, settings: PrepareSettings, *, reduce: bool = True
+) -> Preparation:
     """Log and periodic cut, centre, scale, unit rows, PCA, rescale: in that order."""
     values, weights = dataset.values.to_numpy(), dataset.weights
     transforms = _column_transforms(dataset)
@@ -32,7 +34,9 @@ def fit_preparation(dataset: Dataset, settings: PrepareSettings) -> Preparation:
     covariance = moments.covariance(table, weights) / np.outer(scale, scale)
     variances, loadings = principal_axes(covariance)
     explained = variances / np.trace(covariance)
-    count, notes = _component_count(explained, len(scale), settings.components)
+    count, notes = (
+        _component_count(explained, len(scale), settings.components) if reduce else (None, [])
+    )
     if len(variances) < len(scale):
         notes.append(f"The {len(scale)} columns span only {len(variances)} dimensions.")
     loadings = loadings[:, : max(count or 0, WIDEST_UNREDUCED)]
@@ -56,7 +60,7 @@ def fit_preparation(dataset: Dataset, settings: PrepareSettings) -> Preparation:
 
 
 def _column_transforms(dataset: Dataset) -> Transforms:
-    logged = [name for name in dataset.columns if dataset.facts_of(name).log]
+    logged = [name for name in dataset.columns if dataset.metadata_of(name).log]
     return Transforms(dataset.columns, logged, periodic_cuts(dataset))
 
 

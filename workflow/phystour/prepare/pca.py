@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from phystour import moments
-from phystour.arrays import Floats
+from phystour.core import moments
+from phystour.core.arrays import Floats
 
 _EQUAL = 1e-12
 

@@ -5,19 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from phystour.arrays import Floats
-from phystour.moments import row_chunks
-
-
-@dataclass(frozen=True)
-class Cut:
-    """A periodic column, wrapped into [start, start + period)."""
-
-    start: float
-    period: float
-
-    def apply(self, column: Floats) -> Floats:
-        return self.start + np.mod(column - self.start, self.period)
+from phystour.core.arrays import Floats
+from phystour.core.moments import row_chunks
+from phystour.core.periods import Cut
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,35 @@
 """Which rows are embedded and drawn."""
 
-import numpy as np
+from dataclasses import dataclass
 
-from phystour.arrays import Floats
-from phystour.dataset import Dataset
-from phystour.sampling import NEGLIGIBLE_SHARE, negligible
+import numpy as np
+import pandas as pd
+
+from phystour.core.arrays import Floats
+from phystour.core.dataset import Dataset
+from phystour.core.progress import progress
+from phystour.core.sampling import NEGLIGIBLE_SHARE, negligible
+from phystour.core.storage import WithTables
+from phystour.core.subsample import Subsample, subsample
+from phystour.prepare.preparation import Preparation
 from phystour.settings.prepare import SampleSettings
-from phystour.subsample import Subsample, subsample
+
+
+@dataclass(frozen=True)
+class Notes:
+    notes: list[str]
+
+
+def choose_rows(
+    dataset: Dataset, preparation: Preparation, settings: SampleSettings, seed: int, threads: int
+) -> WithTables[Notes]:
+    prepared = preparation.apply(dataset.values.to_numpy(), threads)
+    shown, notes = shown_rows(dataset, prepared, settings, np.random.default_rng(seed))
+    rows = dataset.values.index[shown.rows]
+    table = pd.DataFrame({"position": shown.rows, "row": rows, "weight": shown.weights})
+    for note in notes:
+        progress(note)
+    return WithTables(Notes(notes), {"sample": table})
 
 
 def shown_rows(

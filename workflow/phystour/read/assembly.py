@@ -6,24 +6,29 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from phystour.arrays import Floats, Ints
-from phystour.chains.autocorrelation import MIN_MIXED_ROWS
-from phystour.dataset import Account, Dataset, Margins
-from phystour.errors import InputError
-from phystour.read import formulas
-from phystour.read.completion import complete
-from phystour.read.draws import find_draws
-from phystour.read.facts import column_facts, convention_notes, is_gravitational_wave_posterior
-from phystour.read.gaps import Ledger
-from phystour.read.groups import find_groups, find_origins
-from phystour.read.guesses import LIKELIHOOD
-from phystour.read.lookup import looked_up
-from phystour.read.origins import Sources
-from phystour.read.pooling import Points, Pool
-from phystour.read.roles import Roles, assign_roles
-from phystour.read.settling import settle
-from phystour.read.table import Columns, Table, counted, is_numeric, listed, numbers
-from phystour.sampling import Sampling
+from phystour.core.arrays import Floats, Ints
+from phystour.core.autocorrelation import MIN_MIXED_ROWS
+from phystour.core.dataset import Account, Dataset, Margins
+from phystour.core.errors import InputError
+from phystour.core.sampling import Sampling
+from phystour.core.wording import counted, listed
+from phystour.read.columns import formulas
+from phystour.read.columns.groups import find_groups, find_origins
+from phystour.read.columns.guesses import LIKELIHOOD
+from phystour.read.columns.lookup import looked_up
+from phystour.read.columns.metadata import (
+    column_metadata,
+    convention_notes,
+    is_gravitational_wave_posterior,
+)
+from phystour.read.columns.roles import Roles, assign_roles
+from phystour.read.rows.burn_in import settle
+from phystour.read.rows.completion import complete
+from phystour.read.rows.draws import find_draws
+from phystour.read.rows.gaps import Ledger
+from phystour.read.rows.pooling import Points, Pool
+from phystour.read.sources.origins import Sources
+from phystour.read.table import Columns, Table, is_numeric, numbers
 from phystour.settings.reading import ReadSettings
 
 _MIN_ROWS = 3
@@ -40,13 +45,13 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     roles = assign_roles(table, settings)
     if not roles.having("coordinate"):
         raise _no_coordinates({name: guess.reason or "dropped" for name, guess in roles.of.items()})
-    facts, assumed_periodic = column_facts(table, settings.columns)
+    metadata, assumed_periodic = column_metadata(table, settings.columns)
     cut_lines = sum(origin.about.cut_lines for origin in sources.origins)
     unread = {"warm-up": table.warm_up_rows, "line cut short": cut_lines}
     ledger = Ledger(np.ones(table.rows, bool), dict(unread))
     pool, r_hat, notes = sift_draws(sources, roles, settings, ledger)
     _check_rows(ledger)
-    done = complete(sources, roles, facts, settings.columns, ledger)
+    done = complete(sources, roles, metadata, settings.columns, ledger)
     _check_rows(ledger)
     coordinates = set(done.coordinates)
     dropped = {
@@ -89,7 +94,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         sampling,
         pd.DataFrame({name: column.array for name, column in labels.items()}, index, copy=False),
         account,
-        {name: facts[name] for name in shown if name in facts},
+        {name: metadata[name] for name in shown if name in metadata},
         groups,
         margins,
         find_origins(sources, points.rows),

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from phystour import moments
-from phystour.dataset import ColumnFacts, Dataset
-from phystour.read.files import input_files
+from phystour.core import moments
+from phystour.core.dataset import ColumnMetadata, Dataset
+from phystour.core.wording import counted, listed
 from phystour.read.loading import load_dataset
-from phystour.read.table import counted, listed
+from phystour.read.sources.files import input_files
 from phystour.settings.reading import ReadSettings
 from phystour.settings.validation import validate
 
@@ -50,22 +50,22 @@ def _coordinates(dataset: Dataset) -> list[tuple[str, ...]]:
     spreads = moments.standard_deviation(values, dataset.weights)
     rows = [("Coordinate", "Mean", "Std. dev.", "R-hat", "Step", "Unit", "Range", "Label")]
     for name, mean, spread in zip(dataset.columns, means, spreads, strict=True):
-        facts = dataset.facts_of(name)
+        metadata = dataset.metadata_of(name)
         # Enough digits to show the spread of a column such as a GPS time.
         digits = 4 + int(np.log10(abs(mean) / spread)) if 0 < 100 * spread < abs(mean) else 6
         agreement = f"{r_hat[name]:.3f}" if name in r_hat else ""
         ties = dataset.ties.get(name)
         step = "" if ties is None else f"{ties.step:.6g}" if ties.step else "uneven"
-        known = step, facts.unit or "", _range(facts), facts.label or ""
+        known = step, metadata.unit or "", _range(metadata), metadata.label or ""
         rows.append((name, f"{mean:.{digits}g}", f"{spread:.3g}", agreement, *known))
     filled = (column for column in zip(*rows, strict=True) if any(column[1:]))
     return list(zip(*filled, strict=True))
 
 
-def _range(facts: ColumnFacts) -> str:
-    if facts.period:
-        return f"period {facts.period:.6g}"
-    ends = (("from", facts.lower), ("to", facts.upper))
+def _range(metadata: ColumnMetadata) -> str:
+    if metadata.period:
+        return f"period {metadata.period:.6g}"
+    ends = (("from", metadata.lower), ("to", metadata.upper))
     return " ".join(f"{word} {end:.6g}" for word, end in ends if end is not None)
 
 

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from phystour.arrays import as_codes, as_floats, as_weights
-from phystour.dataset import Account, Dataset, Groups
-from phystour.errors import InputError, unknown_name
-from phystour.names import WeightKind
+from phystour.core.arrays import as_codes, as_floats, as_weights
+from phystour.core.dataset import Account, Dataset, Groups
+from phystour.core.errors import InputError, unknown_name
+from phystour.core.names import WeightKind
 from phystour.read.assembly import sift_draws, size_notes
-from phystour.read.gaps import Ledger
-from phystour.read.guesses import BY_ROLE
-from phystour.read.origins import Origin, Sources
-from phystour.read.roles import Roles
+from phystour.read.columns.guesses import BY_ROLE
+from phystour.read.columns.roles import Roles
+from phystour.read.rows.gaps import Ledger
+from phystour.read.sources.origins import Origin, Sources
 from phystour.read.table import Table, default_names
 from phystour.settings.reading import ReadSettings
 
@@ -69,7 +69,8 @@ def dataset_from_arrays(
     if not ledger.kept.any():
         raise InputError("Every row that is free of gaps has the weight zero.")
     points, used = pool.points(ledger.kept), int(ledger.kept.sum())
-    kept = array if len(points.rows) == rows else array[points.rows]
+    # In a file's memory order, or sums would round differently.
+    kept = np.asfortranarray(array if len(points.rows) == rows else array[points.rows])
     sampling, index = pool.sampling(points, kept), pd.Index(points.rows + 1)
     notes += size_notes(pool, sampling, used)
     return Dataset(

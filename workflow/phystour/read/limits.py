@@ -1,6 +1,6 @@
 """How large a table may be. Readers check its stated size before they read it."""
 
-from phystour.errors import InputError
+from phystour.core.errors import InputError
 
 MAX_ROWS = 100_000_000
 MAX_COLUMNS = 20_000

@@ -4,21 +4,21 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from phystour.dataset import UNLISTED
-from phystour.errors import InputError, unknown_name
-from phystour.read import formulas
-from phystour.read.fetch import download_path
-from phystour.read.files import run_of
-from phystour.read.guesses import ROW_NUMBER
-from phystour.read.opening import has_quick_head
-from phystour.read.origins import read_sources
-from phystour.read.roles import assign_roles
-from phystour.read.selection import expand
-from phystour.read.syntax import parse
+from phystour.core.dataset import UNLISTED, Dataset
+from phystour.core.errors import InputError, unknown_name
+from phystour.read.columns import formulas
+from phystour.read.columns.guesses import ROW_NUMBER
+from phystour.read.columns.roles import assign_roles
+from phystour.read.columns.selection import expand
+from phystour.read.sources.fetch import download_path
+from phystour.read.sources.files import run_of
+from phystour.read.sources.opening import has_quick_head
+from phystour.read.sources.origins import read_sources
 from phystour.read.table import Table, UnknownColumn
 from phystour.settings.config import DatasetSettings
 from phystour.settings.reading import ReadSettings
 from phystour.settings.sources import Source
+from phystour.settings.syntax import parse
 
 
 def check_columns(settings: ReadSettings, also: Iterable[str] = ()) -> None:
@@ -34,7 +34,7 @@ def check_columns(settings: ReadSettings, also: Iterable[str] = ()) -> None:
     try:
         if not all(map(_is_at_hand, filter(None, (*settings.source, settings.metadata)))):
             return
-        head = read_sources(settings, head=True).table
+        head = read_sources(settings, {}, head=True).table
     except UnknownColumn:
         raise
     except InputError:
@@ -42,6 +42,23 @@ def check_columns(settings: ReadSettings, also: Iterable[str] = ()) -> None:
     check_names(settings, head.columns, also)
     if also and isinstance(settings, DatasetSettings):
         _check_roles(settings, head)
+
+
+def check_stage_columns(settings: DatasetSettings, dataset: Dataset) -> None:
+    """The same check, for data that has been read."""
+    for name in settings.columns_named_by_stages():
+        if name not in dataset.account.roles:
+            raise unknown_name("column", name, dataset.account.roles)
+    for name, setting in settings.coordinates_named_by_stages().items():
+        if name not in dataset.columns:
+            raise _no_coordinate(setting, name, dataset.dropped[name])
+
+
+def _no_coordinate(setting: str, name: str, reason: str) -> InputError:
+    return InputError(
+        f"'{setting}' needs the column {name} as a coordinate, but it is {reason}. "
+        "'columns.use' or 'columns.roles' makes it one."
+    )
 
 
 def _check_roles(settings: DatasetSettings, head: Table) -> None:
@@ -62,10 +79,7 @@ def _check_roles(settings: DatasetSettings, head: Table) -> None:
         is_firm = settings.columns.use is not None or (guess.firm and guess is not ROW_NUMBER)
         is_certain = guess.reason == UNLISTED or (is_filled and is_firm)
         if name in needed and guess.role != "coordinate" and is_certain:
-            raise InputError(
-                f"'{needed[name]}' needs the column {name} as a coordinate, but it is "
-                f"{guess.reason}. 'columns.use' or 'columns.roles' makes it one."
-            )
+            raise _no_coordinate(needed[name], name, guess.reason)
 
 
 def _is_at_hand(source: Source) -> bool:

@@ -10,9 +10,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from phystour.arrays import Floats
-from phystour.dataset import ColumnFacts
-from phystour.errors import InputError, suggest
+from phystour.core.arrays import Floats
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.errors import InputError, suggest
+from phystour.core.wording import free_name, listed
 from phystour.read import limits
 
 Columns = dict[str, pd.Series]
@@ -60,7 +61,7 @@ class Table:
     format: str
     columns: Columns
     provenance: Provenance = "table"
-    facts: dict[str, ColumnFacts] = field(default_factory=dict)
+    metadata: dict[str, ColumnMetadata] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)
     """Only those that the format fixes."""
     weight: str | None = None
@@ -105,7 +106,7 @@ class Table:
         return replace(
             self,
             columns=columns,
-            facts=rekey(self.facts),
+            metadata=rekey(self.metadata),
             roles=rekey(self.roles),
             weight=self.weight and names.get(self.weight, self.weight),
             chain=self.chain and names.get(self.chain, self.chain),
@@ -123,28 +124,8 @@ def numbers(column: pd.Series) -> Floats:
     return column.to_numpy(dtype=np.float64, na_value=np.nan)
 
 
-def free_name(name: str, taken: Iterable[str]) -> str:
-    candidate, number = name, 1
-    while candidate in taken:
-        number += 1
-        candidate = f"{name} ({number})"
-    return candidate
-
-
 def default_names(count: int) -> list[str]:
     return [f"x{number}" for number in range(1, count + 1)]
-
-
-def listed(names: Iterable[object], most: int = 8) -> str:
-    """Names for a sentence."""
-    texts = list(map(str, names))
-    if len(texts) > most + 1:
-        texts[most:] = [f"{len(texts) - most:,} more"]
-    return " and ".join(filter(None, (", ".join(texts[:-1]), *texts[-1:])))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def choose_table(request: Request, names: Iterable[str], default: str | None = None) -> str:

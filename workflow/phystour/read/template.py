@@ -7,10 +7,11 @@ from typing import Any
 
 import yaml
 
-from phystour.dataset import Dataset
-from phystour.read.files import dataset_name
+from phystour.core.dataset import Dataset
+from phystour.core.wording import counted, listed
 from phystour.read.loading import load_dataset
-from phystour.read.table import SettingNeeded, counted, listed
+from phystour.read.sources.files import dataset_name
+from phystour.read.table import SettingNeeded
 from phystour.settings.reading import ReadSettings
 from phystour.settings.validation import validate
 

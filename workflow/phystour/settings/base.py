@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from phystour.errors import suggest
+from phystour.core.errors import suggest
 
 _SPHERE = (
     "'sphere' has two meanings, so it has two names under 'prepare': 'unit_rows: true' scales "

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WrapSerializer, model_validator
 
-from phystour.errors import suggest
-from phystour.names import TourKind
+from phystour.core.errors import suggest
+from phystour.core.names import TourKind
 from phystour.settings.base import AlsoAccepts, Settings, Switchable
 from phystour.settings.clusters import ClustersSettings
 from phystour.settings.density import ColumnDensity

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from phystour.settings.base import Settings
 
-_MOST_COMPONENTS = 20
+_MAX_COMPONENTS = 20
 
 
 class ComponentSettings(Settings):
@@ -40,7 +40,7 @@ class ColumnDensity(Settings):
     mixture: bool = True
     """Whether to fit a mixture."""
     components: list[ComponentSettings] | None = Field(
-        default=None, min_length=1, max_length=_MOST_COMPONENTS
+        default=None, min_length=1, max_length=_MAX_COMPONENTS
     )
     """A number of components, or a list of family names or of mappings such as
     `{family: normal, mean: 0, sd: 1}`. Left out, BIC chooses."""
@@ -55,8 +55,8 @@ class ColumnDensity(Settings):
     @classmethod
     def _spell_out(cls, given: Any) -> Any:
         if isinstance(given, Integral) and not isinstance(given, bool):
-            if not 1 <= int(given) <= _MOST_COMPONENTS:
-                raise ValueError(f"A mixture has 1 to {_MOST_COMPONENTS} components, not {given}.")
+            if not 1 <= int(given) <= _MAX_COMPONENTS:
+                raise ValueError(f"A mixture has 1 to {_MAX_COMPONENTS} components, not {given}.")
             return [{}] * int(given)
         if isinstance(given, list | tuple):
             return [{"family": one} if isinstance(one, str) else one for one in given]

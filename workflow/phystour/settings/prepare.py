@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from phystour.names import SubsampleMethod
+from phystour.core.names import SubsampleMethod
 from phystour.settings.base import Settings
 
 

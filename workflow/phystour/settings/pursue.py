@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from phystour.errors import unknown_name
-from phystour.names import INDEXES, SECTION
+from phystour.core.errors import unknown_name
+from phystour.core.names import INDEXES, SECTION
 from phystour.settings.base import Settings
 from phystour.settings.columns import Names
 

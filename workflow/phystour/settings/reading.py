@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from phystour.names import WeightKind
-from phystour.read.syntax import is_condition, parse
+from phystour.core.names import WeightKind
 from phystour.settings.base import Settings
 from phystour.settings.columns import ColumnSettings, Names
 from phystour.settings.sources import OneSource, Sources
+from phystour.settings.syntax import is_condition, parse
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " "}
 _SEPARATOR_NAMES |= {"comma": ",", "semicolon": ";"}

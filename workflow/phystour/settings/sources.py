@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from phystour.core.errors import unknown_name
+from phystour.core.names import EXAMPLE_TABLES, SIMULATIONS
 from phystour.settings.base import Settings
 
 
@@ -45,11 +47,15 @@ class Source(Settings):
             )
         if self.rows and not self.simulate:
             raise ValueError("'rows' belongs with 'simulate'.")
+        if self.simulate and self.simulate not in SIMULATIONS:
+            raise unknown_name("simulation", self.simulate, SIMULATIONS)
+        if self.example and self.example not in EXAMPLE_TABLES:
+            raise unknown_name("example table", self.example, EXAMPLE_TABLES)
         return self
 
     @property
     def is_bundled(self) -> bool:
-        """The workflow makes it; there is no file to read."""
+        """There is no file to read."""
         return bool(self.simulate or self.example)
 
     def resolved(self, base: Path) -> Self:

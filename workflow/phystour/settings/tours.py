@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from phystour.names import TourKind
+from phystour.core.names import TourKind
 from phystour.settings.base import Settings
 
 Plane = Annotated[dict[str, tuple[float, float]], Field(min_length=2)]

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from phystour.errors import InputError
+from phystour.core.errors import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
 

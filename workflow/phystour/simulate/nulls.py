@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from phystour.arrays import Floats
+from phystour.core.arrays import Floats
 from phystour.simulate.samplers import autoregression, metropolis, stretch_moves
 
 _ROWS, _STEPS, _POPULATION = 1_000, 3_000, 10_000

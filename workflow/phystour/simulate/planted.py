@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from phystour.arrays import Floats
+from phystour.core.arrays import Floats
 
 Shape = Callable[[int, np.random.Generator], tuple[Floats, Floats]]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phystour.arrays import Floats
+from phystour.core.arrays import Floats
 
 
 def metropolis(

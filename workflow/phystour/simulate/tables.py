@@ -8,6 +8,8 @@ import pandas as pd
 
 from phystour.simulate import physics, teaching
 
+_DEFAULT_ROWS = 2_000
+
 Simulation = Callable[[int, np.random.Generator], pd.DataFrame]
 
 SIMULATIONS: dict[str, Simulation] = {
@@ -22,6 +24,14 @@ SIMULATIONS: dict[str, Simulation] = {
     "hollow_sphere": partial(teaching.sphere, hollow=True),
     "full_sphere": partial(teaching.sphere, hollow=False),
 }
+
+
+def bundled_table(
+    simulation: str | None, example: str | None, rows: int | None, seed: int
+) -> pd.DataFrame:
+    if simulation:
+        return SIMULATIONS[simulation](rows or _DEFAULT_ROWS, np.random.default_rng(seed))
+    return classic_table(str(example))
 
 
 def classic_table(name: str) -> pd.DataFrame:

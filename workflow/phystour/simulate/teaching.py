@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from phystour import moments
-from phystour.arrays import Floats
+from phystour.core import moments
+from phystour.core.arrays import Floats
 from phystour.simulate.planted import planted
 
 _SPHERE_DIMENSIONS = 5

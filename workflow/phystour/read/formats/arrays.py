@@ -6,16 +6,9 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from phystour.errors import InputError
-from phystour.read.table import (
-    Columns,
-    Request,
-    Table,
-    check_shapes,
-    default_names,
-    free_name,
-    listed,
-)
+from phystour.core.errors import InputError
+from phystour.core.wording import free_name, listed
+from phystour.read.table import Columns, Request, Table, check_shapes, default_names
 
 
 def from_arrays(format_name: str, arrays: Mapping[str, Any]) -> Table:

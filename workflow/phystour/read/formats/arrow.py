@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from phystour.dataset import ColumnFacts
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.wording import free_name
 from phystour.read import limits
 from phystour.read.formats.arrays import skipped_note
-from phystour.read.table import Columns, Request, Table, free_name
+from phystour.read.table import Columns, Request, Table
 
 _COLUMNS_AT_ONCE = 8
 
@@ -40,8 +41,10 @@ def _with_labels_apart(table: Table, schema: pa.Schema) -> Table:
     if [level["name"] for level in levels[1:]] != ["labels"]:
         return table
     pairs = {text: literal_eval(text) for text in table.columns if text.startswith("(")}
-    facts = {text: ColumnFacts(label=label) for text, (_, label) in pairs.items() if label}
-    return replace(table, facts=facts).renamed({text: name for text, (name, _) in pairs.items()})
+    metadata = {text: ColumnMetadata(label=label) for text, (_, label) in pairs.items() if label}
+    return replace(table, metadata=metadata).renamed(
+        {text: name for text, (name, _) in pairs.items()}
+    )
 
 
 def read_feather(request: Request) -> Table:

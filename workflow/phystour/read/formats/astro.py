@@ -5,18 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from phystour.dataset import ColumnFacts
-from phystour.errors import InputError
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.errors import InputError
+from phystour.core.wording import free_name
 from phystour.read import limits
 from phystour.read.formats.arrays import from_arrays
-from phystour.read.table import (
-    Request,
-    Table,
-    check_shapes,
-    choose_table,
-    free_name,
-    optional_library,
-)
+from phystour.read.table import Request, Table, check_shapes, choose_table, optional_library
 
 NULLS = [("", "0"), ("null", "0"), ("NULL", "0")]
 """What astropy is to mask. The Gaia archive and IRSA write null."""
@@ -58,9 +52,9 @@ def read_votable(request: Request) -> Table:
 def from_astropy(format_name: str, request: Request, columns: Mapping[str, Any]) -> Table:
     check_shapes(request, (column.shape for column in columns.values()))
     table = from_arrays(format_name, columns)
-    facts = {}
+    metadata = {}
     for name in table.columns:
         column = columns.get(name, columns.get(name.rpartition("[")[0]))
         if unit := str(getattr(column, "unit", None) or "").replace("'", ""):
-            facts[name] = ColumnFacts(unit=unit)
-    return replace(table, facts=facts)
+            metadata[name] = ColumnMetadata(unit=unit)
+    return replace(table, metadata=metadata)

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from phystour.dataset import ColumnFacts
-from phystour.errors import InputError
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.errors import InputError
 from phystour.read.formats.astro import NULLS, from_astropy
-from phystour.read.formats.lines import numbered_lines
-from phystour.read.runs import cds_description
+from phystour.read.formats.text.lines import numbered_lines
+from phystour.read.sources.runs import cds_description
 from phystour.read.table import Request, Table, is_numeric, numbers, optional_library
 
 # A keyword or a comment behind a backslash; or names between bars, above types or a row.
@@ -68,5 +68,5 @@ def _with_degrees(table: Table) -> Table:
             if name == "DEdeg" and "DE-" in table.columns:
                 values = np.where(table.columns["DE-"] == "-", -values, values)
             table = table.adding(name, degrees * values, "coordinate")
-            table = replace(table, facts=table.facts | {name: ColumnFacts(unit="deg")})
+            table = replace(table, metadata=table.metadata | {name: ColumnMetadata(unit="deg")})
     return table

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from phystour.errors import InputError
+from phystour.core.errors import InputError
+from phystour.core.wording import free_name
 from phystour.read import limits
 from phystour.read.formats.astro import from_astropy
-from phystour.read.table import Request, Table, choose_table, free_name, optional_library
+from phystour.read.table import Request, Table, choose_table, optional_library
 
 _TIME_SCALES = ("TIME", "UTC", "UT1", "TAI", "TT", "TDB", "TCG", "TCB", "GPS", "LOCAL")
 

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from phystour.read.formats import nested_stores, sample_arrays
 from phystour.read.formats.arrays import from_arrays
-from phystour.read.formats.arviz import read_arviz
-from phystour.read.formats.bilby import as_bilby_result
-from phystour.read.formats.emcee import is_emcee_run, read_emcee
 from phystour.read.formats.hdf5_nodes import children, is_table, read_node, texts, values
 from phystour.read.formats.pandas_hdf5 import is_pandas_group, read_pandas_group
-from phystour.read.formats.pesummary import find_analyses, read_pesummary
+from phystour.read.samplers import nested_stores, sample_arrays
+from phystour.read.samplers.arviz import read_arviz
+from phystour.read.samplers.bilby import as_bilby_result
+from phystour.read.samplers.emcee import is_emcee_run, read_emcee
+from phystour.read.samplers.pesummary import find_analyses, read_pesummary
 from phystour.read.table import Request, Table, check_shapes, choose_table, optional_library
 
 _WHOLE_FILE = "columns"
@@ -18,7 +18,8 @@ _WHOLE_FILE = "columns"
 
 def read_hdf5(request: Request) -> Table:
     h5py = optional_library("h5py", "hdf5", request)
-    with h5py.File(request.path, "r", locking=False) as file:
+    # By its name, HDF5 refuses a file that is locked, or that this process has open already.
+    with request.path.open("rb") as raw, h5py.File(raw, "r") as file:
         top = children(file)
         if runs := {name: node for name, node in top.items() if is_emcee_run(node)}:
             chosen = choose_table(request, runs)

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from phystour.dataset import ColumnFacts
-from phystour.errors import InputError
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.errors import InputError
 from phystour.read import limits
 from phystour.read.formats.arrays import from_array, from_arrays, skipped_note
 from phystour.read.formats.netcdf import decoded, is_bare_dimension, text_attribute
@@ -63,8 +63,10 @@ def read_node(request: Request, node: Any) -> Table:
         if name not in columns and hasattr(one, "dtype") and not is_bare_dimension(one)
     ]
     units = {name: text_attribute(column, "units") for name, column in columns.items()}
-    facts = {name: ColumnFacts(unit=unit) for name, unit in units.items() if unit not in ("", "1")}
-    return replace(table, facts=facts).noting(*skipped_note(others))
+    metadata = {
+        name: ColumnMetadata(unit=unit) for name, unit in units.items() if unit not in ("", "1")
+    }
+    return replace(table, metadata=metadata).noting(*skipped_note(others))
 
 
 def _plain_columns(group: Any) -> dict[str, Any]:

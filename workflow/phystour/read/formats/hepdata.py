@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from phystour.read.formats.cells import is_number
-from phystour.read.formats.lines import is_comment, numbered_lines, rewritten, split
-from phystour.read.formats.text import read_text
-from phystour.read.table import Request, Table, choose_table, free_name
+from phystour.core.wording import free_name
+from phystour.read.formats.text.cells import is_number
+from phystour.read.formats.text.lines import is_comment, numbered_lines, rewritten, split
+from phystour.read.formats.text.reader import read_text
+from phystour.read.table import Request, Table, choose_table
 
 
 @dataclass

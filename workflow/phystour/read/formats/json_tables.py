@@ -7,13 +7,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from phystour.errors import InputError
+from phystour.core.errors import InputError
 from phystour.read import limits
 from phystour.read.formats.arrays import skipped_note
 from phystour.read.formats.arrow import from_arrow
-from phystour.read.formats.bilby import as_bilby_result
-from phystour.read.formats.cells import typed
-from phystour.read.formats.sample_arrays import companions
+from phystour.read.formats.text.cells import typed
+from phystour.read.samplers.bilby import as_bilby_result
+from phystour.read.samplers.sample_arrays import companions
 from phystour.read.table import Request, Table, choose_table, default_names
 
 _WHOLE_FILE = "columns"

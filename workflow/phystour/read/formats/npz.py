@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from phystour.errors import InputError
+from phystour.core.errors import InputError
 from phystour.read import limits
-from phystour.read.formats import sample_arrays
 from phystour.read.formats.arrays import (
     array_header,
     check_array,
@@ -15,6 +14,7 @@ from phystour.read.formats.arrays import (
     from_arrays,
     skipped_note,
 )
+from phystour.read.samplers import sample_arrays
 from phystour.read.table import Request, Table, choose_table
 
 _ALL_ARRAYS = "columns"

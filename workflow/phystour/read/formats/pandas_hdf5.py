@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from phystour.errors import InputError
+from phystour.core.errors import InputError
 from phystour.read.formats.arrays import from_arrays, skipped_note
 from phystour.read.formats.hdf5_nodes import children, texts, values
 from phystour.read.formats.netcdf import text_attribute

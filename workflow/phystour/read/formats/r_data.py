@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from phystour.errors import InputError
+from phystour.core.errors import InputError
 from phystour.read.formats.arrays import from_array, from_arrays, skipped_note
 from phystour.read.table import Request, Table, choose_table, optional_library
 

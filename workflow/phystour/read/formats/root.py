@@ -4,16 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from phystour.errors import InputError
+from phystour.core.errors import InputError
+from phystour.core.wording import listed
 from phystour.read.formats.arrays import from_arrays, skipped_note
-from phystour.read.table import (
-    Request,
-    Table,
-    check_shapes,
-    choose_table,
-    listed,
-    optional_library,
-)
+from phystour.read.table import Request, Table, check_shapes, choose_table, optional_library
 
 
 def read_root(request: Request) -> Table:

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from phystour.dataset import ColumnFacts
-from phystour.read.formats.lines import is_comment, numbered_lines, rewritten
-from phystour.read.formats.text import read_text
-from phystour.read.table import Request, Table, choose_table, free_name
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.wording import free_name
+from phystour.read.formats.text.lines import is_comment, numbered_lines, rewritten
+from phystour.read.formats.text.reader import read_text
+from phystour.read.table import Request, Table, choose_table
 
 _RULE = re.compile(r"-+(?:([\t;|,])-+)*")
 
@@ -61,4 +62,6 @@ def _read_section(request: Request, section: _Section) -> Table:
     with rewritten(request, lines) as alone:
         table = read_text(alone)
     named = zip(table.columns, map(str.strip, units), strict=False)
-    return replace(table, facts=table.facts | {n: ColumnFacts(unit=u) for n, u in named if u})
+    return replace(
+        table, metadata=table.metadata | {n: ColumnMetadata(unit=u) for n, u in named if u}
+    )

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from phystour.errors import InputError
+from phystour.core.errors import InputError
 from phystour.read import limits
-from phystour.read.formats.dead_points import with_dead_points_weighted
 from phystour.read.objects import labelled_arrays, samplers, tables
+from phystour.read.samplers.dead_points import with_dead_points_weighted
 from phystour.read.table import Request, Table
 
 _Reader = Callable[[Any, Request], Table]
@@ -29,6 +29,7 @@ _READERS: dict[str, _Reader] = {
     "numpy.ndarray": tables.from_numpy,
     "pandas.DataFrame": tables.from_pandas,
     "pandas.Series": tables.from_pandas,
+    "phystour.Dataset": tables.from_dataset,
     "xarray.DataArray": labelled_arrays.from_xarray,
     "xarray.Dataset": labelled_arrays.from_xarray,
     "xarray.DataTree": labelled_arrays.from_groups,

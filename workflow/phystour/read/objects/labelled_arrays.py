@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from phystour.dataset import ColumnFacts
-from phystour.errors import InputError
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.errors import InputError
+from phystour.read.columns.guesses import parameters_named_like_weights
 from phystour.read.formats.arrays import skipped_note
-from phystour.read.formats.arviz import draw_columns, from_draws
-from phystour.read.guesses import parameters_named_like_weights
 from phystour.read.objects.tables import from_columns, with_index
+from phystour.read.samplers.arviz import draw_columns, from_draws
 from phystour.read.table import Request, Table, choose_table
 
 _DRAWS = ("chain", "draw")
@@ -56,7 +56,7 @@ def _from_dataset(data: Any, request: Request, group: str, statistics: Any) -> T
     stems = {name: units.get(name) or units.get(name.partition("[")[0]) for name in table.columns}
     table = replace(
         table,
-        facts={name: ColumnFacts(unit=str(unit)) for name, unit in stems.items() if unit},
+        metadata={name: ColumnMetadata(unit=str(unit)) for name, unit in stems.items() if unit},
         roles=parameters_named_like_weights(table.columns) if "draw" in data.coords else {},
     )
     unread = [str(name) for name, one in data.data_vars.items() if rows not in one.dims]

@@ -5,15 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from phystour.dataset import ColumnFacts
-from phystour.errors import InputError
-from phystour.read.formats.bilby import as_bilby_result
-from phystour.read.formats.chain_files import as_weighted_chains
-from phystour.read.formats.chain_names import as_maths, ranged
-from phystour.read.formats.emcee import from_emcee
-from phystour.read.guesses import parameters_named_like_weights
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.errors import InputError
+from phystour.core.wording import free_name
+from phystour.read.columns.guesses import parameters_named_like_weights
 from phystour.read.objects.tables import from_columns, from_pandas
-from phystour.read.table import Request, Table, choose_table, free_name
+from phystour.read.samplers.bilby import as_bilby_result
+from phystour.read.samplers.chain_files import as_weighted_chains
+from phystour.read.samplers.chain_names import as_maths, ranged
+from phystour.read.samplers.emcee import from_emcee
+from phystour.read.table import Request, Table, choose_table
 
 
 def from_getdist(samples: Any, request: Request) -> Table:
@@ -29,10 +30,10 @@ def from_getdist(samples: Any, request: Request) -> Table:
         (free_name("minuslogpost", labels), minus_logs),
         *zip(labels, samples.samples.T, strict=True),
     ]
-    facts = {
+    metadata = {
         name: ranged(
             # Where Cobaya has no LaTeX, GetDist repeats the name.
-            ColumnFacts(as_maths(label) if label and label != name else None),
+            ColumnMetadata(as_maths(label) if label and label != name else None),
             ranges.getLower(name),
             ranges.getUpper(name),
             name in getattr(ranges, "periodic", ()),
@@ -40,7 +41,7 @@ def from_getdist(samples: Any, request: Request) -> Table:
         for name, label in labels.items()
     }
     table = from_columns("GetDist samples", columns, request)
-    table = replace(table, facts=facts, roles=parameters_named_like_weights(labels))
+    table = replace(table, metadata=metadata, roles=parameters_named_like_weights(labels))
     offsets = samples.chain_offsets
     if offsets is not None and offsets[-1] != rows:
         offsets = None

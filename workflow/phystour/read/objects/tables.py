@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from phystour.dataset import ColumnFacts
-from phystour.errors import InputError
-from phystour.read.formats import sample_arrays
+from phystour.core.dataset import ColumnMetadata, Dataset
+from phystour.core.errors import InputError
+from phystour.core.wording import free_name, listed
+from phystour.read.columns.guesses import is_weight
 from phystour.read.formats.arrays import skipped_note
 from phystour.read.formats.arrow import from_arrow
 from phystour.read.formats.astro import from_astropy
-from phystour.read.guesses import is_weight
-from phystour.read.table import Request, Table, check_shapes, default_names, free_name, listed
+from phystour.read.samplers import sample_arrays
+from phystour.read.table import Request, Table, check_shapes, default_names
 
 
 def from_numpy(array: Any, request: Request) -> Table:
@@ -73,10 +74,10 @@ def from_pandas(data: Any, request: Request) -> Table:
         )
     columns = zip(map(_name, header), (column for _, column in frame.items()), strict=True)
     table = from_columns("DataFrame", columns, request)
-    facts = {
-        name: ColumnFacts(label) for name, label in labels.items() if pd.notna(label) and label
+    metadata = {
+        name: ColumnMetadata(label) for name, label in labels.items() if pd.notna(label) and label
     }
-    return with_index(replace(table, facts=facts), frame.index, request)
+    return with_index(replace(table, metadata=metadata), frame.index, request)
 
 
 def with_index(table: Table, index: pd.Index, request: Request) -> Table:
@@ -122,7 +123,7 @@ def from_columns(format_name: str, columns: Iterable[tuple[str, Any]], request: 
         part = _read_column(free_name(name, table.columns), values, request)
         part = part.renamed({one: free_name(one, table.columns) for one in part.columns})
         table.columns.update(part.columns)
-        table.facts.update(part.facts)
+        table.metadata.update(part.metadata)
         table.notes.extend(part.notes)
         if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
             table.roles.update(dict.fromkeys(part.columns, "label"))
@@ -168,3 +169,21 @@ def _unread(name: str) -> Table:
 
 def _name(name: Any) -> str:
     return ".".join(filter(None, map(str, name))) if isinstance(name, tuple) else str(name)
+
+
+def from_dataset(dataset: Dataset, request: Request) -> Table:
+    """As one of several runs. Its burn-in is gone already."""
+    frame = pd.concat([dataset.values, dataset.labels], axis=1).reset_index(drop=True)
+    roles = {name: dataset.account.roles[name] for name in frame if name not in dataset.values}
+    roles = {name: "statistic" if role == "weight" else role for name, role in roles.items()}
+    roles |= dict.fromkeys(dataset.columns, "coordinate")
+    table = Table(
+        dataset.account.format, dict(frame.items()), metadata=dict(dataset.metadata), roles=roles
+    )
+    if np.any(dataset.weights != 1):
+        table = table.adding("weight", dataset.weights, "weight")
+    if dataset.sampling.chains is not None:
+        table = replace(
+            table.adding("chain", dataset.sampling.chains, "chain"), provenance="chains"
+        )
+    return table

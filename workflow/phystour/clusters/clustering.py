@@ -1,0 +1,120 @@
+"""A dataset's clusters, or the finding that it has none."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from phystour.clusters import fitting
+from phystour.clusters.fitting import Clustering
+from phystour.clusters.model import ClusterModel, assign_clusters
+from phystour.clusters.result import Cluster, Clusters
+from phystour.clusters.separation import telling_axes
+from phystour.clusters.space import MAX_ROWS, Space, space_of
+from phystour.core import moments
+from phystour.core.arrays import Bools, Floats, Ints
+from phystour.core.dataset import Dataset
+from phystour.core.periods import circular_mean
+from phystour.core.subsample import subsample
+from phystour.density.column import columns_of
+from phystour.density.modes import column_modes
+from phystour.density.results import Modes
+from phystour.density.support import given_range
+from phystour.prepare.preparation import Preparation
+from phystour.settings.clusters import ClustersSettings
+
+_MAX_COLUMNS_NAMED = 3
+
+
+def find_clusters(
+    dataset: Dataset, preparation: Preparation, settings: ClustersSettings, seed: int
+) -> tuple[Clusters, Ints]:
+    """Also each row's cluster, from 0 by falling weight."""
+    values, transforms, rng = (
+        dataset.values.to_numpy(),
+        preparation.transforms,
+        np.random.default_rng(seed),
+    )
+    drawn = subsample(values, dataset.weights, MAX_ROWS, rng)
+    tested = (column_modes(dataset, one) for one in columns_of(dataset, transforms.cuts, drawn))
+    modes = sorted(filter(None, tested), key=lambda one: -one.dip)
+    space = space_of(dataset, preparation, settings, drawn, [one.column for one in modes], rng)
+    notes = space.notes.copy()
+    if settings.k is None:
+        found = _with_number_chosen(dataset, space, modes, notes)
+        if settings.method == "kmeans" and found.count > 1:
+            found = fitting.redrawn_by_kmeans(space, found, rng)
+    else:
+        fit = fitting.by_kmeans if settings.method == "kmeans" else fitting.by_mixture
+        found = fit(space, settings.k, rng)
+    model, codes = _by_falling_weight(found.model, preparation, dataset)
+    count = int(model.owners.max()) + 1
+
+    if len(drawn.rows) < len(values):
+        notes.append(
+            f"Clusters were fitted to {len(drawn.rows):,} of the {len(values):,} rows, drawn by "
+            "weight; every row was then assigned."
+        )
+    if settings.k is not None and count < settings.k:
+        notes.append(f"Only {count} of the {settings.k} clusters asked for hold any rows.")
+    rows = space.rows
+    order, telling = telling_axes(transforms.apply(values[rows]), space.shares, codes[rows])
+    named = order[: min(telling, _MAX_COLUMNS_NAMED)] if count > 1 else []
+    result = Clusters(
+        method=settings.method,
+        components=space.components,
+        chosen=settings.k is None,
+        clusters=[_summary(dataset, values, codes == code) for code in range(count)],
+        columns=[dataset.columns[column] for column in named],
+        bic=found.bic,
+        dip=found.dip,
+        notes=notes,
+        model=model,
+    )
+    return result, codes
+
+
+def _with_number_chosen(
+    dataset: Dataset, space: Space, modes: list[Modes], notes: list[str]
+) -> Clustering:
+    """A single cluster, and a note, where the count would be wrong or would say nothing new."""
+    found, origins = fitting.by_dips(space), dataset.origins
+    if found.count == 1:
+        return found
+    most = max(modes, key=lambda one: len(one.peaks), default=None)
+    if origins and not fitting.divides_a_source(space, found, origins.codes[space.rows]):
+        notes.append("No clusters are reported: only the sources lie apart, and none is divided.")
+    elif found.capped:
+        notes.append("The rows fall into more clusters than can be counted, so none are reported.")
+    elif most and len(most.peaks) > found.count:
+        notes.append(
+            f"No clusters are reported: {most.column} has more modes than there are groups of "
+            "rows with a deep dip between them. 'clusters: k' divides the rows all the same."
+        )
+    else:
+        return found
+    model = replace(found.model, owners=np.zeros_like(found.model.owners))
+    return Clustering(model, np.zeros_like(found.codes), bic=found.bic)
+
+
+def _by_falling_weight(
+    model: ClusterModel, preparation: Preparation, dataset: Dataset
+) -> tuple[ClusterModel, Ints]:
+    """Without any cluster that holds no weight."""
+    while True:
+        codes = assign_clusters(model, preparation.transforms, dataset.values.to_numpy())
+        totals = np.bincount(codes, dataset.weights, model.owners.max() + 1)
+        ranks = np.argsort(np.argsort(-totals, kind="stable"))
+        held = totals[model.owners] > 0
+        model = replace(model, mixture=model.mixture.take(held), owners=ranks[model.owners[held]])
+        if held.all():
+            return model, ranks[codes]
+
+
+def _summary(dataset: Dataset, values: Floats, members: Bools) -> Cluster:
+    shares = moments.normalised_weights(dataset.weights) * members
+    means = dict(zip(dataset.columns, moments.mean(values, shares).tolist(), strict=True))
+    for name, column in zip(dataset.columns, values.T, strict=True):
+        if period := dataset.metadata_of(name).period:
+            angle = circular_mean(column, shares, period)
+            means[name] = float(given_range(column, period).apply(np.array(angle)))
+    return Cluster(int(members.sum()), float(shares.sum()), means)

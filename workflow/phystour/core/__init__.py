@@ -1,0 +1,1 @@
+"""The Dataset, and what every stage shares."""

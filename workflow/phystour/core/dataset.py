@@ -1,0 +1,146 @@
+"""The one table type: coordinates, weights, labels, and an account of what was left out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from phystour.core.arrays import Bools, Floats, Ints
+from phystour.core.sampling import Sampling, describe_sampling
+from phystour.core.ties import Ties, find_ties
+
+UNLISTED = "not in 'columns.use'"
+"""The reason given for a column that the user left out. The report never embeds such a column."""
+
+
+@dataclass(frozen=True)
+class ColumnMetadata:
+    label: str | None = None
+    """Display name; LaTeX goes between dollar signs."""
+    unit: str | None = None
+    lower: float | None = None
+    upper: float | None = None
+    period: float | None = None
+    log: bool = False
+    """Analyse the natural logarithm. The Dataset itself keeps the input's units."""
+
+
+@dataclass(frozen=True)
+class Account:
+    """What was read, and what became of it. It holds no path or URL: reports are shared."""
+
+    format: str
+    rows_read: int
+    rows_used: int
+    """Input rows that enter the analysis, before repeats are merged."""
+    files: dict[str, str] = field(default_factory=dict)
+    """File name → SHA-256; the workflow fills it in."""
+    header: list[str] = field(default_factory=list)
+    """Every column, in the order that ranges such as `X1:X56` refer to."""
+    rows_left_out: dict[str, int] = field(default_factory=dict)
+    """Reason → rows."""
+    dropped: dict[str, str] = field(default_factory=dict)
+    """Column → why it is no coordinate."""
+    roles: dict[str, str] = field(default_factory=dict)
+    """Column → coordinate, weight, statistic, identifier or label."""
+    r_hat: dict[str, float] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    """Whole sentences, shown in the terminal and in the report."""
+
+
+@dataclass(frozen=True)
+class Groups:
+    title: str
+    names: list[str]
+    codes: Ints
+    derived: bool
+    """Made from the coordinates (clusters, cuts), so different by construction."""
+
+    def take(self, rows: Ints) -> "Groups":
+        return Groups(self.title, self.names, self.codes[rows], self.derived)
+
+
+@dataclass(frozen=True)
+class Margins:
+    """Numeric columns with their gaps as NaN, on the rows before incomplete ones were left out."""
+
+    values: pd.DataFrame
+    weights: Floats
+    chains: Ints | None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    values: pd.DataFrame
+    """Finite float64 coordinates in the input's units. The index is the row's number in the
+    input, from 1."""
+    sampling: Sampling
+    labels: pd.DataFrame
+    """Columns that describe rows without being coordinates. Never one that the user dropped."""
+    account: Account
+    metadata: dict[str, ColumnMetadata] = field(default_factory=dict)
+    groups: Groups | None = None
+    margins: Margins | None = None
+    """Only when gaps or the log domain cost rows or columns."""
+    origins: Groups | None = None
+    """The source of each row, if there are several."""
+    merged: pd.Series | None = None
+    """The number of each input row that was merged away → that of the row that took its weight."""
+
+    @cached_property
+    def ties(self) -> dict[str, Ties]:
+        """The coordinates and numeric labels that are rounded or counted."""
+        columns = (*self.values.items(), *self.labels.select_dtypes("number").items())
+        found = {
+            str(name): find_ties(column.to_numpy(dtype=np.float64, na_value=np.nan))
+            for name, column in columns
+        }
+        return {name: ties for name, ties in found.items() if ties}
+
+    def rounded(self, columns: Iterable[str]) -> Bools:
+        return np.array([name in self.ties for name in columns], dtype=bool)
+
+    @property
+    def weights(self) -> Floats:
+        return self.sampling.weights
+
+    @property
+    def dropped(self) -> dict[str, str]:
+        return self.account.dropped
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.values.columns)
+
+    def metadata_of(self, column: str) -> ColumnMetadata:
+        return self.metadata.get(column, ColumnMetadata())
+
+    def margin(self, column: str) -> tuple[Floats, Sampling]:
+        """A coordinate or numeric label on every row that is valid in it."""
+        if self.margins is not None and column in self.margins.values:
+            frame, weights, chains = self.margins.values, self.margins.weights, self.margins.chains
+        else:
+            frame = self.values if column in self.values else self.labels
+            weights, chains = self.weights, self.sampling.chains
+        numbers = frame[column].to_numpy(dtype=np.float64, na_value=np.nan)
+        valid = np.isfinite(numbers)
+        values, kind = numbers[valid], self.sampling.kind
+        if not valid.any():
+            return values, Sampling(weights[valid], kind, None, 0.0)
+        # One column can hold copies where the rows do not, as of a star that has several planets.
+        is_unweighted = kind == "counts" and np.all(weights == 1)
+        own = describe_sampling(
+            values,
+            None if is_unweighted else weights[valid],
+            None if is_unweighted else kind,
+            None if chains is None else chains[valid],
+        )
+        if column not in self.values or len(weights) != len(self.weights):
+            return values, own
+        whole = self.sampling
+        if chains is None:
+            return values, min(whole, own, key=lambda sampling: sampling.effective_rows)
+        # No column is slower than the slowest, which allows for groups and sources that differ.
+        return values, replace(own, effective_rows=max(own.effective_rows, whole.effective_rows))

@@ -1,1 +1,0 @@
-"""Significance, relations, outliers and clusters."""

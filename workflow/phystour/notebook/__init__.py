@@ -1,0 +1,1 @@
+"""An Analysis as Python users hold it: results that plot, transform and show themselves."""

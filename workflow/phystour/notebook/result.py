@@ -1,0 +1,158 @@
+"""What `phystour.analyse` and `phystour.open` return."""
+
+import shutil
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from phystour.analysis.analysis import Analysis
+from phystour.analysis.contents import About
+from phystour.clusters.result import Clusters
+from phystour.core.dataset import Dataset
+from phystour.core.fingerprints import fingerprint
+from phystour.core.wording import counted
+from phystour.density.results import Densities
+from phystour.jobs.code_digest import libraries_of
+from phystour.jobs.layout import dataset_folders
+from phystour.jobs.ownership import check_ownership, claim, locked
+from phystour.notebook import html
+from phystour.notebook.parts import (
+    ClustersResult,
+    FindingResult,
+    Listing,
+    MixtureResult,
+    Mixtures,
+    OutliersResult,
+    RelationResult,
+    Source,
+    ViewResult,
+)
+from phystour.notebook.progress_bar import computing
+from phystour.outliers.result import Outliers
+from phystour.present.labelled_relations import labelled_relations
+from phystour.present.sentences.finding import Finding
+from phystour.present.stages import report_stage
+from phystour.projection.views import Views
+from phystour.settings.report import ReportSettings
+
+if TYPE_CHECKING:
+    from phystour.notebook.widget.tour_widget import TourWidget
+
+
+class Result:
+    """One dataset's analysis. Each part is computed when it is first asked for, and then kept.
+
+    A stage that is switched off gives an empty list, or None.
+    """
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        about: About,
+        config: dict[str, Any],
+        inputs: list[Path],
+        folder: Path | None = None,
+    ) -> None:
+        """`config` is shown in the report. `folder` is where stored results were opened from."""
+        self._analysis, self._about, self._config = analysis, about, config
+        self._inputs, self._folder = inputs, folder
+        self._source = Source(self._with, about.derive)
+
+    @property
+    def dataset(self) -> Dataset:
+        """What was read, as `phystour.load` gives it."""
+        return self._analysis.dataset
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """Equal to the workflow's summary.json."""
+        return self._with("summary").result("summary", dict[str, Any])
+
+    @cached_property
+    def findings(self) -> Listing[FindingResult]:
+        """Ranked, the most surprising first."""
+        found = self._with("findings").result("findings", list[Finding])
+        return Listing((FindingResult(one, self._source) for one in found), "findings")
+
+    @cached_property
+    def views(self) -> Listing[ViewResult]:
+        """Each index's views, best first, whether or not they pass their test."""
+        found = self._with("views").optional("views", Views)
+        views = found.views if found else []
+        return Listing((ViewResult(one, self._source) for one in views), "views")
+
+    @cached_property
+    def relations(self) -> Listing[RelationResult]:
+        found = labelled_relations(self._with("relations"))
+        relations = found.relations if found else []
+        return Listing((RelationResult(one, self._source) for one in relations), "relations")
+
+    @cached_property
+    def clusters(self) -> ClustersResult | None:
+        found = self._with("clusters").optional("clusters", Clusters)
+        return ClustersResult(found, self._source) if found else None
+
+    @cached_property
+    def outliers(self) -> OutliersResult | None:
+        found = self._with("outliers").optional("outliers", Outliers)
+        return OutliersResult(found, self._source) if found else None
+
+    @cached_property
+    def mixtures(self) -> Mixtures:
+        """By column."""
+        found = self._with("density").optional("density", Densities)
+        fits = found.mixtures if found else {}
+        return Mixtures(
+            {name: MixtureResult(one, self._source, name) for name, one in fits.items()}
+        )
+
+    def tour(self) -> "TourWidget":
+        """The report's player. Its `selection` and `plane` can be read, set and observed."""
+        from phystour.notebook.widget.api import tour_widget
+
+        shown = "tours", "views", "embed", "clusters", "outliers"
+        return tour_widget(self._with(*shown), self._about.name)
+
+    def save(self, out: str | PathLike[str]) -> Path:
+        """Writes `out`/report.html and the dataset's folder, as a run does. Returns the report."""
+        out = Path(out).expanduser().absolute()
+        [name] = dataset_folders([self._about.name])
+        folder, analysis = out / name, self._analysis
+        check_ownership(out, [name], self._inputs)
+        with locked(out):
+            claim(folder)
+            if self._folder is None:
+                with computing(list(analysis.stages)) as stages:
+                    for stage in stages:
+                        analysis.store(stage, folder)
+            elif not folder.samefile(self._folder):
+                # Files of the folder's last run could pass for part of these results.
+                (folder / "contents.json").unlink(missing_ok=True)
+                shutil.copytree(self._folder, folder, dirs_exist_ok=True)
+            sources = {name: fingerprint(folder / "table.parquet")}
+            libraries = [] if self._folder else libraries_of(analysis.stages.values())
+            title = self._about.heading
+            report = report_stage(ReportSettings(), title, sources, self._config, libraries)
+            with computing(["report"]):
+                Analysis({"report": report}).store("report", out)
+        return out / "report.html"
+
+    def _with(self, *names: str) -> Analysis:
+        """The Analysis, once it has those of these stages that are switched on."""
+        analysis = self._analysis
+        with computing(analysis.still_to_compute(names)) as stages:
+            for stage in stages:
+                analysis.output(stage)
+        return analysis
+
+    def _heading(self) -> str:
+        dataset = self.dataset
+        size = f"{dataset.account.rows_used:,} rows × {counted(len(dataset.columns), 'column')}"
+        return f"{self._about.heading}: {size}{', simulated' * self._about.simulated}"
+
+    def __repr__(self) -> str:
+        return "\n".join([self._heading(), *self.dataset.account.notes, repr(self.findings)])
+
+    def _repr_html_(self) -> str:
+        return html.result(self._heading(), self.dataset.account.notes, self.findings)

@@ -1,0 +1,1 @@
+"""An Analysis as sentences, figures, animations and the report."""

@@ -1,0 +1,128 @@
+"""The panels of a corner plot, all in one Axes: an Axes for each would take ten times as long."""
+
+import numpy as np
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.path import Path
+
+from phystour.core.arrays import Floats
+from phystour.density.results import Curve
+from phystour.present import palette
+from phystour.present.figures.parts.column_axis import ColumnAxis
+from phystour.present.figures.parts.marginal import drawn_height
+
+# In panel widths.
+_PITCH, _TICK = 1.07, 0.035
+# In inches.
+_LEFT, _BOTTOM, _TOP, _RIGHT = 1.1, 0.95, 0.3, 0.35
+_LETTER = 0.062
+_TINTS = (0.25, 0.6)
+_CURVE_POINTS = 300
+
+
+class Sheet:
+    """Collects what is drawn. Panel (x, y) has column x across and column y up, with x ≤ y."""
+
+    def __init__(self, axes: list[ColumnAxis]) -> None:
+        self.axes = axes
+        self._inches = float(np.clip(7.2 / len(axes), 1.0, 2.4))
+        self._dots: list[Floats] = []
+        self._lines: list[tuple[Floats, str, float]] = []
+        self._fills: list[tuple[int, Path, tuple[float, ...]]] = []
+        extent = len(axes) * _PITCH
+        side = extent * self._inches
+        # With one or two columns there is no empty corner to hold a legend.
+        width = _LEFT + side + _RIGHT + 1.2 * (len(axes) < 3)
+        height = _BOTTOM + side + _TOP
+        self._figure = Figure(figsize=(width, height))
+        box = (_LEFT / width, _BOTTOM / height, side / width, side / height)
+        self._canvas = self._figure.add_axes(box, xlim=(0, extent), ylim=(0, extent))
+        self._canvas.set_axis_off()
+        # A long legend widens the figure.
+        self._canvas.set_aspect("equal", anchor="W")
+
+    def dots(self, x: int, y: int, values: Floats, colours: Floats, rows: int) -> None:
+        across, up = values.T
+        places = np.column_stack([self.axes[x].position(across), self.axes[y].position(up)])
+        sizes = np.full(len(places), np.clip(60 * self._inches / np.sqrt(rows), 1.5, 12))
+        inside = np.all((places >= 0) & (places <= 1), axis=1)
+        self._dots.append(np.column_stack([places + self._origin(x, y), sizes, colours])[inside])
+
+    def region(
+        self, x: int, y: int, lines: list[Floats], colour: str, depth: int, opacity: float
+    ) -> None:
+        """`lines` are closed and scaled to the panel; `depth` counts the regions around it."""
+        placed = [line + self._origin(x, y) for line in lines]
+        self._lines += [(line, colour, 0.6 + 0.3 * depth) for line in placed]
+        if opacity and placed:
+            tint = _TINTS[depth]
+            rgb = np.array(to_rgb(colour))
+            rgba = (*(1 - tint * (1 - rgb)), 1.0) if opacity == 1 else (*rgb, opacity * tint**0.5)
+            self._fills.append((depth, Path.make_compound_path(*map(Path, placed)), rgba))
+
+    def curves(self, column: int, curves: list[tuple[Curve, str]]) -> None:
+        """On one scale, unless a narrow group would flatten the others."""
+        axis, drawn = self.axes[column], []
+        for curve, colour in curves:
+            ends = curve.grid[[0, -1]].clip(axis.window.lower, axis.window.upper)
+            grid = np.linspace(ends[0], ends[1], _CURVE_POINTS)
+            drawn.append((axis.position(grid), curve.at(grid), colour))
+        peaks = [drawn_height(heights) for _, heights, _ in drawn]
+        for (places, heights, colour), peak in zip(drawn, peaks, strict=True):
+            top = 1.08 * min(max(peaks), 5 * peak) or 1.0
+            line = np.column_stack([places, (heights / top).clip(max=1)])
+            self._lines.append((line + self._origin(column, column), colour, 1.2))
+
+    def heading(self, column: int, text: str) -> None:
+        left, bottom = self._origin(column, column)
+        self._canvas.text(left + 0.03, bottom + 1.03, text, va="bottom", fontsize=8)
+
+    def finish(self) -> Figure:
+        if self._dots:
+            dots = np.concatenate(self._dots)
+            # Steps of the golden ratio interleave the groups.
+            x, y, size, *rgba = dots[np.argsort(np.arange(len(dots)) * 0.6180339887 % 1)].T
+            marks = self._canvas.scatter(x, y, size, np.transpose(rgba), linewidths=0, zorder=0)
+            marks.set(rasterized=len(dots) > 5000, clip_on=False)
+        self._fills.sort(key=lambda fill: fill[0])
+        paths, faces = [fill[1] for fill in self._fills], [fill[2] for fill in self._fills]
+        fills = PathCollection(paths, facecolors=faces, linewidths=0, zorder=1)
+        self._draw_frames()
+        lines, colours, widths = zip(*self._lines, strict=True)
+        for collection in (fills, LineCollection(lines, colors=colours, linewidths=widths)):
+            self._canvas.add_collection(collection, autolim=False).set_clip_on(False)
+        return self._figure
+
+    def _origin(self, x: int, y: int) -> Floats:
+        return _PITCH * np.array([x, len(self.axes) - 1 - y])
+
+    def _draw_frames(self) -> None:
+        ticks = [axis.ticks(4 if self._inches < 1.1 else 5) for axis in self.axes]
+        for y in range(len(self.axes)):
+            for x in range(y + 1):
+                strokes = [[(0.0, 0.0), (1, 0), (1, 1), (0, 1), (0, 0)]]
+                strokes += [[(place, 0), (place, _TICK)] for place in ticks[x][0]]
+                strokes += [[(0, place), (_TICK, place)] for place in ticks[y][0] if x < y]
+                origin = self._origin(x, y)
+                self._lines += [(stroke + origin, palette.INK, 0.6) for stroke in strokes]
+        self._write_labels(ticks)
+
+    def _write_labels(self, ticks: list[tuple[Floats, list[str]]]) -> None:
+        write, gap = self._canvas.text, 0.04 / self._inches
+        longest = max(len(text) for _, texts in ticks for text in texts)
+        beyond = (0.12 + _LETTER * longest) / self._inches
+        for number, (axis, (places, texts)) in enumerate(zip(self.axes, ticks, strict=True)):
+            left, bottom = self._origin(number, number)
+            title = axis.title(int(self._inches / (1.1 * _LETTER)))
+            for place, text in zip(places, texts, strict=True):
+                # Labels at the very ends lean inwards, clear of the next panel's.
+                place = np.clip(place, gap, 1 - gap)
+                slanted = {"rotation": 45, "rotation_mode": "anchor", "fontsize": 7.5}
+                write(left + place, -1.5 * gap, text, slanted, ha="right", va="center")
+                if number:
+                    write(-gap, bottom + place, text, ha="right", va="center", fontsize=7.5)
+            write(left + 0.5, -0.75 * beyond - gap, title, ha="center", va="top")
+            if number:
+                upright = {"rotation": 90, "rotation_mode": "anchor"}
+                write(-beyond, bottom + 0.5, title, upright, ha="center", va="bottom")

@@ -1,0 +1,82 @@
+"""A plane through the rows beside its loadings, and the planes that a config names."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from phystour.analysis.analysis import Analysis
+from phystour.core import moments
+from phystour.core.arrays import Floats
+from phystour.core.storage import file_stem
+from phystour.present import palette
+from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
+from phystour.present.figures.parts.points import group_legend, scatter, with_rows, zoom_to_bulk
+from phystour.present.figures.parts.style import make_room, new_figure, short_label
+from phystour.projection.statement import describe_transforms, formula, term_names
+
+_MAX_BARS = 10
+# Anchored elsewhere, a square leaves the layout no margin for its labels.
+SQUARE = {"box_aspect": 1, "anchor": "SW"}
+LOADINGS_CAPTION = (
+    "The bars give each column's part in the two axes, per standard deviation of the column."
+)
+
+
+def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
+    transforms, sample = analysis.preparation.transforms, analysis.sample
+    groups = analysis.groups and analysis.groups.take(sample.rows)
+    for name, basis in analysis.result("planes", dict[str, Floats]).items():
+        columns = shown_columns(analysis)
+        figure, [[plot, bars]] = new_figure(7.2, 4, 1, 2, width_ratios=[1.7, 1])
+        xy = columns @ basis
+        scatter(plot, xy, sample.weights, groups, vector=True)
+        beyond = zoom_to_bulk(plot, xy, sample.weights)
+        plot.set(xlabel="$u$", ylabel="$v$", **SQUARE)
+        draw_loadings(figure, bars, analysis, basis, columns)
+        group_legend(figure, groups)
+        covariance = moments.covariance(columns, sample.weights)
+        across, up = (formula(term_names(transforms), axis, covariance) for axis in basis.T)
+        where = "".join(f"; {text}" for text in describe_transforms(transforms, basis))
+        caption = f"u = {across} and v = {up}, about their means{where}. {LOADINGS_CAPTION}{beyond}"
+        numbers = with_rows(
+            pd.DataFrame(xy, columns=["u", "v"]), analysis, sample.rows, sample.weights
+        )
+        yield CaptionedFigure(
+            Entry(f"plane-{file_stem(name)}", "views", name, caption), figure, numbers
+        )
+
+
+def shown_columns(analysis: Analysis) -> Floats:
+    """The rows that are drawn, centred, in the columns that bases multiply."""
+    values = analysis.dataset.values.to_numpy()[analysis.sample.rows]
+    return analysis.preparation.transforms.apply(values) - analysis.preparation.centre
+
+
+def draw_loadings(
+    figure: Figure, axes: Axes, analysis: Analysis, basis: Floats, columns: Floats
+) -> None:
+    dataset, weights = analysis.dataset, analysis.sample.weights
+    loadings = basis * moments.standard_deviation(columns, weights)[:, None]
+    loadings /= moments.standard_deviation(columns @ basis, weights).clip(min=1e-300)
+    sizes = np.linalg.norm(loadings, axis=1)
+    used = np.count_nonzero(sizes)
+    shown = np.argsort(-sizes, kind="stable")[: min(used, _MAX_BARS)]
+    places = np.arange(len(shown))
+    for at, (name, colour) in enumerate((("$u$", palette.INK), ("$v$", palette.MUTED))):
+        axes.barh(places + 0.36 * at - 0.18, loadings[shown, at], 0.34, color=colour, label=name)
+    labels = [
+        short_label(name, metadata := dataset.metadata_of(name), log=metadata.log)
+        for name in (dataset.columns[at] for at in shown)
+    ]
+    axes.set_yticks(places, labels, fontsize=8)
+    make_room(figure, axes.get_yticklabels())
+    axes.locator_params(axis="x", nbins=2, steps=[1, 2, 4, 5, 10])
+    axes.set_ylim(max(len(shown), 5) - 0.4, -0.6)
+    axes.axvline(0, color=palette.INK, linewidth=0.6)
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+    axes.set_xlabel("Loading" if used == len(shown) else f"Largest of {used} loadings")
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)

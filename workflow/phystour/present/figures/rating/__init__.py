@@ -1,0 +1,1 @@
+"""The rating of indexes, with its figures."""

@@ -1,0 +1,159 @@
+"""Each view beside the best pair of plain axes, and the searches' traces."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from phystour.analysis.analysis import Analysis
+from phystour.core.arrays import Floats
+from phystour.core.dataset import Groups
+from phystour.core.wording import p_value_text
+from phystour.present import palette
+from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
+from phystour.present.figures.parts.group_panels import group_panels
+from phystour.present.figures.parts.points import group_legend, scatter, with_rows, zoom_to_bulk
+from phystour.present.figures.parts.style import column_label, literal, new_figure
+from phystour.present.figures.planes import LOADINGS_CAPTION, SQUARE, draw_loadings, shown_columns
+from phystour.present.sentences.views import figure_name
+from phystour.projection.tours.slices import distances_from
+from phystour.projection.views import AxisPair, ReportedView, Views
+
+_TRACES_PER_ROW = 4
+
+
+def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
+    stored = analysis.optional("views", Views)
+    if stored is None or not stored.views:
+        return
+    columns = shown_columns(analysis)
+    for view in stored.views:
+        if view.is_drawn:
+            yield _view(analysis, view, columns)
+    of_groups = next((view for view in stored.views if view.groups), None)
+    if of_groups and analysis.groups and len(analysis.groups.names) > 2:
+        yield _each_group(analysis, of_groups, columns)
+    if any(len(view.trace) > 1 for view in stored.views):
+        yield _traces(stored.views)
+
+
+def plot(axes: Axes, analysis: Analysis, view: ReportedView) -> str:
+    """Returns a sentence if any rows lie beyond the frame."""
+    weights, xy = analysis.sample.weights, shown_columns(analysis) @ _basis(view)
+    groups = analysis.groups and analysis.groups.take(analysis.sample.rows)
+    inside = np.arange(len(xy))
+    if view.best_pair is None:
+        inside = inside[_distances(analysis, view) <= (view.slice_thickness or 0)]
+    if len(inside):
+        scatter(axes, xy[inside], weights[inside], groups and groups.take(inside))
+    test = "" if view.p_value is None else f", {p_value_text(view.p_value, view.p_is_bound)}"
+    title = f"Found view: {literal(view.index)} {view.value:.3g}{test}"
+    axes.set(xlabel="$u$", ylabel="$v$", title=title, box_aspect=1)
+    return zoom_to_bulk(axes, xy, weights)
+
+
+def _basis(view: ReportedView) -> Floats:
+    return np.array(list(view.basis.values()))
+
+
+def _distances(analysis: Analysis, view: ReportedView) -> Floats:
+    return distances_from(analysis.sample_prepared @ view.space, view.path[-1])
+
+
+def _view(analysis: Analysis, view: ReportedView, columns: Floats) -> CaptionedFigure:
+    weights = analysis.sample.weights
+    groups = analysis.groups and analysis.groups.take(analysis.sample.rows)
+    basis = _basis(view)
+    xy = columns @ basis
+    figure, [[main, bars, other]] = new_figure(9.6, 3.6, 1, 3, width_ratios=[1, 0.42, 1])
+    figure.set_layout_engine("constrained", wspace=0.04, h_pad=0.07)
+    numbers = with_rows(
+        pd.DataFrame(xy, columns=["u", "v"]), analysis, analysis.sample.rows, weights
+    )
+    if view.best_pair is None:
+        scatter(other, xy, weights, groups)
+        zoom_to_bulk(other, xy, weights)
+        other.set(xlabel="$u$", ylabel="$v$", title="All rows in the same plane", **SQUARE)
+        numbers["distance from the plane"] = _distances(analysis, view)
+        beside = "Right: the projection of all rows, where the left shows those near the plane."
+    else:
+        pair = _draw_pair(other, analysis, view.best_pair, view.index, columns, groups)
+        numbers = pd.concat([numbers, pair], axis=1)
+        among = "pair of plain axes" if view.best_pair.among_all else "pair of this view's axes"
+        beside = f"Right: the {among} that the same index scores highest."
+        if view.best_pair.matches:
+            beside = "Right: a pair of axes that shows about as much, or more."
+    beyond = plot(main, analysis, view)
+    main.set(**SQUARE)
+    draw_loadings(figure, bars, analysis, basis, columns)
+    group_legend(figure, groups)
+    caption = f"Left: the view, about its mean. {LOADINGS_CAPTION} {beside}{beyond}"
+    return CaptionedFigure(Entry(figure_name(view), "views", view.title, caption), figure, numbers)
+
+
+def _each_group(analysis: Analysis, view: ReportedView, columns: Floats) -> CaptionedFigure:
+    xy, labels = columns @ _basis(view), ["$u$", "$v$"]
+    title = f"Each group in the best view by {view.index}"
+    if view.is_pair and view.best_pair:
+        (xy, labels), title = _plain(analysis, view.best_pair, columns), "Each group by itself"
+    return group_panels(analysis, title, xy, labels)
+
+
+def _plain(analysis: Analysis, pair: AxisPair, columns: Floats) -> tuple[Floats, list[str]]:
+    """A pair of axes in their own units, and their labels."""
+    preparation = analysis.preparation
+    positions = [preparation.axes.index(name) for name in pair.axes]
+    if not preparation.axes_are_columns:
+        return analysis.sample_prepared[:, positions], pair.axes
+    metadata = {name: analysis.dataset.metadata_of(name) for name in pair.axes}
+    labels = [column_label(name, known, log=known.log) for name, known in metadata.items()]
+    return columns[:, positions] + preparation.centre[positions], labels
+
+
+def _draw_pair(
+    axes: Axes,
+    analysis: Analysis,
+    pair: AxisPair,
+    index: str,
+    columns: Floats,
+    groups: Groups | None,
+) -> pd.DataFrame:
+    (xy, labels), weights = _plain(analysis, pair, columns), analysis.sample.weights
+    scatter(axes, xy, weights, groups)
+    zoom_to_bulk(axes, xy, weights)
+    title = f"Best pair of axes: {literal(index)} {pair.value:.3g}"
+    axes.set(xlabel=labels[0], ylabel=labels[1], title=title, **SQUARE)
+    axes.locator_params(nbins=5)
+    return pd.DataFrame(xy, columns=list(map(analysis.preparation.transforms.term, pair.axes)))
+
+
+def _traces(views: list[ReportedView]) -> CaptionedFigure:
+    indexes = list(dict.fromkeys(view.index for view in views))
+    across = min(len(indexes), _TRACES_PER_ROW)
+    down = -(-len(indexes) // across)
+    figure, grid = new_figure(max(4.5, 2.5 * across), 2.5 * down, down, across)
+    for axes in grid.flat[len(indexes) :]:
+        axes.set_axis_off()
+    for view in views:
+        axes = grid.flat[indexes.index(view.index)]
+        colour = (palette.INK, palette.ACCENT, palette.MUTED)[min(view.rank, 3) - 1]
+        label = f"view {view.rank}: {view.agreeing} of {view.starts}"
+        axes.plot(view.trace, "o-", ms=3, linewidth=1, color=colour, label=label)
+        axes.set(xlabel="Accepted plane", ylabel=literal(view.index))
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    for axes in grid.flat[: len(indexes)]:
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), fontsize=7.5, borderaxespad=0.2)
+    caption = (
+        "The index along the path of the start that won each search. The legend says how many "
+        "starts ended near that view; when hardly any do, a better view may have been missed, and "
+        "'pursue.effort' adds starts."
+    )
+    numbers = pd.DataFrame(
+        [(view.name, step, value) for view in views for step, value in enumerate(view.trace)],
+        columns=["view", "accepted plane", "index"],
+    )
+    return CaptionedFigure(
+        Entry("traces", "views", "Traces of the searches", caption), figure, numbers
+    )

@@ -1,0 +1,158 @@
+"""Relations in plain words. Those that would say the same again share one sentence."""
+
+import math
+
+import numpy as np
+
+from phystour.core.arrays import Floats
+from phystour.core.wording import listed
+from phystour.present.sentences.finding import Finding
+from phystour.relations.relation import Curve, Relation, Relations, cut_decimals, figure_name
+
+_WEAK_R2 = 0.5
+_MIN_COPIES_JOINED = 3
+_MAX_SENTENCES = {"exact": 5, "formula": 4, "curve": 4}
+_MAX_NAMES = 8
+# A turn counts when the curve goes back by this share of its range, or this many scatters.
+_TURN, _TURN_IN_SCATTERS = 0.2, 5.0
+_STRAIGHT, _WHOLE_PERIOD = 0.05, 0.75
+
+
+def describe(result: Relations) -> list[Finding]:
+    def finding(relation: Relation, sentence: str) -> Finding:
+        position = next(at for at, one in enumerate(result.relations) if one is relation)
+        strength = 1.0 if relation.exact or relation.asked else 0.99 * max(relation.r2, 0.0)
+        return Finding("relation", sentence, figure_name(position), strength, relation.latex)
+
+    findings = [finding(one, _asked(one)) for one in result.relations if one.asked]
+    untold, room = [], dict(_MAX_SENTENCES)
+    for family in _families(result):
+        first = family[0]
+        kind = "exact" if first.exact else "curve" if first.form == "curve" else "formula"
+        if room[kind]:
+            room[kind] -= 1
+            findings.append(finding(first, _joined(family) if family[1:] else _sentence(first)))
+        else:
+            untold += family
+    if untold:
+        targets = _listed([relation.target for relation in untold])
+        sentence = f"Further relations describe {targets}."
+        findings.append(Finding("relation", sentence, finding(untold[0], "").figure, 0.0))
+    return findings
+
+
+def quality(relation: Relation) -> str:
+    """Such as "scatter 9.3%, held-out R² 0.973", and the wrapping that the formula needs."""
+    wrapped, cuts = [], dict(relation.cuts)
+    if relation.period and relation.form == "linear":
+        cuts.pop(relation.target, None)
+        wrapped.append(f"{relation.target} modulo {_period(relation.period)}")
+    for name, cut in cuts.items():
+        low, high = (round(cut.start + end, cut_decimals(cut)) for end in (0, cut.period))
+        wrapped.append(f"{name} wrapped into [{low:.15g}, {high:.15g})")
+    return ", ".join([_fit(relation), *wrapped])
+
+
+def _period(period: float) -> str:
+    return {math.pi / 2: "π/2", math.pi: "π", math.tau: "2π"}.get(period, f"{period:.15g}")
+
+
+def _fit(relation: Relation) -> str:
+    if relation.exact:
+        decades = math.floor(1e-3 - math.log10(1 - relation.r2) / 2)
+        return f"exact to 1 part in {10**decades:,} of its spread"
+    if not relation.in_logarithms:
+        scatter = f"{float(f'{relation.scatter:.2g}'):g}"
+    elif relation.scatter < 0.25:
+        scatter = np.format_float_positional(float(f"{100 * relation.scatter:.2g}"), trim="-") + "%"
+    else:
+        scatter = f"{relation.scatter:.2g} in ln {relation.target}"
+    return f"scatter {scatter}, held-out R² {_r2(relation.r2)}"
+
+
+def argument(relation: Relation) -> str:
+    """What a curve is a function of."""
+    return relation.formula.removeprefix(f"{relation.target} ≈ f(")[:-1]
+
+
+def _r2(r2: float) -> str:
+    return "above 0.9999" if r2 > 0.9999 else f"{r2:.{3 + (r2 > 0.99)}f}"
+
+
+def _families(result: Relations) -> list[list[Relation]]:
+    """Near copies together if there are many, and tight curves of one column together."""
+    found = [relation for relation in result.relations if not relation.asked]
+    many_copies = sum(relation.is_near_copy for relation in found) >= _MIN_COPIES_JOINED
+    families: dict[object, list[Relation]] = {}
+    for position, relation in enumerate(found):
+        key: object = position
+        if many_copies and relation.is_near_copy:
+            key = None
+        elif relation.curve and len(relation.terms) == 1 and relation.target in result.set_aside:
+            key = argument(relation)
+        families.setdefault(key, []).append(relation)
+    return list(families.values())
+
+
+def _joined(family: list[Relation]) -> str:
+    least = f"held-out R² at least {min(0.9999, *(relation.r2 for relation in family)):.4f}"
+    if family[0].curve:
+        targets, column = [relation.target for relation in family], argument(family[0])
+        return (
+            f"{_listed([column, *targets])} trace one curve: {_listed(targets)} are smooth "
+            f"functions of {column} ({least})."
+        )
+    pairs = _listed([f"{one.target} of {next(iter(one.terms))}" for one in family])
+    return f"Some columns are near copies, up to scale and offset, such as {pairs} ({least})."
+
+
+def _sentence(relation: Relation) -> str:
+    if relation.curve is not None:
+        how = "loosely follows" if relation.r2 < _WEAK_R2 else "follows"
+        return f"{relation.target} {how} {_course(relation, relation.curve)} ({quality(relation)})."
+    sentence = f"{relation.formula} ({quality(relation)})."
+    for other in relation.alternatives if len(relation.terms) <= 2 else ():
+        same_kind = other.target == relation.target and other.form != "curve"
+        if same_kind and not other.terms.keys() <= relation.terms.keys():
+            return f"{sentence} The data also allow {other.formula} ({quality(other)})."
+    return sentence
+
+
+def _asked(relation: Relation) -> str:
+    weak = " That is a weak description." if relation.r2 < _WEAK_R2 else ""
+    return f"As asked: {_sentence(relation)}{weak}"
+
+
+def _course(relation: Relation, curve: Curve) -> str:
+    low, high = curve.bulk.tolist()
+    values = np.interp(np.linspace(low, high, 100), curve.combination, curve.values)
+    reach, steps = np.ptp(values), np.arange(len(values))
+    # Where the target passes its cut, the jump is no turn.
+    if relation.period and reach > _WHOLE_PERIOD * relation.period:
+        return f"{argument(relation)} round its whole period"
+    bend = np.abs(values - np.polyval(np.polyfit(steps, values, 1), steps)).max()
+    if bend < min(_STRAIGHT * reach, relation.scatter):
+        return f"a straight line in {argument(relation)}, apart from the most extreme values"
+    turn = min(_TURN * reach, _TURN_IN_SCATTERS * relation.scatter)
+    return f"{_shape(values, turn)} in {argument(relation)}"
+
+
+def _shape(values: Floats, turn: float) -> str:
+    def never_falls(part: Floats) -> bool:
+        return bool((np.maximum.accumulate(part) - part).max() <= turn)
+
+    def is_arch(heights: Floats) -> bool:
+        top = np.argmax(heights)
+        return never_falls(heights[: top + 1]) and never_falls(-heights[top:])
+
+    if never_falls(values) or never_falls(-values):
+        return "a rising curve" if never_falls(values) else "a falling curve"
+    if is_arch(values) or is_arch(-values):
+        return "an arch" if is_arch(values) else "an inverted arch"
+    return "a winding curve"
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) > _MAX_NAMES:
+        names = [*names[: _MAX_NAMES - 1], f"{len(names) - _MAX_NAMES + 1} more"]
+    return listed(names)

@@ -1,0 +1,66 @@
+"""Every stage's results → one ranked list of findings, and summary.json."""
+
+from importlib import import_module
+from typing import Any, get_type_hints
+
+from phystour import __version__
+from phystour.analysis.analysis import Analysis
+from phystour.analysis.contents import RESULTS_FORMAT
+from phystour.clusters.result import Clusters
+from phystour.core import moments
+from phystour.density.results import Densities
+from phystour.present.labelled_relations import labelled_relations
+from phystour.present.sentences.finding import Finding, ranked
+from phystour.projection.views import Views
+
+_OF_A_VIEW = (
+    *("index", "value", "p_value", "basis", "transforms", "name", "rank", "p_is_bound"),
+    *("significant", "verdict", "formulas", "drivers", "best_pair", "is_pair", "scores"),
+    *("starts", "agreeing"),
+)
+
+
+def rank_findings(analysis: Analysis, stages: list[str]) -> list[Finding]:
+    findings: list[Finding] = []
+    for stage in stages:
+        describe = import_module(f"phystour.present.sentences.{stage}").describe
+        kind, *_ = get_type_hints(describe).values()
+        is_labelled = stage == "relations"
+        findings += describe(
+            labelled_relations(analysis) if is_labelled else analysis.result(stage, kind)
+        )
+    return ranked(findings)
+
+
+def summarise(analysis: Analysis, findings: list[Finding]) -> dict[str, Any]:
+    dataset, preparation = analysis.dataset, analysis.preparation
+    found_views = analysis.optional("views", Views) or Views([], {}, [])
+    found_relations = labelled_relations(analysis)
+    densities = analysis.optional("density", Densities)
+    found_clusters = analysis.optional("clusters", Clusters)
+    values, weights = dataset.values.to_numpy(), dataset.weights
+    means = dict(zip(dataset.columns, moments.mean(values, weights), strict=True))
+    kept = len(preparation.axes) if preparation.reduced else None
+    return {
+        "format": RESULTS_FORMAT,
+        "phystour": __version__,
+        "rows_read": dataset.account.rows_read,
+        "rows_used": dataset.account.rows_used,
+        "effective_rows": dataset.sampling.effective_rows,
+        "weight_kind": dataset.sampling.kind,
+        "columns": dataset.columns,
+        "dropped": dataset.dropped,
+        "findings": findings,
+        "means": means,
+        "r_hat": dataset.account.r_hat,
+        "pca": {
+            "explained": preparation.pca.explained[:kept],
+            "standard_deviations": preparation.pca.standard_deviations[:kept],
+        },
+        "views": [{key: getattr(view, key) for key in _OF_A_VIEW} for view in found_views.views],
+        "set_aside": found_views.set_aside,
+        "relations": found_relations.relations if found_relations else [],
+        "mixtures": densities.mixtures if densities else {},
+        "clusters": found_clusters.clusters if found_clusters else [],
+        "notes": dataset.account.notes + preparation.notes + found_views.notes,
+    }

@@ -1,0 +1,1 @@
+"""Indexes, the search for views, their tests, and tours."""

@@ -1,0 +1,137 @@
+"""A population of climbers, each with the path that it has taken."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numba import njit
+from threadpoolctl import threadpool_limits
+
+from phystour.core.arrays import Bools, Floats
+from phystour.projection.indexes.index import GradientsFor
+from phystour.projection.search.ascent import ascend
+from phystour.projection.search.sample import Space
+
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
+
+# How many directions two planes have in common. The first amounts to an angle of 15°.
+_SAME_HILL, _UNRELATED = 1.93, 0.7
+# Large batches need the interpreter less often; small ones stay in the cache.
+_ROWS_PER_BATCH = 64_000
+
+
+@contextmanager
+def parallel(threads: int) -> Iterator[Mapper]:
+    """A `map` over threads. Work is cut up without regard to their number, so results repeat."""
+    # BLAS's own threads would compete with these, and sum in an order that depends on the machine.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+        yield pool.map if threads > 1 else map
+
+
+@dataclass(frozen=True)
+class Climber:
+    path: Floats
+    """The frames so far."""
+    merit: float = -np.inf
+
+    @property
+    def frame(self) -> Floats:
+        return self.path[-1]
+
+    def then(self, frame: Floats, merit: float = -np.inf) -> "Climber":
+        return Climber(np.concatenate([self.path, frame[None]]), merit)
+
+
+def starting_at(frames: Floats) -> list[Climber]:
+    return [Climber(frame[None]) for frame in frames]
+
+
+def frames_of(climbers: list[Climber]) -> Floats:
+    return np.array([climber.frame for climber in climbers])
+
+
+def moved(climbers: list[Climber], source: Space, target: Space) -> list[Climber]:
+    """The same paths in another space, where their merit is not yet known."""
+    return [Climber(target.frames(source.planes(climber.path))) for climber in climbers]
+
+
+def within(angle: float, frames: Floats, others: Floats) -> Bools:
+    """Per pair, whether the planes are that close. Both principal angles count, in quadrature."""
+    return 2 - _in_common(frames, others) < np.sin(angle) ** 2
+
+
+def best_distinct(climbers: list[Climber], count: int) -> list[Climber]:
+    """The highest climber of each of the best hills, best first.
+
+    Up to half of the places go to planes with no direction in common. Otherwise the many pairs
+    of a few striking directions would take them all.
+    """
+    ranked = sorted(climbers, key=lambda climber: -climber.merit)
+    return [ranked[number] for number in np.flatnonzero(_distinct(frames_of(ranked), count))]
+
+
+# Compiled, because every other thread waits while one runs Python.
+@njit(cache=True)
+def _distinct(frames: Floats, count: int) -> Bools:
+    chosen, most_shared, taken = np.zeros(len(frames), np.bool_), np.zeros(len(frames)), 0
+    for places, limit in ((count // 2, _UNRELATED), (count, _SAME_HILL)):
+        for one in range(len(frames)):
+            if taken < places and most_shared[one] <= limit:
+                chosen[one], taken = True, taken + 1
+                for other in range(len(frames)):
+                    shared = 0.0
+                    for axes in range(4):
+                        cosine = 0.0
+                        for k in range(frames.shape[2]):
+                            cosine += frames[one, axes // 2, k] * frames[other, axes % 2, k]
+                        shared += cosine**2
+                    most_shared[other] = max(most_shared[other], shared)
+    return chosen
+
+
+def _in_common(frames: Floats, others: Floats) -> Floats:
+    """Per pair, how many directions the planes share: the sum of their squared cosines."""
+    cosines = frames.reshape(-1, frames.shape[2]) @ others.reshape(-1, frames.shape[2]).T
+    return np.square(cosines).reshape(len(frames), 2, len(others), 2).sum(axis=(1, 3))
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What a population found."""
+
+    space: Space
+    best: list[Climber]
+    """One from each of the highest hills, best first."""
+    ends: Floats
+    """The frame at which each start was left."""
+
+
+class Slope:
+    """One smooth index on one space."""
+
+    def __init__(self, space: Space, gradients: GradientsFor, spins: bool) -> None:
+        self._surface = space.surface(gradients)
+        self._batch = max(1, _ROWS_PER_BATCH // space.rows)
+        self._spins = spins
+
+    def scored(self, frames: Floats) -> list[Climber]:
+        merits = np.concatenate([self._surface(frames[at])[0] for at in self._batches(len(frames))])
+        return [Climber(frame[None], merit) for frame, merit in zip(frames, merits, strict=True)]
+
+    def climb(self, climbers: list[Climber], steps: int, tolerance: float) -> list[Climber]:
+        climbed = []
+        for part in self._batches(len(climbers)):
+            batch = climbers[part]
+            paths, merits = ascend(self._surface, frames_of(batch), steps, tolerance, self._spins)
+            climbed += [
+                Climber(np.concatenate([climber.path[:-1], path]), merit)
+                for climber, path, merit in zip(batch, paths, merits, strict=True)
+            ]
+        return climbed
+
+    def _batches(self, total: int) -> list[slice]:
+        count = -(-total // self._batch)
+        return [slice(k * total // count, (k + 1) * total // count) for k in range(count)]

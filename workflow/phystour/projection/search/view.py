@@ -1,0 +1,47 @@
+"""What a search returns."""
+
+from dataclasses import dataclass
+
+from phystour.core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Trace:
+    """The steps that the winning start accepted. The last plane is the result."""
+
+    planes: Floats
+    values: Floats
+    """The index, as `score` gives it, at each plane."""
+    starts: int
+    agreeing: int
+    """How many starts led to this view."""
+
+
+@dataclass(frozen=True)
+class Optimum:
+    plane: Floats
+    """Orthonormal in the coordinates that were searched."""
+    value: float
+    trace: Trace
+
+
+@dataclass(frozen=True)
+class Found:
+    basis: Floats
+    """The table's axes × 2; the row of a pruned axis is zero."""
+    optimum: Optimum
+    """The same view in the coordinates that were searched."""
+    tested: Floats
+    """The plane as it was before the held-out rows had any say."""
+
+
+@dataclass(frozen=True)
+class View:
+    basis: Floats
+    """Columns × 2, so that X @ basis is the view."""
+    value: float
+    """The index of that view, once it is centred."""
+    p_value: float
+    """From held-out rows, corrected for the number of views."""
+    test_rows: int
+    """How many independent rows the test had. With 0 there was none, and `p_value` is 1."""

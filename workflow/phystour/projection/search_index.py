@@ -1,0 +1,76 @@
+"""The prepared table → its best views under one index."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from phystour.core.dataset import Dataset, Groups
+from phystour.core.progress import progress
+from phystour.core.subsample import subsample
+from phystour.prepare.preparation import Preparation
+from phystour.projection.indexes.index import Index
+from phystour.projection.search.pursue import find_views
+from phystour.projection.search.space import search_space
+from phystour.projection.search.stored import Search
+from phystour.projection.significance.p_values import max_test_rows
+
+_MAX_CELLS = 40_000_000
+
+
+def search_index(
+    dataset: Dataset,
+    preparation: Preparation,
+    groups: Groups | None,
+    index: Index,
+    set_aside: dict[str, str],
+    views: int,
+    effort: float,
+    seed: int,
+    threads: int,
+) -> Search:
+    groups = groups if index.needs_groups else None
+    if groups and np.ptp(groups.codes[dataset.weights > 0]) == 0:
+        return Search(index.name, [f"'{index.name}' was skipped: there is only one group."])
+
+    values, rng = dataset.values.to_numpy(), np.random.default_rng(seed)
+    codes, most = groups.codes if groups else None, _MAX_CELLS // len(preparation.axes)
+    part = subsample(values, dataset.weights, most, rng, groups=codes)
+    table = preparation.apply(values if len(part.rows) == len(values) else values[part.rows])
+    whiten = index.whitens or not preparation.explicit_scale
+    set_aside = set_aside if whiten else {}
+    kept = np.array([axis not in set_aside for axis in preparation.axes])
+    space = search_space(table, part.weights, kept, whiten=whiten)
+    if space.matrix.shape[1] < 2:
+        why = "a view needs two columns that vary independently"
+        return Search(index.name, [f"No view was sought: {why}."], set_aside=set_aside)
+
+    progress(f"Searching {space.matrix.shape[1]} dimensions with {index.name}.")
+    testable = not (groups and groups.derived)
+    pursuit = find_views(
+        table,
+        space,
+        index,
+        part.sampling(dataset.sampling),
+        groups.codes[part.rows] if groups else None,
+        views=views,
+        max_test_rows=max_test_rows(index, values.shape[1]) if testable else 0,
+        seed=seed,
+        threads=threads,
+        effort=effort,
+    )
+    found, notes = pursuit.found, space.notes
+    if len(values) > (explored := index.search_rows) and index.solve is None:
+        polished = len(part.rows) if index.gradients else min(index.polish_rows, len(part.rows))
+        how_many = "all" if polished == len(values) else f"up to {polished:,}"
+        notes = [
+            *notes,
+            f"'{index.name}' explored subsamples of up to {explored:,} rows, and polished its "
+            f"views on {how_many} rows.",
+        ]
+    if len(part.rows) < len(values) and index.function is not None:
+        for at, one in enumerate(found):
+            xy = preparation.project(values, preparation.in_columns(one.basis))
+            value = index.score(xy, dataset.weights, codes)
+            found[at] = replace(one, optimum=replace(one.optimum, value=value))
+    test_rows = part.rows[pursuit.test_rows]
+    return Search(index.name, notes, found, space.matrix, whiten, set_aside, test_rows)

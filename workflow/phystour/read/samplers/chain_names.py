@@ -1,0 +1,121 @@
+"""Names, LaTeX labels and bounds from the small files beside a sampler's chains."""
+
+import math
+import re
+from dataclasses import replace
+from typing import Any
+
+import yaml
+
+from phystour.core.dataset import ColumnMetadata
+from phystour.core.errors import InputError
+from phystour.read.sources.runs import Run
+from phystour.read.table import Provenance
+
+_MONTEPYTHON_PARAMETER = re.compile(
+    r"""^data\.parameters\[['"](.+?)['"]\]\s*=\s*\[[^,]*,([^,]*),([^,]*),""", re.MULTILINE
+)
+
+
+def parameter_names(run: Run) -> dict[str, str]:
+    """Name → LaTeX, from .paramnames. A star marks a derived parameter."""
+    lines = (
+        line.partition("#")[0].split(None, 1) for line in _text(run, ".paramnames").splitlines()
+    )
+    # CosmoMC's files spell a backslash as an exclamation mark.
+    return {
+        name.rstrip("*"): "".join(latex).strip().replace("!", "\\")
+        for name, *latex in filter(None, lines)
+    }
+
+
+def parameter_metadata(run: Run) -> dict[str, ColumnMetadata]:
+    labels = parameter_names(run)
+    if run.root.name.endswith("_"):
+        # MontePython puts the unit in front: its 10^{-9}A_s is A_s / 10^{-9}.
+        labels = {name: re.sub(r"^10\^\{-", "10^{", latex) for name, latex in labels.items()}
+    metadata = {name: ColumnMetadata(as_maths(latex)) for name, latex in labels.items()}
+    for name, about in _section(_cobaya_info(run), "params").items():
+        if isinstance(about, dict):
+            metadata[name] = _cobaya_metadata(about)
+    for name, *texts in _MONTEPYTHON_PARAMETER.findall(_text(run, "log.param")):
+        # MontePython writes -1 or None for no bound.
+        lower, upper = (None if text.strip() == "-1" else as_bound(text) for text in texts)
+        metadata[name] = replace(metadata.get(name, ColumnMetadata()), lower=lower, upper=upper)
+    for fields in map(str.split, _text(run, ".ranges").splitlines()):
+        if len(fields) >= 3:
+            periodic = fields[3:4] != [] and fields[3].lower() in ("periodic", "t", "true")
+            label = metadata.get(fields[0], ColumnMetadata()).label
+            metadata[fields[0]] = ranged(ColumnMetadata(label), fields[1], fields[2], periodic)
+    return metadata
+
+
+def sampler_state(run: Run) -> tuple[Provenance, float]:
+    """What the run's files say that its rows are, and the temperature at which the chains ran."""
+    info = _cobaya_info(run)
+    properties = dict(re.findall(r"^(\w+) *= *(\S+)", _text(run, ".properties.ini"), re.MULTILINE))
+    skipped = as_bound(_section(info, "post").get("skip"))
+    burnt = bool(skipped) or properties.get("burn_removed", "").upper().startswith("T")
+    samplers = _section(info, "sampler")
+    if "polychord" in samplers or properties.get("sampler") == "nested":
+        return "nested", 1.0
+    # Cobaya cools the chains that it post-processes.
+    mcmc = {} if "post" in info else _section(samplers, "mcmc")
+    temperature = as_bound((mcmc | properties).get("temperature")) or 1.0
+    return "chains" if burnt else "raw_chains", temperature
+
+
+def ranged(metadata: ColumnMetadata, lowest: Any, highest: Any, periodic: bool) -> ColumnMetadata:
+    lower, upper = as_bound(lowest), as_bound(highest)
+    if periodic and lower is not None and upper is not None and upper > lower:
+        return replace(metadata, period=upper - lower)
+    return replace(metadata, lower=lower, upper=upper)
+
+
+def as_bound(given: Any) -> float | None:
+    try:
+        bound = float(given)
+    except (TypeError, ValueError):
+        return None
+    return bound if math.isfinite(bound) else None
+
+
+def _cobaya_info(run: Run) -> dict[str, Any]:
+    """After post-processing, only the input names the sampler and the rows that were skipped."""
+    return _yaml(run, ".input.yaml") | _yaml(run, ".updated.yaml")
+
+
+def _yaml(run: Run, ending: str) -> dict[str, Any]:
+    try:
+        # The base loader makes only strings, lists and dicts, whatever tags the file has.
+        info = yaml.load(_text(run, ending), yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{run.extras[ending].name}, line {line}: {error.problem}.") from None
+    return info if isinstance(info, dict) else {}
+
+
+def _section(info: dict[str, Any], key: str) -> dict[str, Any]:
+    return info[key] if isinstance(info.get(key), dict) else {}
+
+
+def _cobaya_metadata(about: dict[str, Any]) -> ColumnMetadata:
+    prior = about.get("prior", about)
+    if isinstance(prior, list) and len(prior) == 2:
+        prior = {"min": prior[0], "max": prior[1]}
+    if not isinstance(prior, dict):
+        prior = {}
+    lower, upper = prior.get("min"), prior.get("max")
+    start, width = as_bound(prior.get("loc")), as_bound(prior.get("scale"))
+    if prior.get("dist", "uniform") == "uniform" and start is not None and width is not None:
+        lower, upper = start, start + width
+    periodic = str(about.get("periodic")).lower() == "true"
+    return ranged(ColumnMetadata(as_maths(str(about.get("latex", "")))), lower, upper, periodic)
+
+
+def as_maths(latex: str) -> str | None:
+    return f"${latex.strip('$')}$" if latex.strip("$") else None
+
+
+def _text(run: Run, ending: str) -> str:
+    return run.extras[ending].read_text(encoding="utf-8-sig") if ending in run.extras else ""

@@ -1,0 +1,27 @@
+"""Dataset → the relations between its columns."""
+
+from dataclasses import replace
+
+from phystour.core.dataset import Dataset
+from phystour.core.periods import Cut
+from phystour.core.progress import progress
+from phystour.core.wording import counted
+from phystour.relations.relation import Relations
+from phystour.relations.survey import survey
+from phystour.relations.table import make_table
+from phystour.settings.relations import RelationsSettings
+
+
+def relate_columns(
+    dataset: Dataset, cuts: dict[str, Cut], settings: RelationsSettings, seed: int
+) -> Relations:
+    progress(f"Looking for relations between {counted(len(dataset.columns), 'column')}")
+    values = dataset.values.to_numpy()
+    table = make_table(dataset.columns, values, dataset.sampling, cuts, seed, dataset.origins)
+    found = survey(table, settings)
+    if len(table.values) < (rows := int((dataset.weights > 0).sum())):
+        note = (
+            f"Relations were fitted to {len(table.values):,} of the {rows:,} rows, drawn by weight."
+        )
+        found = replace(found, notes=[note, *found.notes])
+    return found

@@ -1,1 +1,0 @@
-"""What the Snakefile and the command need to plan and start a run."""

@@ -1,1 +1,0 @@
-"""One thin file-in, file-out function per rule."""
