@@ -73,13 +73,51 @@ rule fit_densities:
         "{COMPUTE} {wildcards.dataset:q} density 2> {log:q}"
 
 
+rule find_constraints:
+    """Give a posterior's intervals and limits, and compare it with its prior."""
+    input:
+        needs("constraints", "constrained"),
+    output:
+        f"{DATASET}constraints.json",
+        f"{DATASET}constrained.json",
+    log:
+        f"{DATASET}logs/constraints.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(2),
+        runtime=minutes(10),
+    shell:
+        "{COMPUTE} {wildcards.dataset:q} constraints constrained 2> {log:q}"
+
+
+rule compare_runs:
+    """Measure the tension between each pair of posteriors."""
+    input:
+        needs("tension"),
+    output:
+        f"{DATASET}tension.json",
+    log:
+        f"{DATASET}logs/tension.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(2),
+        runtime=minutes(10),
+    shell:
+        "{COMPUTE} {wildcards.dataset:q} tension 2> {log:q}"
+
+
 rule summarise:
     """Rank the findings, gather the main numbers, and list what the folder holds."""
     input:
-        needs("findings", "summary", "contents"),
+        needs("findings", "summary", "constraint_table", "contents"),
     output:
         report(f"{DATASET}summary.json", category="{dataset}"),
         f"{DATASET}findings.json",
+        f"{DATASET}constraint_table.json",
         f"{DATASET}contents.json",
     log:
         f"{DATASET}logs/summarise.log",
@@ -90,4 +128,4 @@ rule summarise:
         mem_mb=memory(1.5),
         runtime=minutes(2),
     shell:
-        "{COMPUTE} {wildcards.dataset:q} findings summary contents 2> {log:q}"
+        "{COMPUTE} {wildcards.dataset:q} findings summary constraint_table contents 2> {log:q}"

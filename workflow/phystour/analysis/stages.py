@@ -63,12 +63,22 @@ def _stages(dataset: DatasetSettings) -> Iterator[tuple[str, Stage]]:
         stage("clusters.stage:cluster_rows", PREPARED, "clusters", "clusters"),
     )
     yield "density", stage("density.stage:fit_densities", ("dataset",), "density")
+    yield (
+        "constraints",
+        stage("posterior.constraints:find_constraints", ("dataset",), "constraints"),
+    )
+    if dataset.constraints:
+        yield "constrained", Stage("posterior.constrained:compare_with_prior", ("dataset",))
+    if dataset.has_several_sources:
+        yield "tension", Stage("posterior.tension:compare_runs", ("dataset",))
     yield from _searches(dataset)
     if dataset.planes:
         yield "planes", stage("projection.tours.planes:state_planes", PREPARED, "planes")
     # Even with no tours, the player needs the edges.
     tours = given["tours"] or {"kinds": []}
-    visited = ("views",) * bool(tours["kinds"]) + ("planes",) * ("planned" in tours["kinds"])
+    visited = ("views", "tension") * bool(tours["kinds"]) + ("planes",) * (
+        "planned" in tours["kinds"]
+    )
     yield (
         "tours",
         Stage(

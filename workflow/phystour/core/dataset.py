@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from phystour.core.arrays import Bools, Floats, Ints
+from phystour.core.names import TableKind
 from phystour.core.sampling import Sampling, describe_sampling
 from phystour.core.ties import Ties, find_ties
 
@@ -88,6 +89,11 @@ class Dataset:
     """The source of each row, if there are several."""
     merged: pd.Series | None = None
     """The number of each input row that was merged away → that of the row that took its weight."""
+    kind: TableKind = "table"
+    prior: "Dataset | None" = None
+    """Samples of a posterior's prior, in those of its columns for which that is known."""
+    runs: "dict[str, Dataset]" = field(default_factory=dict)
+    """Each source by itself, with all its own columns, if there are several posteriors."""
 
     @cached_property
     def ties(self) -> dict[str, Ties]:
@@ -113,6 +119,10 @@ class Dataset:
     @property
     def columns(self) -> list[str]:
         return list(self.values.columns)
+
+    def having_role(self, role: str) -> list[str]:
+        """Of the coordinates: those that are `derived`, `nuisance`, or a plain `coordinate`."""
+        return [name for name in self.columns if self.account.roles.get(name) == role]
 
     def metadata_of(self, column: str) -> ColumnMetadata:
         return self.metadata.get(column, ColumnMetadata())

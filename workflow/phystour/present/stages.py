@@ -37,9 +37,15 @@ def all_stages(name: str, settings: DatasetSettings) -> dict[str, Stage]:
     )
     stages = {
         "findings": Stage(
-            "present.summary:rank_findings", reported, {"stages": told}, (), sentences
+            "present.findings:rank_findings", reported, {"stages": told}, (), sentences
         ),
-        "summary": Stage("present.summary:summarise", (*reported, "findings")),
+        "summary": Stage(
+            "present.summary:summarise", (*reported, "findings"), {"stages": told}, (), sentences
+        ),
+        "constraint_table": Stage(
+            "present.constraint_table:write_constraint_table",
+            ("dataset", "captions", "constraints", "constrained"),
+        ),
         "contents": Stage(
             "analysis.contents:list_contents",
             (*(stage for stage in analysed if stage != "tours"), "findings", "summary"),
@@ -89,10 +95,14 @@ def _figures(topic: str, settings: DatasetSettings, analysed: Iterable[str]) -> 
     ]
     modules = [*_OVERVIEW * (topic == "overview" and settings.overview), *drawn]
     coloured = ("dataset",) if topic == "density" else (*SAMPLED, "clusters")
+    # The corner plot shows the parameters that matter, with their intervals.
+    has_corner = "overview.corner" in modules
+    informed = ("constraints", "constrained", "tension", "relations") * has_corner
+    options = {"overview.corner": settings.contours.model_dump(mode="json")} if has_corner else {}
     return Stage(
         "present.figures.draw:draw_figures",
-        tuple(dict.fromkeys([*coloured, "captions", *drawn])),
-        {"topic": topic, "modules": modules},
+        tuple(dict.fromkeys([*coloured, "captions", *drawn, *informed])),
+        {"topic": topic, "modules": modules, "options": options},
         imports=tuple(f"present.figures.{module}" for module in modules),
     )
 

@@ -1,4 +1,4 @@
-"""Every stage's results → one ranked list of findings, and summary.json."""
+"""Every stage's results → summary.json."""
 
 from importlib import import_module
 from typing import Any, get_type_hints
@@ -10,7 +10,7 @@ from phystour.clusters.result import Clusters
 from phystour.core import moments
 from phystour.density.results import Densities
 from phystour.present.labelled_relations import labelled_relations
-from phystour.present.sentences.finding import Finding, ranked
+from phystour.present.sentences.finding import Finding
 from phystour.projection.views import Views
 
 _OF_A_VIEW = (
@@ -20,19 +20,7 @@ _OF_A_VIEW = (
 )
 
 
-def rank_findings(analysis: Analysis, stages: list[str]) -> list[Finding]:
-    findings: list[Finding] = []
-    for stage in stages:
-        describe = import_module(f"phystour.present.sentences.{stage}").describe
-        kind, *_ = get_type_hints(describe).values()
-        is_labelled = stage == "relations"
-        findings += describe(
-            labelled_relations(analysis) if is_labelled else analysis.result(stage, kind)
-        )
-    return ranked(findings)
-
-
-def summarise(analysis: Analysis, findings: list[Finding]) -> dict[str, Any]:
+def summarise(analysis: Analysis, findings: list[Finding], stages: list[str]) -> dict[str, Any]:
     dataset, preparation = analysis.dataset, analysis.preparation
     found_views = analysis.optional("views", Views) or Views([], {}, [])
     found_relations = labelled_relations(analysis)
@@ -44,6 +32,7 @@ def summarise(analysis: Analysis, findings: list[Finding]) -> dict[str, Any]:
     return {
         "format": RESULTS_FORMAT,
         "phystour": __version__,
+        "kind": dataset.kind,
         "rows_read": dataset.account.rows_read,
         "rows_used": dataset.account.rows_used,
         "effective_rows": dataset.sampling.effective_rows,
@@ -62,5 +51,16 @@ def summarise(analysis: Analysis, findings: list[Finding]) -> dict[str, Any]:
         "relations": found_relations.relations if found_relations else [],
         "mixtures": densities.mixtures if densities else {},
         "clusters": found_clusters.clusters if found_clusters else [],
+        **_further_entries(analysis, stages),
         "notes": dataset.account.notes + preparation.notes + found_views.notes,
     }
+
+
+def _further_entries(analysis: Analysis, stages: list[str]) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for stage in stages:
+        module = import_module(f"phystour.present.sentences.{stage}")
+        if entries_of := getattr(module, "summary_entries", None):
+            kind, *_ = get_type_hints(entries_of).values()
+            entries |= entries_of(analysis.result(stage, kind))
+    return entries

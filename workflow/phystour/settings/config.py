@@ -9,6 +9,7 @@ from phystour.core.errors import suggest
 from phystour.core.names import TourKind
 from phystour.settings.base import AlsoAccepts, Settings, Switchable
 from phystour.settings.clusters import ClustersSettings
+from phystour.settings.constraints import ConstraintsSettings, ContourSettings
 from phystour.settings.density import ColumnDensity
 from phystour.settings.embed import EmbedSettings
 from phystour.settings.outliers import OutliersSettings
@@ -56,6 +57,10 @@ class DatasetSettings(ReadSettings):
     """Which rows of a large table are embedded and drawn."""
     overview: bool = True
     """Draw the corner plot, the parallel coordinates and the PCA figures."""
+    contours: ContourSettings = ContourSettings()
+    """What the corner plot shows. It changes no result."""
+    constraints: Switchable[ConstraintsSettings] = ConstraintsSettings()
+    """A posterior's intervals and limits, and what it constrains beyond its prior."""
     embed: Switchable[EmbedSettings] = EmbedSettings()
     """t-SNE, UMAP and MDS."""
     relations: Switchable[RelationsSettings] = RelationsSettings()

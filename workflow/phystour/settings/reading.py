@@ -144,6 +144,10 @@ class ReadSettings(Settings):
             raise ValueError("'metadata', 'simulate' and 'example' need a single source.")
         return self
 
+    @property
+    def has_several_sources(self) -> bool:
+        return len(self.source) > 1 or len(self.table) > 1
+
     def mentioned_columns(self) -> list[str]:
         """Every name, pattern and range that must match a column, read or derived."""
         group = self.group or GroupSettings()

@@ -1,9 +1,10 @@
 """Saves one topic's figures as PNG and PDF, each beside the numbers it shows."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
+from typing import Any, get_type_hints
 
 from phystour.analysis.analysis import Analysis
 from phystour.core.storage import replacing
@@ -13,11 +14,20 @@ _SUFFIXES = (".png", ".pdf", ".csv")
 _FORMULA = re.compile(r"(?!-[\d.]+\Z)\s*[=+\-@]|[\t\r]")
 
 
-def draw_figures(analysis: Analysis, folder: Path, topic: str, modules: list[str]) -> list[Entry]:
-    drawers = (import_module(f"phystour.present.figures.{module}").draw for module in modules)
-    return save_figures(
-        (captioned for draw in drawers for captioned in draw(analysis)), folder, topic
-    )
+def draw_figures(
+    analysis: Analysis, folder: Path, topic: str, modules: list[str], options: dict[str, Any]
+) -> list[Entry]:
+    """A module whose `draw` takes `settings` gets its own from `options`."""
+
+    def figures() -> Iterator[CaptionedFigure]:
+        for module in modules:
+            draw = import_module(f"phystour.present.figures.{module}").draw
+            if kind := get_type_hints(draw).get("settings"):
+                yield from draw(analysis, kind.model_validate(options[module]))
+            else:
+                yield from draw(analysis)
+
+    return save_figures(figures(), folder, topic)
 
 
 def save_figures(figures: Iterable[CaptionedFigure], folder: Path, topic: str) -> list[Entry]:

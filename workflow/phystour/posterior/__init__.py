@@ -1,0 +1,1 @@
+"""What a posterior constrains, by itself, against its prior, and against other runs."""
