@@ -13,6 +13,8 @@ class Finding:
     strength: float
     """From 0 to 1; ranks findings of one kind."""
     latex: str | None = None
+    columns: tuple[str, ...] = ()
+    """The columns that the finding names."""
 
 
 # What a corner plot cannot show counts for most; what any histogram shows, for least.
