@@ -9,6 +9,9 @@ from phystour.clusters.result import Clusters
 from phystour.density.results import Densities
 from phystour.embed.results import Embeddings
 from phystour.outliers.result import Outliers
+from phystour.posterior.constrained import Constrained
+from phystour.posterior.constraints import Constraints
+from phystour.posterior.tension import Tensions
 from phystour.prepare.preparation import Preparation
 from phystour.prepare.shown_rows import Notes
 from phystour.present.animation.files import Animations
@@ -38,6 +41,9 @@ class Material:
     outliers: Outliers | None
     densities: Densities | None
     player: PlayerData | None
+    constraints: Constraints | None
+    constrained: Constrained | None
+    tension: Tensions | None
 
     @property
     def outcomes(self) -> dict[str, tuple[bool, list[str]]]:
@@ -46,6 +52,11 @@ class Material:
         clustered = self.clusters and (several_columns or len(self.clusters.clusters) > 1)
         densities = self.densities and (self.densities.estimates or self.densities.modes)
         stages: dict[str, tuple[object, list[Any]]] = {
+            "constraints": (self.constraints and self.constraints.runs, [self.constraints]),
+            "tension": (
+                self.tension and len(self.constraints.runs) > 1 if self.constraints else False,
+                [self.tension],
+            ),
             "data": (True, [self.description.account, self.sample]),
             "pca": (self.preparation.reduced or clustered, [self.preparation, self.clusters]),
             "embeddings": (self.embeddings and self.embeddings.embeddings, [self.embeddings]),
@@ -80,4 +91,7 @@ def gather(analysis: Analysis, animations: Animations | None, settings: ReportSe
         analysis.optional("outliers", Outliers),
         analysis.optional("density", Densities),
         player_data(analysis, settings),
+        analysis.optional("constraints", Constraints),
+        analysis.optional("constrained", Constrained),
+        analysis.optional("tension", Tensions),
     )

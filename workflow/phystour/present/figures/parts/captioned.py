@@ -10,7 +10,16 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Section = Literal[
-    "data", "pca", "embeddings", "views", "relations", "outliers", "densities", "other"
+    "constraints",
+    "tension",
+    "data",
+    "pca",
+    "embeddings",
+    "views",
+    "relations",
+    "outliers",
+    "densities",
+    "other",
 ]
 
 
