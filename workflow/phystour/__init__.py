@@ -27,7 +27,7 @@ _HOMES |= {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'phystour' has no attribute {name!r}")
-    import_module("phystour.caches").use_writable_cache()
+    import_module("phystour.core.caches").use_writable_cache()
     globals()[name] = getattr(import_module(f"phystour.{_HOMES[name]}"), name)
     return globals()[name]
 
