@@ -1,22 +1,18 @@
 """Each parameter's median, intervals and limits, for a posterior or for each of several."""
 
+import math
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
-from phystour.core import moments
 from phystour.core.arrays import Floats
 from phystour.core.dataset import Dataset
-from phystour.core.periods import cut_at_lowest_density
-from phystour.core.sampling import Sampling, autocorrelation_sizes, independent_size
-from phystour.density.distribution import WeightedDistribution, distribution_with_ties
-from phystour.density.kernel.smooth import smooth
-from phystour.density.support import Support, declared_support, given_range
-from phystour.posterior.limits import Interval, Limit, credible_interval
+from phystour.core.periods import Cut, cut_at_lowest_density
+from phystour.core.sampling import Sampling, autocorrelation_sizes
+from phystour.density.distribution import distribution_with_ties
+from phystour.density.support import declared_support, given_range
+from phystour.posterior.limits import Interval, Limit, credible_intervals
 from phystour.settings.constraints import ConstraintsSettings
 
 QUOTED_LEVEL, JUDGED_LEVEL = 0.68, 0.95
-_MIN_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -61,18 +57,33 @@ def find_constraints(dataset: Dataset, settings: ConstraintsSettings) -> Constra
 def constraint_on(dataset: Dataset, name: str, levels: list[float]) -> Constraint:
     given, sampling = dataset.values[name].to_numpy(), dataset.sampling
     metadata = dataset.metadata_of(name)
-    cut = cut_at_lowest_density(given, sampling.weights, metadata.period) if metadata.period else None
+    period = metadata.period
+    cut = cut_at_lowest_density(given, sampling.weights, period) if period else None
     support = declared_support(metadata, cut)
-    values = support.wrap(given)
+    values = support.wrap(given).clip(support.lower, support.upper)
     column = distribution_with_ties(values, sampling.weights, dataset.ties.get(name))
-    size = _effective_rows(values, sampling)
-    smoothed = smooth(column, size, support)
-    density = smoothed.without_ripples()
-    intervals = [credible_interval(column, density, smoothed.support, level) for level in levels]
-    return Constraint(
-        float(column.quantiles(0.5)), float(column.shares @ column.values), column.standard_deviation, intervals, size,
-        dataset.account.roles.get(name) == "nuisance",
+    size, median = _effective_rows(values, sampling), float(column.quantiles(0.5))
+    constraint = Constraint(
+        median,
+        float(column.shares @ column.values),
+        column.standard_deviation,
+        credible_intervals(column, size, support, levels),
+        size,
+        nuisance=dataset.account.roles.get(name) == "nuisance",
     )
+    return _in_range(constraint, given_range(given, period)) if period else constraint
+
+
+def _in_range(constraint: Constraint, circle: Cut) -> Constraint:
+    turns = circle.period * math.floor((constraint.median - circle.start) / circle.period)
+    intervals = [
+        replace(one, lower=circle.start, upper=circle.start + circle.period)
+        if one.limit == "none"
+        else replace(one, lower=one.lower - turns, upper=one.upper - turns)
+        for one in constraint.intervals
+    ]
+    median, mean = constraint.median - turns, constraint.mean - turns
+    return replace(constraint, median=median, mean=mean, intervals=intervals)
 
 
 def _effective_rows(values: Floats, sampling: Sampling) -> float:

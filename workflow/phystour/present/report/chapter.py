@@ -28,13 +28,15 @@ class Chapter:
     analysis: Material | None
     """None for the rating, which has only figures and notes."""
     notes: list[str]
+    within: str = ""
+    """The path from the report to the folder's parent, with its last slash."""
 
     def anchor(self, *within: str) -> str:
         return "--".join([f"dataset-{file_stem(self.about.name)}", *within])
 
     def link(self, file: str) -> str:
         """To a file beside the report."""
-        return quote(f"{self.folder.name}/{file}")
+        return quote(f"{self.within}{self.folder.name}/{file}")
 
     def player_link(self, **state: str) -> str:
         return "#" + urlencode({"dataset": self.about.name} | state)
