@@ -110,6 +110,25 @@ rule compare_runs:
         "{COMPUTE} {wildcards.dataset:q} tension 2> {log:q}"
 
 
+rule analyse_runs:
+    """Analyse each of several posteriors by itself, into the subfolders that the output lists."""
+    input:
+        needs("runs", "run_folders"),
+    output:
+        f"{DATASET}runs.json",
+        f"{DATASET}run_folders.json",
+    log:
+        f"{DATASET}logs/runs.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(4),
+        runtime=minutes(60),
+    shell:
+        "{COMPUTE} {wildcards.dataset:q} runs run_folders 2> {log:q}"
+
+
 rule summarise:
     """Rank the findings, gather the main numbers, and list what the folder holds."""
     input:

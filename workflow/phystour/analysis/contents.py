@@ -66,6 +66,14 @@ def open_folder(folder: Path) -> tuple[Analysis, Contents]:
         ) from None
 
 
+def run_folders(folder: Path) -> dict[str, Path]:
+    """Of the runs that were analysed by themselves, by name."""
+    contents = folder / "contents.json"
+    if not contents.exists() or "run_folders" not in read_plain(contents)["stages"]:
+        return {}
+    return {name: folder / path for name, path in read_plain(folder / "run_folders.json").items()}
+
+
 def _check_is_a_dataset(folder: Path) -> None:
     if not (folder / "summary.json").is_file():
         inner = sorted(path.parent for path in folder.glob("*/summary.json"))

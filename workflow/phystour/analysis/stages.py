@@ -31,6 +31,10 @@ class Stage:
     imports: tuple[str, ...] = ()
     """The modules that its function loads by name."""
 
+    @property
+    def modules(self) -> list[str]:
+        return list(filter(None, [self.function.partition(":")[0], *self.imports]))
+
 
 def analysis_stages(settings: DatasetSettings) -> dict[str, Stage]:
     """Those that are switched on, each after all that it needs."""

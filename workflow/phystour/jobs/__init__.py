@@ -1,1 +1,1 @@
-"""Runs an analysis as Snakemake jobs: their settings and files, and the command that starts them."""
+"""An analysis as Snakemake jobs: their settings and files, and the command that starts them."""

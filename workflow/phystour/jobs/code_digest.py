@@ -30,8 +30,7 @@ def libraries_of(stages: Iterable[Stage]) -> list[str]:
 
 
 def _modules(stage: Stage) -> tuple[str, ...]:
-    names = "analysis.analysis", stage.function.partition(":")[0], *stage.imports
-    return tuple(f"phystour.{name}" for name in names)
+    return tuple(f"phystour.{name}" for name in ("analysis.analysis", *stage.modules))
 
 
 @cache

@@ -95,4 +95,6 @@ class Plan:
         if folder == RATING:
             return stage.settings["settings"]["indexes"]
         searches = [self.stages[folder][need] for need in stage.needs if "searches/" in need]
+        if "runs" in stage.function:
+            searches = [one for name, one in self.stages[folder].items() if "searches/" in name]
         return [one.settings["index"] for one in (stage, *searches) if "index" in one.settings]

@@ -5,6 +5,7 @@ figures/x.py, where these files exist.
 """
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -35,12 +36,18 @@ def all_stages(name: str, settings: DatasetSettings) -> dict[str, Stage]:
     films = (
         settings.animate.model_dump(mode="json") if settings.animate and settings.tours else None
     )
+    runs = _runs(name, settings) if settings.has_several_sources else {}
     stages = {
+        **runs,
         "findings": Stage(
             "present.findings:rank_findings", reported, {"stages": told}, (), sentences
         ),
         "summary": Stage(
-            "present.summary:summarise", (*reported, "findings"), {"stages": told}, (), sentences
+            "present.summary:summarise",
+            (*reported, "findings", "runs"),
+            {"stages": told},
+            (),
+            sentences,
         ),
         "constraint_table": Stage(
             "present.constraint_table:write_constraint_table",
@@ -48,7 +55,7 @@ def all_stages(name: str, settings: DatasetSettings) -> dict[str, Stage]:
         ),
         "contents": Stage(
             "analysis.contents:list_contents",
-            (*(stage for stage in analysed if stage != "tours"), "findings", "summary"),
+            (*(stage for stage in analysed if stage != "tours"), *runs, "findings", "summary"),
             {"about": about},
         ),
         **{f"figures/{topic}": _figures(topic, settings, analysed) for topic in TOPICS},
@@ -60,6 +67,21 @@ def all_stages(name: str, settings: DatasetSettings) -> dict[str, Stage]:
         ),
     }
     return switched_on(stages, analysed)
+
+
+def _runs(name: str, settings: DatasetSettings) -> dict[str, Stage]:
+    """What only the runs together need, such as the contour figure, is left to the dataset."""
+    alone = {"source": settings.source[:1], "table": [], "planes": {}, "overview": False}
+    own = all_stages(name, settings.model_copy(update=alone | {"embed": None, "animate": None}))
+    own = switched_on({key: one for key, one in own.items() if key != "captions"}, {})
+    own["dataset"] = Stage("")
+    stages = {"stages": {key: asdict(stage) for key, stage in own.items()}}
+    imports = tuple(sorted({module for stage in own.values() for module in stage.modules}))
+    needs = "dataset", "captions"
+    return {
+        "runs": Stage("present.runs:summarise_runs", needs, stages, imports=imports),
+        "run_folders": Stage("present.runs:store_runs", needs, stages, imports=imports),
+    }
 
 
 def rating_stage(settings: RatingSettings) -> Stage:

@@ -20,7 +20,9 @@ _OF_A_VIEW = (
 )
 
 
-def summarise(analysis: Analysis, findings: list[Finding], stages: list[str]) -> dict[str, Any]:
+def summarise(
+    analysis: Analysis, findings: list[Finding], runs: dict[str, Any] | None, stages: list[str]
+) -> dict[str, Any]:
     dataset, preparation = analysis.dataset, analysis.preparation
     found_views = analysis.optional("views", Views) or Views([], {}, [])
     found_relations = labelled_relations(analysis)
@@ -52,6 +54,7 @@ def summarise(analysis: Analysis, findings: list[Finding], stages: list[str]) ->
         "mixtures": densities.mixtures if densities else {},
         "clusters": found_clusters.clusters if found_clusters else [],
         **_further_entries(analysis, stages),
+        "runs": runs or {},
         "notes": dataset.account.notes + preparation.notes + found_views.notes,
     }
 

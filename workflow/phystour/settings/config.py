@@ -107,6 +107,7 @@ class DatasetSettings(ReadSettings):
     def coordinates_named_by_stages(self) -> dict[str, str]:
         """Column → the setting that needs it as a coordinate."""
         named = {name: "planes" for plane in self.planes.values() for name in plane}
+        named |= dict.fromkeys(self.contours.columns_named(), "contours")
         if self.relations:
             named |= dict.fromkeys(self.relations.columns_named(), "relations.ask")
         axis = self.tours.axis if self.tours and "radial" in self.tours.kinds else None

@@ -1,10 +1,12 @@
 """The datasets' stored results → one HTML file that opens offline."""
 
 import re
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from phystour.analysis.contents import run_folders
 from phystour.core.progress import LOGGER
 from phystour.core.storage import replacing
 from phystour.core.versions import versions_here
@@ -26,14 +28,22 @@ def build_report(
 ) -> None:
     """`subjects` is each dataset's folder → a mark of its name and sources. `config` comes
     cleared of local paths and of URLs' secrets."""
+    parts = [
+        part for name in subjects for part in (folder / name, *run_folders(folder / name).values())
+    ]
     chapters = [
-        read_chapter(folder / name, number, settings) for number, name in enumerate(subjects, 1)
+        replace(read_chapter(part, number, settings), within=_within(folder, part))
+        for number, part in enumerate(parts, 1)
     ]
     marks = " ".join(subjects.values())
     page = render(title, chapters, config, versions_here(libraries), settings.megabytes, marks)
     with replacing(folder / "report.html") as scratch:
         scratch.write_text(page, encoding="utf-8")
         _keep_report_of_other_data(folder / "report.html", set(subjects.values()))
+
+
+def _within(out: Path, part: Path) -> str:
+    return "".join(f"{name}/" for name in part.relative_to(out).parts[:-1])
 
 
 def _keep_report_of_other_data(report: Path, subjects: set[str]) -> None:
