@@ -1,7 +1,7 @@
 """A Dataset as Parquet tables and one JSON file. Users' column names never share a table
 with ours."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 
 from phystour.core.arrays import Floats, Ints
 from phystour.core.dataset import Account, ColumnMetadata, Dataset, Groups, Margins
-from phystour.core.names import WeightKind
+from phystour.core.names import TableKind, WeightKind
 from phystour.core.sampling import Sampling
-from phystour.core.storage import read_result, write_result, write_table
+from phystour.core.storage import file_stem, read_result, write_result, write_table
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,14 @@ class Description:
     has_margins: bool
     origins: Groups | None = None
     has_merged: bool = False
+    kind: TableKind = "table"
+    has_prior: bool = False
+    runs: list[str] = field(default_factory=list)
+
+
+def run_folder(folder: Path, name: str) -> Path:
+    """Where one of several posteriors is stored, within its dataset's folder."""
+    return folder / "runs" / file_stem(name)
 
 
 def write_dataset(folder: Path, dataset: Dataset) -> None:
@@ -48,6 +56,10 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
     if (merged := dataset.merged) is not None:
         pairs = pd.DataFrame({"row": merged.index, "into": merged.to_numpy()})
         write_table(folder / "merged.parquet", pairs)
+    if dataset.prior is not None:
+        write_dataset(folder / "prior", dataset.prior)
+    for name, run in dataset.runs.items():
+        write_dataset(run_folder(folder, name), run)
     write_result(folder / "dataset.json", description_of(dataset))
 
 
@@ -61,6 +73,9 @@ def description_of(dataset: Dataset) -> Description:
         dataset.margins is not None,
         _without_codes(dataset.origins),
         dataset.merged is not None,
+        dataset.kind,
+        dataset.prior is not None,
+        list(dataset.runs),
     )
 
 
@@ -89,6 +104,9 @@ def read_dataset(folder: Path) -> Dataset:
         margins,
         _with_codes(description.origins, rows, "origin"),
         merged,
+        description.kind,
+        read_dataset(folder / "prior") if description.has_prior else None,
+        {name: read_dataset(run_folder(folder, name)) for name in description.runs},
     )
 
 

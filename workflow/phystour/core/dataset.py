@@ -45,7 +45,7 @@ class Account:
     dropped: dict[str, str] = field(default_factory=dict)
     """Column → why it is no coordinate."""
     roles: dict[str, str] = field(default_factory=dict)
-    """Column → coordinate, weight, statistic, identifier or label."""
+    """Column → coordinate, derived, nuisance, weight, statistic, identifier or label."""
     r_hat: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """Whole sentences, shown in the terminal and in the report."""

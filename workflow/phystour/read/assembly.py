@@ -13,15 +13,14 @@ from phystour.core.errors import InputError
 from phystour.core.sampling import Sampling
 from phystour.core.wording import counted, listed
 from phystour.read.columns import formulas
+from phystour.read.columns.gravitational_waves import has_gravitational_wave_names
 from phystour.read.columns.groups import find_groups, find_origins
 from phystour.read.columns.guesses import LIKELIHOOD
 from phystour.read.columns.lookup import looked_up
-from phystour.read.columns.metadata import (
-    column_metadata,
-    convention_notes,
-    is_gravitational_wave_posterior,
-)
+from phystour.read.columns.metadata import column_metadata, convention_notes
+from phystour.read.columns.parameters import parameter_roles
 from phystour.read.columns.roles import Roles, assign_roles
+from phystour.read.own_settings import settings_within
 from phystour.read.rows.burn_in import settle
 from phystour.read.rows.completion import complete
 from phystour.read.rows.draws import find_draws
@@ -30,8 +29,13 @@ from phystour.read.rows.pooling import Points, Pool
 from phystour.read.sources.origins import Sources
 from phystour.read.table import Columns, Table, is_numeric, numbers
 from phystour.settings.reading import ReadSettings
+from phystour.settings.syntax import parse
 
 _MIN_ROWS = 3
+
+
+class NoRowsLeft(InputError):
+    pass
 
 
 def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
@@ -42,6 +46,9 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         table.columns[name], table.roles[name] = looked_up(names, table.columns), "label"
     for name, formula in settings.derive.items():
         table.columns[name] = formulas.evaluate(formula, table.columns)
+        is_partial = not set(parse(formula).columns).isdisjoint(sources.unshared)
+        if sources.kind == "posterior" and is_partial and table.columns[name].isna().any():
+            sources = replace(sources, unshared=(*sources.unshared, name))
     roles = assign_roles(table, settings)
     if not roles.having("coordinate"):
         raise _no_coordinates({name: guess.reason or "dropped" for name, guess in roles.of.items()})
@@ -69,6 +76,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     margins = None
     if done.before is not None:
         margins = _margins({name: table.columns[name] for name in shown}, pool.points(done.before))
+    parameters = parameter_roles(table, settings, done.coordinates, sources.kind == "posterior")
     values = _gather(table.columns, done.coordinates, points)
     sampling = pool.sampling(points, values)
     used = int(ledger.kept.sum())
@@ -81,7 +89,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         header=header,
         rows_left_out={reason: count for reason, count in ledger.left_out.items() if count},
         dropped=dropped,
-        roles=role_of,
+        roles=role_of | parameters,
         r_hat={name: r_hat[name] for name in done.coordinates if name in r_hat},
         notes=[
             *(*table.notes, *notes, *done.notes, *fact_notes, *group_notes),
@@ -99,6 +107,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         margins,
         find_origins(sources, points.rows),
         pool.merged(ledger.kept),
+        sources.kind,
     )
 
 
@@ -107,7 +116,7 @@ def _as_released_posterior(sources: Sources) -> Sources:
     table = sources.table
     if table.provenance != "table" or "logl" not in table.columns:
         return sources
-    if not is_gravitational_wave_posterior(table):
+    if not has_gravitational_wave_names(table.columns):
         return sources
     changed: Table = replace(table, format="LALInference posterior", provenance="posterior")
     origins = [replace(o, about=replace(o.about, provenance="posterior")) for o in sources.origins]
@@ -118,12 +127,19 @@ def sift_draws(
     sources: Sources, roles: Roles, settings: ReadSettings, ledger: Ledger
 ) -> tuple[Pool, dict[str, float], list[str]]:
     columns = sources.table.columns
-    wanted = formulas.condition(settings.where, columns) if settings.where else ledger.kept
+    wanted = np.array(
+        formulas.condition(settings.where, columns) if settings.where else ledger.kept
+    )
     found, r_hat, notes = [], dict[str, float](), []
     some_are_chains = any(origin.about.chain for origin in sources.origins)
     for origin in sources.origins:
         own = {name: column.iloc[origin.rows] for name, column in columns.items()}
-        draws = find_draws(own, origin.about, roles, settings, wanted[origin.rows])
+        applied = settings
+        if origin.lacks:
+            read = (name for name in columns if name not in (*settings.derive, *settings.lookup))
+            applied = settings_within(settings, (name for name in read if name not in origin.lacks))
+            wanted[origin.rows] |= applied.where is None
+        draws = find_draws(own, origin.about, roles, applied, wanted[origin.rows])
         found.append(draws)
         own_notes = list(draws.notes)
         if draws.chains or not some_are_chains:
@@ -149,7 +165,7 @@ def sift_draws(
 def _check_rows(ledger: Ledger) -> None:
     if (count := int(ledger.kept.sum())) < _MIN_ROWS:
         causes = [f"{rows:,} ({reason})" for reason, rows in ledger.left_out.items() if rows]
-        raise InputError(
+        raise NoRowsLeft(
             f"The table has {counted(count, 'usable row')}, and at least {_MIN_ROWS} are needed."
             + f" Left out: {listed(causes)}." * bool(causes)
         )

@@ -73,6 +73,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     chosen: str | None = None
     """Which of the file's tables this is, in a format that can have several."""
+    parameter_roles: dict[str, str] = field(default_factory=dict)
+    """`derived` or `nuisance`, where the sampler's files say so."""
 
     @property
     def rows(self) -> int:
@@ -108,6 +110,7 @@ class Table:
             columns=columns,
             metadata=rekey(self.metadata),
             roles=rekey(self.roles),
+            parameter_roles=rekey(self.parameter_roles),
             weight=self.weight and names.get(self.weight, self.weight),
             chain=self.chain and names.get(self.chain, self.chain),
         )

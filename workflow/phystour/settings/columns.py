@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
 from phystour.settings.base import Settings
 
-Role = Literal["coordinate", "statistic", "identifier", "label"]
+Role = Literal["coordinate", "derived", "nuisance", "statistic", "identifier", "label"]
 
 _MULTIPLE_OF_PI = re.compile(r"([-+]?)([\d.]*)\*?(?:pi|π)(?:/([1-9][\d.]*))?")
 
@@ -120,7 +120,8 @@ class ColumnSettings(Settings):
     units: dict[str, _Shown] = Field(default_factory=dict)
     """Column → the unit to show in figures."""
     roles: dict[str, Role] = Field(default_factory=dict)
-    """Column → its role, in place of the one found. An `identifier` names rows in the report."""
+    """Column → its role, in place of the one found, such as `{"DES_*": nuisance, S8: derived}`.
+    Both of those stay coordinates. An `identifier` names rows in the report."""
 
     @property
     def display_names(self) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from phystour.core.names import WeightKind
+from phystour.core.names import TableKind, WeightKind
 from phystour.settings.base import Settings
 from phystour.settings.columns import ColumnSettings, Names
 from phystour.settings.sources import OneSource, Sources
@@ -86,6 +86,11 @@ class ReadSettings(Settings):
     several files as one table with a column `origin`."""
     table: Names = Field(default_factory=list)
     """Which table to read from a file that has several. A list reads each, labelled by origin."""
+    kind: TableKind | None = None
+    """What the rows are. Default: `posterior` for a sampler's output, declared chains and samples
+    of a merger's parameters; otherwise `table`."""
+    prior: OneSource | None = None
+    """Samples of a posterior's prior, as any source. Default: what the sampler's files hold."""
     metadata: OneSource | None = None
     """An Embedding Projector metadata file, one line per row. Default: the one beside a TSV."""
     separator: str | None = Field(None, min_length=1, max_length=1)
@@ -142,6 +147,8 @@ class ReadSettings(Settings):
             raise ValueError("'chain: false' contradicts 'weight_kind: chain'.")
         if len(self.source) > 1 and (self.metadata or any(one.is_bundled for one in self.source)):
             raise ValueError("'metadata', 'simulate' and 'example' need a single source.")
+        if self.prior and self.kind not in (None, "posterior"):
+            raise ValueError(f"'prior' is for a posterior, and contradicts 'kind: {self.kind}'.")
         return self
 
     @property
@@ -163,8 +170,8 @@ class ReadSettings(Settings):
     def resolved(self, base: Path) -> Self:
         """A copy whose relative paths start from `base`."""
         changes: dict[str, Any] = {"source": [one.resolved(base) for one in self.source]}
-        if self.metadata:
-            changes["metadata"] = self.metadata.resolved(base)
+        for key, source in (("metadata", self.metadata), ("prior", self.prior)):
+            changes[key] = source and source.resolved(base)
         if self.group and (table := self.group.names_from):
             changes["group"] = self.group.model_copy(update={"names_from": table.resolved(base)})
         changes["lookup"] = {name: table.resolved(base) for name, table in self.lookup.items()}

@@ -31,6 +31,8 @@ class Source(Settings):
     """Which of this file's tables to read, when the sources need different ones."""
     name: str | None = None
     """This source's label among several. Default: the file's name."""
+    rename: dict[str, str] = Field(default_factory=dict)
+    """Old name → new name for this source's columns, so that they match another's."""
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:

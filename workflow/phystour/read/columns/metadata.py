@@ -10,6 +10,7 @@ from phystour.core.dataset import ColumnMetadata
 from phystour.core.errors import InputError
 from phystour.core.wording import listed
 from phystour.read.columns.captions import captioned
+from phystour.read.columns.gravitational_waves import has_gravitational_wave_names
 from phystour.read.columns.selection import expand, expand_keys
 from phystour.read.table import Table, is_numeric, numbers
 from phystour.settings.columns import ColumnSettings
@@ -19,9 +20,6 @@ _DEGREES = ("deg", "degree", "degrees", "°")
 _LONGITUDE = re.compile(r"(.*\.)?(ra|radeg|_?raj2000|ra_icrs|l|_?glon|ecl_lon)", re.IGNORECASE)
 
 # The names and ranges that LALInference, bilby and PESummary share.
-_GRAVITATIONAL_WAVE_NAMES = re.compile(
-    r"(cos_?)?(theta_jn|tilt_?[12])|phi_jl|phi_?12|chi_eff|chi_p|psi|luminosity_distance.*"
-)
 _GRAVITATIONAL_WAVE_FACTS = {
     "ra|right_ascension|phi_jl|phi_?12|phase|phi_orb": ColumnMetadata(period=_TURN),
     "psi": ColumnMetadata(period=math.pi),
@@ -32,10 +30,6 @@ _GRAVITATIONAL_WAVE_FACTS = {
     "eta|symmetric_mass_ratio": ColumnMetadata(lower=0.0, upper=0.25),
     "lambda_?[12]|lambda_tilde": ColumnMetadata(lower=0.0),
 }
-
-
-def is_gravitational_wave_posterior(table: Table) -> bool:
-    return sum(bool(_GRAVITATIONAL_WAVE_NAMES.fullmatch(name)) for name in table.columns) >= 3
 
 
 def column_metadata(
@@ -88,7 +82,7 @@ def convention_notes(periodic: list[str]) -> list[str]:
 
 def _conventions(table: Table) -> dict[str, ColumnMetadata]:
     usual = {}
-    waves = is_gravitational_wave_posterior(table)
+    waves = has_gravitational_wave_names(table.columns)
     for name in filter(lambda name: is_numeric(table.columns[name]), table.columns):
         if (
             _LONGITUDE.fullmatch(name)

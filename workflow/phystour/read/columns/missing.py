@@ -12,7 +12,7 @@ import pandas as pd
 
 from phystour.core.arrays import Floats, Ints
 from phystour.core.wording import listed
-from phystour.read.columns.guesses import guess_roles, is_whole
+from phystour.read.columns.guesses import BY_ROLE, guess_roles, is_whole
 from phystour.read.columns.selection import expand, expand_keys
 from phystour.read.table import Table, is_numeric, numbers
 from phystour.settings.reading import ReadSettings
@@ -176,7 +176,11 @@ def _measurements(table: Table, settings: ReadSettings, names: list[str]) -> lis
     keys += [names_table.key for names_table in settings.lookup.values()]
     roles |= {name: "label" for name in keys if isinstance(name, str)}
     roles |= dict.fromkeys(expand(given.label_columns, header), "label")
-    roles |= expand_keys(given.roles, header)
+    roles |= {
+        name: role if role in BY_ROLE else "coordinate"
+        for name, role in expand_keys(given.roles, header).items()
+        if role in BY_ROLE or name in given.roles
+    }
     roles |= dict.fromkeys(given.use or (), "coordinate")
     formulas = [*settings.derive.values(), settings.where, settings.group and settings.group.where]
     read = {name for formula in formulas if formula for name in parse(formula).columns}

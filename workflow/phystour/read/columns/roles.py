@@ -51,8 +51,10 @@ def assign_roles(table: Table, settings: ReadSettings) -> Roles:
         explicit[settings.chain] = Guess("label", "the number of a chain")
     if settings.weight:
         explicit[settings.weight] = WEIGHT
-    explicit |= {name: BY_ROLE[role] for name, role in expand_keys(given.roles, names).items()}
-    roles |= explicit
+    stated = expand_keys(given.roles, names)
+    explicit |= {name: BY_ROLE[role] for name, role in stated.items() if role in BY_ROLE}
+    # A pattern for derived or nuisance parameters does not make a coordinate of a statistic.
+    roles |= {name: COORDINATE for name in given.roles if name in stated} | explicit
     asked = dict.fromkeys(name for name, guess in explicit.items() if guess is COORDINATE)
     dropped = frozenset(expand(given.drop, names))
     if given.use is not None:
@@ -67,7 +69,8 @@ def assign_roles(table: Table, settings: ReadSettings) -> Roles:
         others = {n: unlisted if g is COORDINATE else g for n, g in roles.items() if n not in asked}
         roles = dict.fromkeys(asked, COORDINATE) | others
     for name in names:
-        wanted = name in asked or name == settings.weight
+        is_named = name in given.roles and roles[name] is COORDINATE
+        wanted = name in asked or name == settings.weight or is_named
         if name not in dropped and (wanted or (given.use is None and name not in explicit)):
             _check_numbers(table, name, wanted)
     return Roles(roles, found, frozenset(asked), dropped)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from phystour.core.errors import unknown_name
+from phystour.core.errors import InputError, unknown_name
 
 Value = TypeVar("Value")
 
@@ -25,6 +25,13 @@ def matching(pattern: str, columns: Iterable[str]) -> list[str]:
     if found := list(filter(wildcard.fullmatch, names)):
         return found
     raise unknown_name("column", pattern, names)
+
+
+def matches_any(pattern: str, columns: Iterable[str]) -> bool:
+    try:
+        return bool(matching(pattern, columns))
+    except InputError:
+        return False
 
 
 def expand(patterns: Iterable[str], columns: Iterable[str]) -> list[str]:

@@ -42,6 +42,8 @@ def from_getdist(samples: Any, request: Request) -> Table:
     }
     table = from_columns("GetDist samples", columns, request)
     table = replace(table, metadata=metadata, roles=parameters_named_like_weights(labels))
+    derived = {one.name: "derived" for one in samples.paramNames.names if one.isDerived}
+    table = replace(table, parameter_roles=derived)
     offsets = samples.chain_offsets
     if offsets is not None and offsets[-1] != rows:
         offsets = None

@@ -178,7 +178,12 @@ def from_dataset(dataset: Dataset, request: Request) -> Table:
     roles = {name: "statistic" if role == "weight" else role for name, role in roles.items()}
     roles |= dict.fromkeys(dataset.columns, "coordinate")
     table = Table(
-        dataset.account.format, dict(frame.items()), metadata=dict(dataset.metadata), roles=roles
+        dataset.account.format,
+        dict(frame.items()),
+        "posterior" if dataset.kind == "posterior" else "table",
+        dict(dataset.metadata),
+        roles,
+        parameter_roles={name: dataset.account.roles[name] for name in dataset.columns},
     )
     if np.any(dataset.weights != 1):
         table = table.adding("weight", dataset.weights, "weight")

@@ -46,7 +46,8 @@ def complete(
         values = numbers(columns[name])
         finite = np.isfinite(values)
         whole = finite.all()
-        if name in sources.unshared and name not in roles.asked:
+        # Where each run is analysed by itself, the pooled rows need not give one up for a column.
+        if name in sources.unshared and (name not in roles.asked or sources.kind == "posterior"):
             lost[name] = "not in every source"
         elif reason := why_useless(values if whole and everything else values[finite & before]):
             lost[name] = reason

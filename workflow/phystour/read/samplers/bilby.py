@@ -26,6 +26,8 @@ def as_bilby_result(table: Table, priors: Any, sampled: list[str]) -> Table:
         for name, column in table.columns.items()
         if name in sampled and is_numeric(column)
     }
+    derived = {name: "derived" for name in table.columns if sampled and name not in sampled}
+    table = replace(table, parameter_roles=derived)
     return replace(
         table, format="bilby result", provenance="posterior", metadata=metadata, roles=roles
     )

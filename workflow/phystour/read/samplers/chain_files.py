@@ -16,7 +16,12 @@ from phystour.read.columns.guesses import is_whole
 from phystour.read.formats.text.lines import SPACES, is_comment, numbered_lines
 from phystour.read.formats.text.reader import read_text
 from phystour.read.rows.repeats import is_sorted
-from phystour.read.samplers.chain_names import parameter_metadata, parameter_names, sampler_state
+from phystour.read.samplers.chain_names import (
+    parameter_metadata,
+    parameter_names,
+    sampler_state,
+    stated_roles,
+)
 from phystour.read.samplers.cut_lines import read_finished_lines
 from phystour.read.sources.runs import CHAIN_ENDING, Run
 from phystour.read.table import (
@@ -134,14 +139,14 @@ def read_unnamed(run: Run, request: Request, before: list[str], after: list[str]
             f"{counted(len(names), 'named parameter')} and {', '.join(before + after)}."
         )
     renamed = table.renamed(dict(zip(table.columns, before + names + after, strict=True)))
-    return replace(renamed, notes=[])
+    return replace(renamed, notes=[], parameter_roles=stated_roles(run))
 
 
 def _read_chain(run: Run, request: Request) -> Table:
     number, line = next(numbered_lines(request), (0, ""))
     if re.match(r"[#\s]*weight\s", line):
         plain = Request(request.path, request.name, None, SPACES, ".", number, head=request.head)
-        return replace(read_text(plain), format="Cobaya chains")
+        return replace(read_text(plain), format="Cobaya chains", parameter_roles=stated_roles(run))
     table = read_unnamed(run, request, ["weight", "minuslogpost"], [])
     montepython = run.root.name.endswith("_") or "__" in request.name
     table = replace(table, format="MontePython chains" if montepython else "GetDist chains")

@@ -15,6 +15,10 @@ from phystour.read.table import Provenance
 _MONTEPYTHON_PARAMETER = re.compile(
     r"""^data\.parameters\[['"](.+?)['"]\]\s*=\s*\[[^,]*,([^,]*),([^,]*),""", re.MULTILINE
 )
+_MONTEPYTHON_ROLE = re.compile(
+    r"""^data\.parameters\[['"](.+?)['"]\]\s*=\s*\[[^\]#]*['"](nuisance|derived)\w*['"]""",
+    re.MULTILINE,
+)
 
 
 def parameter_names(run: Run) -> dict[str, str]:
@@ -48,6 +52,30 @@ def parameter_metadata(run: Run) -> dict[str, ColumnMetadata]:
             label = metadata.get(fields[0], ColumnMetadata()).label
             metadata[fields[0]] = ranged(ColumnMetadata(label), fields[1], fields[2], periodic)
     return metadata
+
+
+def stated_roles(run: Run) -> dict[str, str]:
+    """The parameters that the run's files call derived, or give to a likelihood as its own."""
+    firsts = (line.split()[0] for line in _text(run, ".paramnames").splitlines() if line.strip())
+    roles = {name.rstrip("*"): "derived" for name in firsts if name.endswith("*")}
+    for name, role in _MONTEPYTHON_ROLE.findall(_text(run, "log.param")):
+        roles[name.replace("*", "")] = "nuisance" if role == "nuisance" else "derived"
+    return roles | _cobaya_roles(_cobaya_info(run))
+
+
+def _cobaya_roles(info: dict[str, Any]) -> dict[str, str]:
+    def inputs(kind: str) -> set[str]:
+        parts = (part for part in _section(info, kind).values() if isinstance(part, dict))
+        return {name for part in parts for name in part.get("input_params") or ()}
+
+    # Without a theory code, the likelihood's parameters are the model's.
+    own = inputs("likelihood") - inputs("theory") if inputs("theory") else set()
+    added = _section(_section(_section(info, "post"), "add"), "params")
+    roles = dict.fromkeys(own, "nuisance")
+    for name, about in (added | _section(info, "params")).items():
+        if name not in own and not (isinstance(about, dict) and "prior" in about):
+            roles[name] = "derived"
+    return roles
 
 
 def sampler_state(run: Run) -> tuple[Provenance, float]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from phystour.core.arrays import Floats
 from phystour.read.samplers.chain_files import read_unnamed
-from phystour.read.samplers.chain_names import parameter_metadata
+from phystour.read.samplers.chain_names import parameter_metadata, stated_roles
 from phystour.read.sources.runs import Run
 from phystour.read.table import Request, Table
 
@@ -63,4 +63,5 @@ def posterior_weights(log_likelihood: Floats, live: Floats) -> Floats:
 def _weighted(run: Run, format_name: str, points: pd.DataFrame, live: Floats) -> Table:
     roles = dict.fromkeys({"logL", "logL_birth"} & set(points), "statistic")
     table = Table(format_name, dict(points.items()), "nested", parameter_metadata(run), roles)
+    table = replace(table, parameter_roles=stated_roles(run))
     return table.adding("weight", posterior_weights(points["logL"].to_numpy(), live), "weight")

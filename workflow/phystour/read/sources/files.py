@@ -15,9 +15,9 @@ from phystour.settings.sources import Source
 
 
 def all_sources(settings: ReadSettings) -> list[Source]:
-    """The tables, and the files of metadata and of names for codes."""
+    """The tables, the prior, and the files of metadata and of names for codes."""
     names_from = settings.group.names_from if settings.group else None
-    others = [settings.metadata, names_from.source if names_from else None]
+    others = [settings.prior, settings.metadata, names_from.source if names_from else None]
     others += [table.source for table in settings.lookup.values()]
     return [*settings.source, *filter(None, others)]
 

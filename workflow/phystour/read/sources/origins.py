@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from phystour.core.errors import InputError, unknown_name
+from phystour.core.names import TableKind
 from phystour.core.wording import counted, free_name, listed
 from phystour.read import limits
+from phystour.read.columns.gravitational_waves import with_combinations
+from phystour.read.columns.selection import matches_any, matching
 from phystour.read.formats.text.lines import numbered_lines
+from phystour.read.kinds import kind_of
 from phystour.read.objects import table_of
 from phystour.read.samplers.chain_files import check_is_no_bare_chain
 from phystour.read.sources.fetch import fetch
@@ -29,6 +33,8 @@ class Origin:
     rows: slice
     about: Table
     """What its format says; without the columns."""
+    lacks: frozenset[str] = frozenset()
+    """Columns that only other posteriors have."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +44,62 @@ class Sources:
     origin_column: str | None = None
     unshared: tuple[str, ...] = ()
     """Columns that some of the origins lack. They have gaps there."""
+    kind: TableKind = "table"
+    runs: dict[str, Table] = field(default_factory=dict)
+    """Each of several posteriors by itself."""
+
+
+def single_source(name: str, table: Table, kind: TableKind) -> Sources:
+    origin = Origin(name, slice(0, table.rows), replace(table, columns={}))
+    return Sources(table, [origin], kind=kind)
 
 
 def read_sources(
     settings: ReadSettings, objects: Mapping[str, object], head: bool = False
 ) -> Sources:
     """`objects` stand in for the files of some paths."""
+    tables = _read_tables(settings, objects, head)
+    kind = kind_of(tables.values(), settings)
+    if kind == "posterior":
+        tables = {name: with_usual_columns(table, settings) for name, table in tables.items()}
+    if len(tables) == 1:
+        return single_source(*tables.popitem(), kind)
+    runs, everything = {}, frozenset[str]()
+    if kind == "posterior":
+        runs = {
+            name: replace(one, columns=dict(one.columns), notes=[*one.notes])
+            for name, one in tables.items()
+        }
+        everything = frozenset(name for table in tables.values() for name in table.columns)
+    stops = np.cumsum([table.rows for table in tables.values()]).tolist()
+    origins = [
+        Origin(
+            name,
+            slice(stop - table.rows, stop),
+            replace(table, columns={}),
+            everything.difference(table.columns),
+        )
+        for (name, table), stop in zip(tables.items(), stops, strict=True)
+    ]
+    return replace(_combine(list(tables.values()), origins), kind=kind, runs=runs)
+
+
+def with_usual_columns(table: Table, settings: ReadSettings) -> Table:
+    """Those that the field expects of a posterior, as far as the settings leave room for them."""
+    given, names = settings.columns, list(table.columns)
+    hidden = [n for one in given.drop if matches_any(one, names) for n in matching(one, names)]
+
+    def is_wanted(name: str) -> bool:
+        return given.use is None or any(
+            matches_any(pattern, [name]) for pattern in settings.mentioned_columns()
+        )
+
+    return with_combinations(table, hidden, [*settings.derive, *settings.lookup], is_wanted)
+
+
+def _read_tables(
+    settings: ReadSettings, objects: Mapping[str, object], head: bool
+) -> dict[str, Table]:
     asked: Sequence[str | None] = settings.table
     parts = [
         (source, table)
@@ -61,7 +117,7 @@ def read_sources(
         for run, (source, table) in zip(runs, parts, strict=True)
     ]
     tables = [
-        _read_one(settings, run, objects.get(source.path or ""), table, head)
+        _renamed(_read_one(settings, run, objects.get(source.path or ""), table, head), source)
         for run, (source, table) in zip(runs, parts, strict=True)
     ]
     if isinstance(renames := settings.columns.names, dict):
@@ -69,18 +125,21 @@ def read_sources(
         for name in (name for name in renames if name not in present):
             raise UnknownColumn(f"In 'columns.names': {unknown_name('column', name, present)}")
         tables = [table.renamed(renames) for table in tables]
-    names = _origin_names(parts, runs)
-    stops = np.cumsum([table.rows for table in tables]).tolist()
-    origins = [
-        Origin(name, slice(stop - table.rows, stop), replace(table, columns={}))
-        for name, stop, table in zip(names, stops, tables, strict=True)
-    ]
-    return Sources(tables[0], origins) if len(tables) == 1 else _combine(tables, origins)
+    return dict(zip(_origin_names(parts, runs), tables, strict=True))
+
+
+def _renamed(table: Table, source: Source) -> Table:
+    for name in (name for name in source.rename if name not in table.columns):
+        raise UnknownColumn(f"In 'rename': {unknown_name('column', name, table.columns)}")
+    names = Counter(source.rename.get(name, name) for name in table.columns)
+    for name in (name for name, count in names.items() if count > 1):
+        raise UnknownColumn(f"'rename' gives two columns the name {name}.")
+    return table.renamed(source.rename) if source.rename else table
 
 
 def read_side_table(source: Source) -> Table:
     run = _fetched_run(source)
-    return read_run(run, Request(run.root, run.root.name, source.table))
+    return _renamed(read_run(run, Request(run.root, run.root.name, source.table)), source)
 
 
 def _fetched_run(source: Source) -> Run:
@@ -153,6 +212,16 @@ def _origin_names(parts: list[tuple[Source, str | None]], runs: list[Run]) -> li
     return names
 
 
+def _shared_roles(tables: list[Table]) -> dict[str, str]:
+    """A parameter that one run samples is not derived in the pooled rows."""
+    roles = {name: role for table in tables for name, role in table.parameter_roles.items()}
+    return {
+        name: role
+        for name, role in roles.items()
+        if role == "nuisance" or all(name in table.parameter_roles for table in tables)
+    }
+
+
 def _combine(tables: list[Table], origins: list[Origin]) -> Sources:
     sizes = [table.rows for table in tables]
     names = list(dict.fromkeys(name for table in tables for name in table.columns))
@@ -191,6 +260,7 @@ def _combine(tables: list[Table], origins: list[Origin]) -> Sources:
         {name: role for table in tables for name, role in table.roles.items()},
         warm_up_rows=sum(table.warm_up_rows for table in tables),
         notes=[f"{one.name}: {note}" for one in origins for note in one.about.notes],
+        parameter_roles=_shared_roles(tables),
     )
     labels = pd.Series([origin.name for origin in origins], dtype="str").repeat(sizes)
     combined = combined.adding("origin", labels.reset_index(drop=True), "label")

@@ -1,0 +1,48 @@
+"""Which of a posterior's coordinates are derived from others, and which are nuisance parameters."""
+
+import re
+from collections.abc import Collection
+
+from phystour.read.columns.selection import expand_keys
+from phystour.read.table import Table
+from phystour.settings.reading import ReadSettings
+from phystour.settings.syntax import parse
+
+_NUISANCE = re.compile(
+    "|".join(
+        (
+            # Planck, as CosmoMC spells it and as MontePython and Cobaya do.
+            r"calPlanck|cal[012]|cal[TE]E|acib\d+|ncib|xi_sz_cib|asz\d+|aksz|aps\d+(?:_?\d+)?",
+            r"kgal\d+|galf[TE]E\w*|A_planck|A_cib_\d+|cib_index|A_sz|ksz_norm|ps_A_\d+_\d+",
+            r"gal545_A_\w+|galf_[TE]E_\w+|calib_\d+[TP]|A_pol|A_(?:cnoise|sbpx)_\w+",
+            # DES, and the supernovae of JLA.
+            r"DES_(?:Dz[LS]\d|[bm]\d|AIA|alphaIA|z0(?:IA|AI))|(?:alpha|beta)_(?:JLA|jla)",
+            # CosmoSIS's sections for systematics.
+            r"(?i:\w*(?:bias|calibration|photoz|nz_shift|intrinsic_alignment|nuisance)\w*--.+)",
+            r"(?i:(?:planck|mag_alpha_lens|supernova_params|ia_parameters)--.+)",
+            # A gravitational-wave detector's calibration, in bilby and LALInference.
+            r"recalib_\w+|\w+_spcal_\w+|time_jitter",
+        )
+    )
+)
+
+
+def parameter_roles(
+    table: Table, settings: ReadSettings, coordinates: Collection[str], is_posterior: bool
+) -> dict[str, str]:
+    """`coordinate`, `derived` or `nuisance` for each of the coordinates."""
+    found: dict[str, str] = {}
+    if is_posterior:
+        found = {name: "nuisance" for name in coordinates if _NUISANCE.fullmatch(name)}
+        # CosmoMC's name for the correlation of two of Planck's foregrounds.
+        found |= {"xi": "nuisance"} if "acib217" in found else {}
+        found = table.parameter_roles | found
+        for name, formula in settings.derive.items():
+            # One that stands in for a column that is left out is as free as that was.
+            if all(one in coordinates for one in parse(formula).columns):
+                found[name] = "derived"
+    found |= expand_keys(settings.columns.roles, table.columns)
+    return {
+        name: found[name] if found.get(name) in ("derived", "nuisance") else "coordinate"
+        for name in coordinates
+    }
