@@ -15,6 +15,7 @@ from phystour.core.dataset import ColumnMetadata
 from phystour.core.errors import InputError, suggest
 from phystour.core.wording import free_name, listed
 from phystour.read import limits
+from phystour.read.priors.stated import StatedPrior
 
 Columns = dict[str, pd.Series]
 Provenance = Literal["table", "raw_chains", "chains", "nested", "posterior"]
@@ -73,8 +74,11 @@ class Table:
     notes: list[str] = field(default_factory=list)
     chosen: str | None = None
     """Which of the file's tables this is, in a format that can have several."""
+    prior: StatedPrior | None = None
     parameter_roles: dict[str, str] = field(default_factory=dict)
     """`derived` or `nuisance`, where the sampler's files say so."""
+    rescaled: dict[str, float] = field(default_factory=dict)
+    """Column → the factor by which it was multiplied, to match another run's."""
 
     @property
     def rows(self) -> int:
@@ -110,6 +114,7 @@ class Table:
             columns=columns,
             metadata=rekey(self.metadata),
             roles=rekey(self.roles),
+            prior=self.prior and self.prior.renamed(names),
             parameter_roles=rekey(self.parameter_roles),
             weight=self.weight and names.get(self.weight, self.weight),
             chain=self.chain and names.get(self.chain, self.chain),
