@@ -1,0 +1,105 @@
+"""The combination of few parameters that carries a tension: Fisher's discriminant, made sparse."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+
+from phystour.core import moments
+from phystour.core.arrays import Bools, Floats
+from phystour.posterior.tension.result import Combination
+from phystour.posterior.tension.samples import Samples
+
+_MAX_TERMS, _ENOUGH_OF_SEPARATION = 5, 0.85
+_MIN_GAIN_OF_POWER = 1.01
+_MIN_INDEPENDENT_VARIANCE = 1e-3
+_MAX_COLUMNS_IN_ALL_PAIRS = 60
+
+
+@dataclass(frozen=True)
+class _Differences:
+    """Their mean and correlations, in units of their spread."""
+
+    form: Literal["power", "linear"]
+    usable: list[int]
+    mean: Floats
+    correlation: Floats
+    spread: Floats
+
+    def direction(self, columns: list[int]) -> Floats:
+        block = self.correlation[np.ix_(columns, columns)]
+        return np.linalg.solve(block + 1e-12 * np.eye(len(block)), self.mean[columns])
+
+    def separation(self, columns: list[int]) -> float:
+        return float(np.sqrt(max(self.mean[columns] @ self.direction(columns), 0.0)))
+
+    def best_subsets(self, independent: list[int]) -> Iterator[list[int]]:
+        """Of 1, 2, … columns. All pairs are tried: neither of the best two need shift alone."""
+
+        def merit(columns: list[int]) -> float:
+            block = self.correlation[np.ix_(columns, columns)]
+            is_definition = np.linalg.eigvalsh(block)[0] < _MIN_INDEPENDENT_VARIANCE
+            if is_definition and not set(columns) <= set(independent):
+                return 0.0
+            return self.separation(columns)
+
+        best: list[int] = []
+        for size in range(1, min(_MAX_TERMS, len(self.usable)) + 1):
+            options = [[*best, column] for column in self.usable if column not in best]
+            if size == 2:
+                some = self.usable[:_MAX_COLUMNS_IN_ALL_PAIRS]
+                options += map(list, combinations(some, 2))
+            yield (best := max(options, key=merit))
+
+
+def find_combination(
+    pair: tuple[Samples, Samples], names: list[str], independent: list[int], periodic: Bools
+) -> Combination:
+    positive = ~periodic & np.all([run.values.min(axis=0) > 0 for run in pair], axis=0)
+    linear, power = _differences(pair, None), _differences(pair, positive)
+    whole = linear.separation(independent or linear.usable)
+    options = [
+        (form, columns, form.separation(columns))
+        for form in (linear, power)
+        for columns in form.best_subsets(independent)
+        if form is linear or len(columns) > 1
+    ]
+    enough = _ENOUGH_OF_SEPARATION * min(whole, max(option[2] for option in options))
+    fewest = min(len(columns) for _, columns, separation in options if separation >= enough)
+    form, columns, separation = max(
+        (option for option in options if len(option[1]) == fewest),
+        key=lambda option: option[2] / (_MIN_GAIN_OF_POWER if option[0] is power else 1),
+    )
+    direction = form.direction(columns) if separation else np.ones(len(columns))
+    factors = direction / form.spread[columns]
+    # No exponent exceeds 1; a sum starts with its largest part.
+    order = np.argsort(-np.abs(factors if form is power else direction), kind="stable")
+    terms = {names[columns[at]]: float(factors[at] / factors[order[0]]) for at in order}
+    found = Combination(
+        form.form, terms, [], [], separation, separation / max(whole, separation, 1e-300)
+    )
+    along = [run.with_values(found.apply(run.values[:, np.array(columns)[order]])) for run in pair]
+    return replace(
+        found,
+        means=[float(run.mean) for run in along],
+        spreads=[float(run.spread) for run in along],
+    )
+
+
+def _differences(pair: tuple[Samples, Samples], logged: Bools | None) -> _Differences:
+    first, second = pair
+    usable = list(range(first.values.shape[1]))
+    if logged is not None:
+        usable = np.flatnonzero(logged).tolist()
+        first, second = (run.with_values(np.log(np.where(logged, run.values, 1.0))) for run in pair)
+    covariance = sum(moments.covariance(run.values, run.weights) for run in (first, second))
+    spread = np.sqrt(np.diag(covariance)).clip(min=1e-150)
+    return _Differences(
+        "linear" if logged is None else "power",
+        usable,
+        (second.mean - first.mean) / spread,
+        covariance / np.outer(spread, spread),
+        spread,
+    )
