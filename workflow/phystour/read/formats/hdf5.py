@@ -6,6 +6,7 @@ from typing import Any
 from phystour.read.formats.arrays import from_arrays
 from phystour.read.formats.hdf5_nodes import children, is_table, read_node, texts, values
 from phystour.read.formats.pandas_hdf5 import is_pandas_group, read_pandas_group
+from phystour.read.priors.stated import from_samples
 from phystour.read.samplers import nested_stores, sample_arrays
 from phystour.read.samplers.arviz import read_arviz
 from phystour.read.samplers.bilby import as_bilby_result
@@ -78,6 +79,8 @@ def _read_any(request: Request, file: Any) -> Table:
     if nested_stores.is_lalinference_run(node, table):
         return nested_stores.as_lalinference_run(node, table)
     if chosen.endswith(("_posterior", "_prior")) and "right_ascension" in table.columns:
+        if (beside := tables.get(chosen.removesuffix("_posterior") + "_prior")) is not None:
+            table = replace(table, prior=from_samples(read_node(request, beside).columns))
         return replace(table, format="GWTC posterior samples", provenance="posterior")
     return table
 

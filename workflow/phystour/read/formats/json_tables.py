@@ -12,6 +12,8 @@ from phystour.read import limits
 from phystour.read.formats.arrays import skipped_note
 from phystour.read.formats.arrow import from_arrow
 from phystour.read.formats.text.cells import typed
+from phystour.read.priors.bilby import bilby_prior
+from phystour.read.priors.stated import StatedPrior, from_samples
 from phystour.read.samplers.bilby import as_bilby_result
 from phystour.read.samplers.sample_arrays import companions
 from phystour.read.table import Request, Table, choose_table, default_names
@@ -44,7 +46,19 @@ def read_json(request: Request) -> Table:
     }
     chosen = choose_table(request, analyses or tables)
     table = replace(_table((analyses or tables)[chosen]), chosen=chosen)
-    return replace(table, format="PESummary result", provenance="posterior") if analyses else table
+    if not analyses:
+        return table
+    prior = _pesummary_prior(content.get(chosen))
+    return replace(table, format="PESummary result", provenance="posterior", prior=prior)
+
+
+def _pesummary_prior(analysis: Any) -> StatedPrior | None:
+    if not isinstance(analysis, dict) or not isinstance(priors := analysis.get("priors"), dict):
+        return None
+    samples = _columns(priors.get("samples"))
+    if samples and len(set(map(len, samples.values()))) == 1:
+        return from_samples(_table(samples).columns)
+    return bilby_prior(priors.get("analytic"))
 
 
 def _find_tables(node: Any, path: list[str]) -> dict[str, dict[str, list[Any]]]:

@@ -10,7 +10,7 @@ from phystour.core.errors import InputError
 from phystour.read.columns.guesses import parameters_named_like_weights
 from phystour.read.formats.arrays import skipped_note
 from phystour.read.objects.tables import from_columns, with_index
-from phystour.read.samplers.arviz import draw_columns, from_draws
+from phystour.read.samplers.arviz import draw_columns, from_draws, with_prior_draws
 from phystour.read.table import Request, Table, choose_table
 
 _DRAWS = ("chain", "draw")
@@ -26,6 +26,8 @@ def from_groups(data: Any, request: Request) -> Table:
     groups = {name: one for name, one in groups.items() if "draw" in one.dims} or groups
     chosen = choose_table(request, groups, "posterior" if "posterior" in groups else None)
     table = _from_dataset(groups[chosen], request, chosen, groups.get("sample_stats"))
+    if chosen == "posterior" and "prior" in groups:
+        table = with_prior_draws(table, _columns(groups["prior"], _DRAWS))
     return replace(table, chosen=chosen)
 
 

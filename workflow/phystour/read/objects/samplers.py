@@ -10,6 +10,8 @@ from phystour.core.errors import InputError
 from phystour.core.wording import free_name
 from phystour.read.columns.guesses import parameters_named_like_weights
 from phystour.read.objects.tables import from_columns, from_pandas
+from phystour.read.priors.bilby import described
+from phystour.read.priors.cosmomc import cosmomc_prior
 from phystour.read.samplers.bilby import as_bilby_result
 from phystour.read.samplers.chain_files import as_weighted_chains
 from phystour.read.samplers.chain_names import as_maths, ranged
@@ -43,7 +45,9 @@ def from_getdist(samples: Any, request: Request) -> Table:
     table = from_columns("GetDist samples", columns, request)
     table = replace(table, metadata=metadata, roles=parameters_named_like_weights(labels))
     derived = {one.name: "derived" for one in samples.paramNames.names if one.isDerived}
-    table = replace(table, parameter_roles=derived)
+    ends = {name: (ranges.getLower(name), ranges.getUpper(name)) for name in labels}
+    prior = cosmomc_prior(ends, derived, table.columns)
+    table = replace(table, parameter_roles=derived, prior=prior)
     offsets = samples.chain_offsets
     if offsets is not None and offsets[-1] != rows:
         offsets = None
@@ -78,7 +82,7 @@ def from_bilby(result: Any, request: Request) -> Table:
     present = [name for name, frame in frames.items() if frame is not None]
     chosen = choose_table(request, present, "posterior" if "posterior" in present else None)
     priors = {
-        name: {"kwargs": prior.get_instantiation_dict()}
+        name: described(prior)
         for name, prior in (_stored(result, "priors") or {}).items()
         if hasattr(prior, "get_instantiation_dict")
     }

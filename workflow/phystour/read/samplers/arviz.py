@@ -9,6 +9,7 @@ import numpy as np
 from phystour.read.columns.guesses import parameters_named_like_weights
 from phystour.read.formats.arrays import from_arrays
 from phystour.read.formats.hdf5_nodes import children, texts, values
+from phystour.read.priors.stated import from_samples
 from phystour.read.table import Request, Table, check_shapes, choose_table
 
 _STATISTICS = ("lp", "energy", "diverging")
@@ -20,7 +21,14 @@ def read_arviz(request: Request, groups: dict[str, Any]) -> Table:
     sampled = chosen == "posterior" and "sample_stats" in groups
     statistics = _variables(request, groups["sample_stats"]) if sampled else {}
     chains = values(request, group["chain"])
-    return from_draws(chosen, _variables(request, group), statistics, chains)
+    table = from_draws(chosen, _variables(request, group), statistics, chains)
+    if chosen != "posterior" or "prior" not in groups:
+        return table
+    return with_prior_draws(table, _variables(request, groups["prior"]))
+
+
+def with_prior_draws(table: Table, variables: dict[str, Any]) -> Table:
+    return replace(table, prior=from_samples(from_arrays("", variables).columns))
 
 
 def from_draws(

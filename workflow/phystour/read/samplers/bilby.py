@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from phystour.core.dataset import ColumnMetadata
+from phystour.read.priors.bilby import bilby_prior
 from phystour.read.samplers.chain_names import ranged
 from phystour.read.table import Table, is_numeric
 
@@ -27,7 +28,7 @@ def as_bilby_result(table: Table, priors: Any, sampled: list[str]) -> Table:
         if name in sampled and is_numeric(column)
     }
     derived = {name: "derived" for name in table.columns if sampled and name not in sampled}
-    table = replace(table, parameter_roles=derived)
+    table = replace(table, parameter_roles=derived, prior=bilby_prior(priors))
     return replace(
         table, format="bilby result", provenance="posterior", metadata=metadata, roles=roles
     )

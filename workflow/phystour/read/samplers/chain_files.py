@@ -20,6 +20,7 @@ from phystour.read.samplers.chain_names import (
     parameter_metadata,
     parameter_names,
     sampler_state,
+    stated_prior,
     stated_roles,
 )
 from phystour.read.samplers.cut_lines import read_finished_lines
@@ -32,6 +33,7 @@ from phystour.read.table import (
     default_names,
     is_numeric,
     numbers,
+    stacked_places,
 )
 
 
@@ -47,7 +49,8 @@ def read_getdist(run: Run, requests: list[Request]) -> Table:
             f"The {counted(table.warm_up_rows, 'row')} before the proposal's last update are no "
             "Markov chain, and count as warm-up. 'burn_in' overrides this."
         )
-    return as_weighted_chains(replace(table, metadata=parameter_metadata(run)), *sampler_state(run))
+    table = replace(table, metadata=parameter_metadata(run), prior=stated_prior(run, table))
+    return as_weighted_chains(table, *sampler_state(run))
 
 
 def as_weighted_chains(table: Table, provenance: Provenance, temperature: float) -> Table:
@@ -105,6 +108,7 @@ def stack_chains(requests: list[Request], read: Callable[[Request], Table]) -> T
     if len(set(labels)) < len(labels):
         labels = list(range(1, len(labels) + 1))
     chains = np.repeat(labels, [table.rows for table in tables])
+    places = stacked_places(tables)
     columns = {
         name: pd.concat([table.columns.pop(name) for table in tables], ignore_index=True)
         for name in list(first.columns)
@@ -113,6 +117,7 @@ def stack_chains(requests: list[Request], read: Callable[[Request], Table]) -> T
     stacked = replace(
         first,
         columns=columns,
+        places=places,
         warm_up_rows=sum(table.warm_up_rows for table in tables),
         cut_lines=sum(table.cut_lines for table in tables),
         notes=[*dict.fromkeys(note for table in tables for note in table.notes), *empty],

@@ -9,8 +9,12 @@ import yaml
 
 from phystour.core.dataset import ColumnMetadata
 from phystour.core.errors import InputError
+from phystour.read.priors.cobaya import cobaya_prior
+from phystour.read.priors.cosmomc import cosmomc_prior
+from phystour.read.priors.montepython import montepython_prior
+from phystour.read.priors.stated import StatedPrior
 from phystour.read.sources.runs import Run
-from phystour.read.table import Provenance
+from phystour.read.table import Provenance, Table
 
 _MONTEPYTHON_PARAMETER = re.compile(
     r"""^data\.parameters\[['"](.+?)['"]\]\s*=\s*\[[^,]*,([^,]*),([^,]*),""", re.MULTILINE
@@ -35,7 +39,7 @@ def parameter_names(run: Run) -> dict[str, str]:
 
 def parameter_metadata(run: Run) -> dict[str, ColumnMetadata]:
     labels = parameter_names(run)
-    if run.root.name.endswith("_"):
+    if ".paramnames" in run.extras and run.extras[".paramnames"].stem.endswith("_"):
         # MontePython puts the unit in front: its 10^{-9}A_s is A_s / 10^{-9}.
         labels = {name: re.sub(r"^10\^\{-", "10^{", latex) for name, latex in labels.items()}
     metadata = {name: ColumnMetadata(as_maths(latex)) for name, latex in labels.items()}
@@ -45,6 +49,8 @@ def parameter_metadata(run: Run) -> dict[str, ColumnMetadata]:
     for name, *texts in _MONTEPYTHON_PARAMETER.findall(_text(run, "log.param")):
         # MontePython writes -1 or None for no bound.
         lower, upper = (None if text.strip() == "-1" else as_bound(text) for text in texts)
+        # .paramnames has no star in 100*theta_s, where it would mean "derived".
+        name = name if name in labels else name.replace("*", "")
         metadata[name] = replace(metadata.get(name, ColumnMetadata()), lower=lower, upper=upper)
     for fields in map(str.split, _text(run, ".ranges").splitlines()):
         if len(fields) >= 3:
@@ -76,6 +82,22 @@ def _cobaya_roles(info: dict[str, Any]) -> dict[str, str]:
         if name not in own and not (isinstance(about, dict) and "prior" in about):
             roles[name] = "derived"
     return roles
+
+
+def stated_prior(run: Run, table: Table) -> StatedPrior | None:
+    if "params" in (info := _cobaya_info(run)):
+        return cobaya_prior(info)
+    if "log.param" in run.extras:
+        return montepython_prior(_text(run, "log.param"))
+    if table.format == "MontePython chains":
+        return None
+    ranges = dict.fromkeys(parameter_names(run), (as_bound(None), as_bound(None)))
+    for name, *ends in (line.split()[:3] or [""] for line in _text(run, ".ranges").splitlines()):
+        if name in ranges and len(ends) == 2:
+            ranges[name] = as_bound(ends[0]), as_bound(ends[1])
+    derived = [name for name, role in stated_roles(run).items() if role == "derived"]
+    settings = _text(run, ".inputparams") or _text(run, ".ini")
+    return cosmomc_prior(ranges, derived, table.columns, settings)
 
 
 def sampler_state(run: Run) -> tuple[Provenance, float]:

@@ -11,6 +11,7 @@ from phystour.core.errors import InputError
 from phystour.core.wording import listed
 from phystour.read.formats.text.lines import is_comment, numbered_lines
 from phystour.read.formats.text.reader import read_text
+from phystour.read.priors.cosmosis import cosmosis_prior
 from phystour.read.samplers.chain_files import stack_chains
 from phystour.read.samplers.cut_lines import read_finished_lines
 from phystour.read.table import Request, Table, numbers
@@ -34,14 +35,17 @@ def read_cosmosis(requests: list[Request]) -> Table:
 
 
 def _read_file(request: Request) -> Table:
-    settings, rows, last_set_end = {}, 0, 0
+    settings, header, rows, last_set_end = {}, [], 0, 0
     for _, line in islice(numbered_lines(request), request.rows.stop):
         rows += not is_comment(line)
+        if not rows:
+            header.append(line)
         if match := _SETTING.match(line):
             settings[match[1]] = match[2]
             last_set_end = rows if match[1] == "nsample" else last_set_end
     sampler = settings.get("sampler")
     table = replace(read_text(replace(request, header=1)), format="CosmoSIS output")
+    table = replace(table, prior=cosmosis_prior(header, table.columns))
     if sampler in _WRITE_SEVERAL_SETS and "nsample" in settings:
         table = _last_set(table, int(settings["nsample"]), last_set_end or table.rows)
     # Parameters are named section--name; the other columns are the sampler's own.

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from phystour.read.formats.hdf5_nodes import children, read_node, values
+from phystour.read.formats.hdf5_nodes import children, is_table, read_node, texts, values
+from phystour.read.priors.bilby import bilby_prior
+from phystour.read.priors.stated import StatedPrior, from_samples
 from phystour.read.table import Request, Table, choose_table
 
 
@@ -32,6 +34,7 @@ def read_pesummary(request: Request, analyses: dict[str, list[Any]]) -> Table:
     chosen = choose_table(request, analyses)
     parts = [read_node(request, node) for node in analyses[chosen]]
     table = replace(parts[0], format="PESummary result", provenance="posterior", chosen=chosen)
+    table = replace(table, prior=_stated_prior(request, analyses[chosen][0].file, chosen))
     if len(parts) == 1:
         return table
     frame = pd.concat([pd.DataFrame(part.columns) for part in parts], ignore_index=True)
@@ -39,6 +42,19 @@ def read_pesummary(request: Request, analyses: dict[str, list[Any]]) -> Table:
     burnt = _has_removed_burn_in(request, analyses[chosen][0].parent.parent)
     table = replace(table, provenance="chains" if burnt else "raw_chains")
     return replace(table, columns=dict(frame.items())).adding("chain", chains, "chain")
+
+
+def _stated_prior(request: Request, file: Any, label: str) -> StatedPrior | None:
+    top = children(file)
+    priors = children(children(top.get(label)).get("priors"))
+    # Early files have the labels inside the group of samples.
+    early = children(children(top.get("priors")).get("samples")).get(label)
+    if is_table(samples := priors.get("samples", early)):
+        return from_samples(read_node(request, samples).columns)
+    definitions = children(priors.get("analytic")).items()
+    return bilby_prior(
+        {name: "".join(texts(request, one)) for name, one in definitions if hasattr(one, "dtype")}
+    )
 
 
 def _has_removed_burn_in(request: Request, analysis: Any) -> bool:

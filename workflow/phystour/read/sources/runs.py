@@ -125,6 +125,7 @@ def _getdist_run(folder: Path, root: str) -> Run | None:
         return None
     if root.endswith("_"):
         extras |= _existing(folder, "", ("log.param",))
+    extras |= _existing(folder, root, (".inputparams", ".ini"))
     return Run("getdist", folder / root, chains, extras)
 
 
