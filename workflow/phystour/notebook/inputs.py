@@ -41,6 +41,8 @@ def settings_for(data: Any, keys: dict[str, Any]) -> tuple[DatasetSettings, dict
         ]
     else:
         source = [as_source(data)]
+    if keys.get("prior") is not None:
+        keys = keys | {"prior": as_source(keys["prior"])}
     return validate(DatasetSettings, keys | {"source": source}), objects
 
 
@@ -48,7 +50,8 @@ def _is_source(given: Any) -> bool:
     """Such as {"url": …, "sha256": …}."""
     if not isinstance(given, Mapping) or is_table(given):
         return False
-    is_plain = all(isinstance(value, str | int | PathLike) for value in given.values())
+    values = (value for key, value in given.items() if key != "rename")
+    is_plain = all(isinstance(value, str | int | PathLike) for value in values)
     return is_plain and bool(given.keys() & Source.model_fields.keys())
 
 

@@ -75,7 +75,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     groups, group_notes = find_groups(sources, labels, points.rows, roles, settings)
     margins = None
     if done.before is not None:
-        margins = _margins({name: table.columns[name] for name in shown}, pool.points(done.before))
+        margins = _margins(table, shown, pool.points(done.before))
     parameters = parameter_roles(table, settings, done.coordinates, sources.kind == "posterior")
     values = _gather(table.columns, done.coordinates, points)
     sampling = pool.sampling(points, values)
@@ -96,7 +96,10 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
             *size_notes(pool, sampling, used),
         ],
     )
-    index = pd.Index(points.rows + 1)
+    index = pd.Index(table.row_numbers(points.rows))
+    if (merged := pool.merged(ledger.kept)) is not None:
+        into, away = (table.row_numbers(one.to_numpy() - 1) for one in (merged, merged.index))
+        merged = pd.Series(into, away)
     return Dataset(
         pd.DataFrame(values, index, done.coordinates, copy=False),
         sampling,
@@ -106,7 +109,7 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         groups,
         margins,
         find_origins(sources, points.rows),
-        pool.merged(ledger.kept),
+        merged,
         sources.kind,
     )
 
@@ -187,9 +190,10 @@ def _is_every_row(rows: Ints, count: int) -> bool:
     return len(rows) == count and bool(np.all(rows[1:] > rows[:-1]))
 
 
-def _margins(columns: Columns, points: Points) -> Margins:
+def _margins(table: Table, names: list[str], points: Points) -> Margins:
+    columns = {name: table.columns[name] for name in names}
     floats = {name: numbers(_take(one, points)) for name, one in columns.items() if is_numeric(one)}
-    frame = pd.DataFrame(floats, pd.Index(points.rows + 1), copy=False)
+    frame = pd.DataFrame(floats, pd.Index(table.row_numbers(points.rows)), copy=False)
     return Margins(frame, points.weights, points.chains)
 
 

@@ -35,13 +35,28 @@ def _summary(dataset: Dataset) -> list[tuple[str, str]]:
     spread = f"from {weights.min():.3g} to {weights.max():.3g}" if np.ptp(weights) else "all equal"
     lines = {
         "Format": account.format,
+        "Kind": f"{dataset.kind} ('kind' changes it)",
         "Rows": f"{account.rows_read:,} read, {account.rows_used:,} used",
         "Left out": listed(left_out),
         "Weights": f"{spread}; kind: {sampling.kind}",
         "Sample size": counted(round(sampling.effective_rows), "effective row"),
+        "Derived": _having_role(dataset, "derived"),
+        "Nuisance": _having_role(dataset, "nuisance"),
+        "Prior": _prior(dataset),
         "Groups": f"by {groups.title}: {listed(groups.names)}" if groups else "",
     }
     return [(title, text) for title, text in lines.items() if text]
+
+
+def _having_role(dataset: Dataset, role: str) -> str:
+    names = dataset.having_role(role)
+    return f"{listed(names, most=30)} ('columns.roles' changes this)" * bool(names)
+
+
+def _prior(dataset: Dataset) -> str:
+    if dataset.prior:
+        return f"known for {listed(dataset.prior.columns, most=30)}"
+    return "unknown ('prior' gives samples of it)" * (dataset.kind == "posterior")
 
 
 def _coordinates(dataset: Dataset) -> list[tuple[str, ...]]:

@@ -8,10 +8,11 @@ from phystour.core.dataset import Dataset
 from phystour.core.errors import InputError
 from phystour.read.assembly import NoRowsLeft, assemble
 from phystour.read.columns.missing import mask_missing_codes
+from phystour.read.matched_prior import read_prior, with_given_prior, with_own_prior
 from phystour.read.own_settings import settings_within
 from phystour.read.preflight import check_names
 from phystour.read.sources.origins import Sources, read_sources, single_source
-from phystour.read.table import Table
+from phystour.read.table import HEAD_ROWS, Table
 from phystour.settings.reading import ReadSettings
 from phystour.settings.sources import Source
 from phystour.settings.syntax import parse
@@ -34,10 +35,13 @@ def load_dataset(
         origin = "simulated" if source.simulate else f"scikit-learn's {source.example} table"
         sources = replace(sources, table=replace(sources.table, format=origin))
     check_names(settings, sources.table.columns)
+    prior = read_prior(settings, objects) if settings.prior else None
+    if not sources.runs:
+        return _with_prior(sources, settings, prior, seed)
     runs = {}
     for name in list(sources.runs):
         try:
-            runs[name] = _run(name, sources.runs.pop(name), sources, settings)
+            runs[name] = _with_prior(*_run(name, sources, settings), prior, seed)
         except NoRowsLeft as error:
             sources.table.notes.append(f"{name} is not analysed by itself. {error}")
         except InputError as error:
@@ -50,11 +54,26 @@ def _assembled(sources: Sources, settings: ReadSettings) -> Dataset:
     return assemble(sources, settings)
 
 
-def _run(name: str, table: Table, whole: Sources, settings: ReadSettings) -> Dataset:
+def _with_prior(
+    sources: Sources, settings: ReadSettings, prior: Table | None, seed: int
+) -> Dataset:
+    table = sources.table
+    if sources.kind != "posterior":
+        return _assembled(sources, settings)
+    if prior is None:
+        return with_own_prior(_assembled(sources, settings), table, settings, seed)
+    head = replace(
+        table, columns={name: one[:HEAD_ROWS].copy() for name, one in table.columns.items()}
+    )
+    return with_given_prior(_assembled(sources, settings), head, prior, settings)
+
+
+def _run(name: str, whole: Sources, settings: ReadSettings) -> tuple[Sources, ReadSettings]:
+    table = whole.runs.pop(name)
     formulas = filter(None, (settings.where, *settings.derive.values()))
     if any(whole.origin_column in parse(formula).columns for formula in formulas):
         table = table.adding(str(whole.origin_column), [name] * table.rows, "label")
     own = settings_within(settings, table.columns)
     if not (table.chain or own.chain) and any(origin.about.chain for origin in whole.origins):
         own = own.model_copy(update={"burn_in": None})
-    return _assembled(single_source(name, table, whole.kind), own)
+    return single_source(name, table, whole.kind), own

@@ -1,6 +1,6 @@
 """What every reader is given and returns: the file's columns, and what it says of them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from phystour.core.arrays import Floats
+from phystour.core.arrays import Floats, Ints
 from phystour.core.dataset import ColumnMetadata
 from phystour.core.errors import InputError, suggest
 from phystour.core.wording import free_name, listed
@@ -77,12 +77,18 @@ class Table:
     prior: StatedPrior | None = None
     parameter_roles: dict[str, str] = field(default_factory=dict)
     """`derived` or `nuisance`, where the sampler's files say so."""
-    rescaled: dict[str, float] = field(default_factory=dict)
-    """Column → the factor by which it was multiplied, to match another run's."""
+    rescaled: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """Column → its scale in the file, and the one that it was given to match another run."""
+    places: Ints | None = None
+    """Each row's position among the files' data rows, if some of those were skipped."""
 
     @property
     def rows(self) -> int:
         return len(next(iter(self.columns.values()), ()))
+
+    def row_numbers(self, rows: Ints) -> Ints:
+        """As the files count their data rows, from 1."""
+        return 1 + (rows if self.places is None else self.places[rows])
 
     def adding(self, name: str, values: Any, role: str) -> "Table":
         """With a column that the reader made; it never takes a name from one of the file's."""
@@ -98,7 +104,8 @@ class Table:
     def without_warm_up(self, rows: int) -> "Table":
         rows = min(rows, self.rows)
         columns = {name: one[rows:].reset_index(drop=True) for name, one in self.columns.items()}
-        return replace(self, columns=columns, warm_up_rows=self.warm_up_rows + rows)
+        places = self.row_numbers(np.arange(rows, self.rows)) - 1 if rows else self.places
+        return replace(self, columns=columns, warm_up_rows=self.warm_up_rows + rows, places=places)
 
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=[*self.notes, *notes])
@@ -119,6 +126,15 @@ class Table:
             weight=self.weight and names.get(self.weight, self.weight),
             chain=self.chain and names.get(self.chain, self.chain),
         )
+
+
+def stacked_places(tables: Sequence[Table]) -> Ints | None:
+    """`places` for these tables' rows, one after the other."""
+    if all(table.places is None for table in tables):
+        return None
+    starts = np.cumsum([0, *(one.rows + one.warm_up_rows + one.cut_lines for one in tables)])
+    own = (table.row_numbers(np.arange(table.rows)) - 1 for table in tables)
+    return np.concatenate([start + places for start, places in zip(starts, own, strict=False)])
 
 
 def is_numeric(column: pd.Series) -> bool:

@@ -3,11 +3,12 @@
 import re
 import textwrap
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import yaml
 
 from phystour.core.dataset import Dataset
+from phystour.core.names import TableKind
 from phystour.core.wording import counted, listed
 from phystour.read.loading import load_dataset
 from phystour.read.sources.files import dataset_name
@@ -35,6 +36,10 @@ def config_text(path: Path) -> str:
     for choice in choices.values():
         body += _comment(f"CHECK THIS. {choice}")
         body += [f"{choice.key}: {_flow(choice.example)}"] * (choice.key != "columns")
+    body.append(_option(f"kind: {dataset.kind}", f"as found; {' or '.join(get_args(TableKind))}"))
+    if dataset.kind == "posterior":
+        default = "in place of the file's" if dataset.prior else "to see what the data constrain"
+        body.append(_option("prior: chains/prior", f"samples of the prior, {default}"))
     body.append("columns:")
     if "columns" in choices:
         body.append(f"  names: {_flow(choices['columns'].example['names'])}")
@@ -67,15 +72,22 @@ def _column_lines(dataset: Dataset) -> list[str]:
     others = listed((f"{name} ({why})" for name, why in dataset.dropped.items()), most=30)
     return [
         *_comment(f"Coordinates: {listed(dataset.columns, most=60)}."),
+        *(line for role in ("derived", "nuisance") for line in _role_comment(dataset, role)),
         *_comment(f"Other columns: {others}.") * bool(others),
         _annotated("drop: []", "keep these out of every result"),
         _option(f"use: {_flow(dataset.columns[:3])}", "the coordinates; also X* and X1:X9"),
+        _option(f"roles: {_flow({last: 'nuisance'})}", "or derived, coordinate, label; also X*"),
         _option("missing: [-999]", "the numbers that mean no value, or false"),
         _option(f"log: {_flow([first])}", "analyse the logarithm"),
         _option(f"periodic: {_flow({last: '2pi'})}"),
         _option(f"bounds: {_flow({first: [0, None]})}"),
         _option(f"labels: {_flow({first: '$x_1$'})}", "the names that figures show"),
     ]
+
+
+def _role_comment(dataset: Dataset, role: str) -> list[str]:
+    names = dataset.having_role(role)
+    return _comment(f"Of those, {role}: {listed(names, most=60)}.") * bool(names)
 
 
 def _row_lines(dataset: Dataset) -> list[str]:

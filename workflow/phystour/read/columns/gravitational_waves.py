@@ -88,7 +88,7 @@ def with_combinations(
 
 def _combinations(names: list[str], is_certain: bool) -> list[_Combination]:
     # Without the field's other names, m1 and mass_1 may be any masses.
-    detector = _pair(names, *(DETECTOR_MASSES + ("m{}",) if is_certain else DETECTOR_MASSES[1:]))
+    detector = _pair(names, *((*DETECTOR_MASSES, "m{}") if is_certain else DETECTOR_MASSES[1:]))
     source = _pair(names, *SOURCE_MASSES)
     if not (masses := detector or source):
         return []

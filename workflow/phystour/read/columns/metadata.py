@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from phystour.core.wording import listed
 from phystour.read.columns.captions import captioned
 from phystour.read.columns.gravitational_waves import has_gravitational_wave_names
 from phystour.read.columns.selection import expand, expand_keys
+from phystour.read.samplers.chain_names import as_bound
 from phystour.read.table import Table, is_numeric, numbers
 from phystour.settings.columns import ColumnSettings
 
@@ -55,6 +57,10 @@ def column_metadata(
         if free and _as_far_as_true(table, name, usual) == usual:
             metadata[name] = replace(usual, label=known.label, unit=known.unit)
             assumed += [name] * bool(usual.period)
+    for name, (lower, upper) in _support_of_prior(table).items():
+        known = metadata.get(name, ColumnMetadata())
+        if (known.lower, known.upper, known.period) == (None, None, None):
+            metadata[name] = _as_far_as_true(table, name, replace(known, lower=lower, upper=upper))
 
     metadata = captioned(metadata, names, given.display_names, given.units)
 
@@ -78,6 +84,18 @@ def convention_notes(periodic: list[str]) -> list[str]:
         "Giving a column bounds switches that off."
     )
     return [note] * bool(periodic)
+
+
+def _support_of_prior(table: Table) -> dict[str, tuple[float | None, float | None]]:
+    """A prior that is stated as a distribution bounds its parameter."""
+    support = {}
+    for own, quantile in table.prior.marginals.items() if table.prior else ():
+        name = table.prior.names.get(own, own) if table.prior else own
+        if callable(quantile) and name in table.columns and name not in table.rescaled:
+            with suppress(TypeError, ValueError, ArithmeticError), np.errstate(all="ignore"):
+                lower, upper = map(as_bound, quantile(np.array([0.0, 1.0])))
+                support[name] = lower, upper
+    return {name: ends for name, ends in support.items() if ends != (None, None)}
 
 
 def _conventions(table: Table) -> dict[str, ColumnMetadata]:

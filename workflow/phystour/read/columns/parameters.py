@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import dropwhile
 
 from phystour.read.columns.selection import expand_keys
 from phystour.read.table import Table
@@ -25,6 +26,9 @@ _NUISANCE = re.compile(
         )
     )
 )
+_CLASS_OUTPUT = re.compile(
+    r"[Oo]mega\w+|(z|tau|rs|da|ra)_\w+|H0|h|YHe|A_s|sigma8|S8|age|100.?theta_\w+"
+)
 
 
 def parameter_roles(
@@ -36,6 +40,10 @@ def parameter_roles(
         found = {name: "nuisance" for name in coordinates if _NUISANCE.fullmatch(name)}
         # CosmoMC's name for the correlation of two of Planck's foregrounds.
         found |= {"xi": "nuisance"} if "acib217" in found else {}
+        if table.format.startswith("MontePython") and not table.parameter_roles:
+            # It writes the model's parameters, then the likelihoods', then the derived ones.
+            later = dropwhile(lambda name: name not in found, table.columns)
+            found = dict.fromkeys(filter(_CLASS_OUTPUT.fullmatch, later), "derived") | found
         found = table.parameter_roles | found
         for name, formula in settings.derive.items():
             # One that stands in for a column that is left out is as free as that was.

@@ -15,6 +15,7 @@ from phystour.read.columns.guesses import is_weight
 from phystour.read.formats.arrays import skipped_note
 from phystour.read.formats.arrow import from_arrow
 from phystour.read.formats.astro import from_astropy
+from phystour.read.priors.stated import from_samples
 from phystour.read.samplers import sample_arrays
 from phystour.read.table import Request, Table, check_shapes, default_names
 
@@ -171,6 +172,13 @@ def _name(name: Any) -> str:
     return ".".join(filter(None, map(str, name))) if isinstance(name, tuple) else str(name)
 
 
+def _equally_weighted(samples: Dataset) -> dict[str, pd.Series]:
+    """By systematic resampling, which keeps every row if the weights are equal."""
+    cumulative, count = np.cumsum(samples.weights), len(samples.weights)
+    rows = np.searchsorted(cumulative, (np.arange(count) + 0.5) / count * cumulative[-1])
+    return dict(samples.values.iloc[rows].reset_index(drop=True).items())
+
+
 def from_dataset(dataset: Dataset, request: Request) -> Table:
     """As one of several runs. Its burn-in is gone already."""
     frame = pd.concat([dataset.values, dataset.labels], axis=1).reset_index(drop=True)
@@ -183,7 +191,10 @@ def from_dataset(dataset: Dataset, request: Request) -> Table:
         "posterior" if dataset.kind == "posterior" else "table",
         dict(dataset.metadata),
         roles,
-        parameter_roles={name: dataset.account.roles[name] for name in dataset.columns},
+        prior=dataset.prior and from_samples(_equally_weighted(dataset.prior)),
+        parameter_roles={
+            name: role for role in ("derived", "nuisance") for name in dataset.having_role(role)
+        },
     )
     if np.any(dataset.weights != 1):
         table = table.adding("weight", dataset.weights, "weight")

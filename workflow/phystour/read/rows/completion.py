@@ -74,12 +74,15 @@ def complete(
     if shrunk and ledger.kept.any():
         reasons = ((name, why_useless(numbers(columns[name])[ledger.kept])) for name in names)
         lost |= {name: reason for name, reason in reasons if reason}
-    for start, sentence in (
-        ("constant", "Set aside as constant"),
-        ("not in", "Not in every source, so no coordinates"),
-    ):
+    unshared = "Not in every source, so no coordinates: {}."
+    if sources.kind == "posterior":
+        unshared = (
+            "Not matched across all runs, so analysed only in the runs that have them: {}. "
+            "'rename' on a source matches a column."
+        )
+    for start, sentence in (("constant", "Set aside as constant: {}."), ("not in", unshared)):
         if named := [name for name, reason in lost.items() if reason.startswith(start)]:
-            notes.append(f"{sentence}: {listed(named)}.")
+            notes.append(sentence.format(listed(named)))
     names = [name for name in names if name not in lost]
     return Completed(names, lost, before if shrunk or gappy else None, notes)
 

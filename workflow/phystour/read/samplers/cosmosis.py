@@ -51,6 +51,10 @@ def _read_file(request: Request) -> Table:
     # Parameters are named section--name; the other columns are the sampler's own.
     own = [name for name in table.columns if "--" not in name and request.names is None]
     table = replace(table, roles=dict.fromkeys(own, "statistic"))
+    if settings.get("n_varied", "").isdigit():
+        # The sampled parameters come first, then those of `extra_output`.
+        extra = list(table.columns)[int(settings["n_varied"]) :]
+        table = replace(table, parameter_roles=dict.fromkeys(extra, "derived"))
     if sampler in _GRIDS:
         return _weighted_by_posterior(request, table)
     table = _with_total_weight(table)

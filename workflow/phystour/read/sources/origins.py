@@ -1,5 +1,6 @@
 """A dataset's sources as one table, with the rows that came from each."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,9 +21,10 @@ from phystour.read.objects import table_of
 from phystour.read.samplers.chain_files import check_is_no_bare_chain
 from phystour.read.sources.fetch import fetch
 from phystour.read.sources.files import dataset_name, run_of
+from phystour.read.sources.matching import matched
 from phystour.read.sources.opening import read_run
 from phystour.read.sources.runs import Run
-from phystour.read.table import Request, Table, UnknownColumn, is_numeric
+from phystour.read.table import Request, Table, UnknownColumn, is_numeric, stacked_places
 from phystour.settings.reading import ReadSettings
 from phystour.settings.sources import Source
 
@@ -58,10 +60,15 @@ def read_sources(
     settings: ReadSettings, objects: Mapping[str, object], head: bool = False
 ) -> Sources:
     """`objects` stand in for the files of some paths."""
-    tables = _read_tables(settings, objects, head)
+    tables = read_tables(settings, objects, head)
     kind = kind_of(tables.values(), settings)
     if kind == "posterior":
-        tables = {name: with_usual_columns(table, settings) for name, table in tables.items()}
+        # A name that the settings use must stay.
+        named = settings.mentioned_columns()
+        named += [name for source in settings.source for name in source.rename.values()]
+        for number, (name, table) in enumerate(tables.items()):
+            table = with_usual_columns(table, settings)
+            tables[name] = matched(table, [*tables.values()][:number], named) if number else table
     if len(tables) == 1:
         return single_source(*tables.popitem(), kind)
     runs, everything = {}, frozenset[str]()
@@ -97,8 +104,8 @@ def with_usual_columns(table: Table, settings: ReadSettings) -> Table:
     return with_combinations(table, hidden, [*settings.derive, *settings.lookup], is_wanted)
 
 
-def _read_tables(
-    settings: ReadSettings, objects: Mapping[str, object], head: bool
+def read_tables(
+    settings: ReadSettings, objects: Mapping[str, object], head: bool = False
 ) -> dict[str, Table]:
     asked: Sequence[str | None] = settings.table
     parts = [
@@ -227,7 +234,7 @@ def _combine(tables: list[Table], origins: list[Origin]) -> Sources:
     names = list(dict.fromkeys(name for table in tables for name in table.columns))
     limits.check_shape("The combined table", sum(sizes), len(names))
     unshared = tuple(name for name in names if any(name not in table.columns for table in tables))
-    columns = {}
+    columns, places = {}, stacked_places(tables)
     for name in names:
         pieces = {
             origin.rows.start: table.columns.pop(name)
@@ -246,7 +253,8 @@ def _combine(tables: list[Table], origins: list[Origin]) -> Sources:
     metadata = {}
     for name in names:
         known = [table.metadata[name] for table in tables if name in table.metadata]
-        if len(units := {one.unit for one in known if one.unit}) > 1:
+        units = {one.unit for one in known if one.unit}
+        if len({re.sub(r"[${}\s]", "", unit) for unit in units}) > 1:
             raise InputError(f"The sources give {name} different units: {listed(sorted(units))}.")
         if known:
             # A bound that only some runs have is none of the pooled rows.
@@ -260,6 +268,7 @@ def _combine(tables: list[Table], origins: list[Origin]) -> Sources:
         {name: role for table in tables for name, role in table.roles.items()},
         warm_up_rows=sum(table.warm_up_rows for table in tables),
         notes=[f"{one.name}: {note}" for one in origins for note in one.about.notes],
+        places=places,
         parameter_roles=_shared_roles(tables),
     )
     labels = pd.Series([origin.name for origin in origins], dtype="str").repeat(sizes)
