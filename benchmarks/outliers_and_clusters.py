@@ -7,20 +7,17 @@ counts what is found where there is nothing.
 import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from phystour.steps import outliers, prepare, sample
-from phystour.steps.dataset_files import write_dataset
-from phystour.steps.job import Job
 
+from phystour.analysis.analysis import Analysis
+from phystour.analysis.stages import analysis_stages
 from phystour.clusters.clustering import find_clusters
 from phystour.core.dataset import Account, Dataset
 from phystour.core.sampling import describe_sampling
-from phystour.core.storage import read_result
 from phystour.outliers.result import Outliers, Ranking
+from phystour.prepare.fit import fit_preparation
 from phystour.read.from_arrays import dataset_from_arrays
 from phystour.settings.config import DatasetSettings
 
@@ -104,23 +101,20 @@ def counted_rightly(make: Maker, wanted: int, runs: int) -> int:
     right = 0
     for seed in range(runs):
         dataset = dataset_from_arrays(make(np.random.default_rng(seed)))
-        preparation = prepare.fit_preparation(dataset, DEFAULTS.prepare)
+        preparation = fit_preparation(dataset, DEFAULTS.prepare)
         found = find_clusters(dataset, preparation, DEFAULTS.clusters, seed)[0]
         right += len(found.clusters) == wanted
     return right
 
 
 def rank_outliers(table: Table, seed: int) -> Ranking:
-    """By the workflow's own steps and defaults."""
+    """By the workflow's own stages and defaults."""
     values = pd.DataFrame(table).add_prefix("v")
     sampling = describe_sampling(table)
     account = Account("simulated", len(values), len(values))
-    with TemporaryDirectory() as folder:
-        job = Job(Path(folder), seed)
-        write_dataset(job.folder, Dataset(values, sampling, values[[]], account))
-        for step in (prepare, sample, outliers):
-            step.run(job, getattr(DEFAULTS, step.__name__.rpartition(".")[2]))
-        return read_result(job.folder / "outliers.json", Outliers).rankings[0]
+    dataset = Dataset(values, sampling, values[[]], account)
+    analysis = Analysis(analysis_stages(DEFAULTS), seed, outputs={"dataset": dataset})
+    return analysis.result("outliers", Outliers).rankings[0]
 
 
 def count_clusters(runs: int) -> None:

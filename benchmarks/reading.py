@@ -17,12 +17,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from phystour.steps import read
-from phystour.steps.job import Job
 from pyarrow import csv
 
 from phystour import load
-from phystour.settings.reading import ReadSettings
+from phystour.analysis.analysis import Analysis
+from phystour.analysis.stages import analysis_stages
+from phystour.settings.config import DatasetSettings
 from timing import best_seconds
 
 COLUMNS = 30
@@ -55,7 +55,7 @@ def bare_pyarrow(path: Path) -> np.ndarray:
 
 
 def read_step(path: Path) -> None:
-    read.run(Job(path.parent / "out"), ReadSettings(source=path))
+    Analysis(analysis_stages(DatasetSettings(source=path))).store("dataset", path.parent / "out")
 
 
 READERS = {"pyarrow": bare_pyarrow, "load": load, "step": read_step}

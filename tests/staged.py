@@ -10,10 +10,15 @@ KEYS = {name: name for name in ("embed", "relations", "outliers", "clusters", "d
 KEYS["views"] = "pursue"
 
 
-def run_stage(stage, settings, source, preparation=None, **options):
-    """The Analysis, with no other optional stage switched on."""
-    keys = dict.fromkeys(KEYS.values(), False) | {KEYS[stage]: settings}
-    return phystour.analyse(source, prepare=preparation or {}, **keys | options)._with(stage)
+def analysed(source, **keys):
+    """The Analysis, with only those optional stages switched on that the keys name."""
+    return phystour.analyse(source, **dict.fromkeys(KEYS.values(), False) | keys)._with()
+
+
+def run_stage(stage, settings, source, preparation=None, **keys):
+    analysis = analysed(source, prepare=preparation or {}, **{KEYS[stage]: settings}, **keys)
+    analysis.output(stage)
+    return analysis
 
 
 def drawn_figures(analysis, stage):

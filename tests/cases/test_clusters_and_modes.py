@@ -3,9 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from phystour.steps import density as density_step
-from phystour.steps.job import Job
-from phystour.steps.results import Results
 
 import phystour
 from cases import simulated
@@ -13,7 +10,6 @@ from phystour.clusters import fitting
 from phystour.clusters.result import Clusters
 from phystour.density.results import Densities
 from phystour.present.sentences import clusters, density
-from phystour.settings.clusters import ClustersSettings
 from phystour.simulate.physics import excess_noise
 from staged import drawn_figures, run_stage
 
@@ -21,10 +17,8 @@ from staged import drawn_figures, run_stage
 class Found:
     """The two stages with default settings."""
 
-    def __init__(self, folder, source, **options):
-        run_stage(folder, "clusters", ClustersSettings(), source, **options)
-        self.results = Results(Job(folder, stages=frozenset(["clusters", "density"])))
-        density_step.run(self.results.job, None)
+    def __init__(self, source, **options):
+        self.results = run_stage("clusters", True, source, density=True, **options)
         self.clusters = self.results.optional("clusters", Clusters)
         self.densities = self.results.optional("density", Densities)
         self.count = len(self.clusters.clusters)
@@ -39,11 +33,6 @@ def rng():
 
 
 @pytest.fixture
-def analyse(tmp_path):
-    return lambda source, **options: Found(tmp_path, source, **options)
-
-
-@pytest.fixture
 def as_sources(tmp_path):
     def write(frames):
         paths = [tmp_path / f"run{number}.csv" for number in range(len(frames))]
@@ -55,31 +44,31 @@ def as_sources(tmp_path):
 
 
 @pytest.mark.parametrize("count", [1, 4, 5, 6, 20])
-def test_blobs_in_a_row_are_as_many_as_their_modes(analyse, rng, count):
-    found = analyse(simulated.blobs_in_a_row(rng, count))
+def test_blobs_in_a_row_are_as_many_as_their_modes(rng, count):
+    found = Found(simulated.blobs_in_a_row(rng, count))
     assert found.count == count
     assert found.peaks.get("p0", [0]) == pytest.approx(10 * np.arange(count), abs=1)
 
 
-def test_blobs_along_one_of_many_columns(analyse, rng):
+def test_blobs_along_one_of_many_columns(rng):
     noise = pd.DataFrame(rng.normal(size=(4000, 25))).add_prefix("noise")
-    found = analyse(noise.join(simulated.blobs_in_a_row(rng)))
+    found = Found(noise.join(simulated.blobs_in_a_row(rng)))
     assert (found.count, found.clusters.columns) == (4, ["p0"])
 
 
-def test_twenty_blobs(analyse, rng):
-    assert analyse(simulated.twenty_blobs(rng)).count == 20
+def test_twenty_blobs(rng):
+    assert Found(simulated.twenty_blobs(rng)).count == 20
 
 
-def test_no_count_is_given_at_the_cap(analyse, rng, monkeypatch):
+def test_no_count_is_given_at_the_cap(rng, monkeypatch):
     monkeypatch.setattr(fitting, "MAX_PIECES", 12)
-    found = analyse(simulated.twenty_blobs(rng))
+    found = Found(simulated.twenty_blobs(rng))
     assert "clusters" not in found.kinds
     assert "more clusters than can be counted" in found.clusters.notes[0]
 
 
-def test_no_count_is_given_below_that_of_the_modes(analyse, rng):
-    found = analyse(simulated.frame(simulated.ring(rng, 3000) + rng.choice([0, 5], (3000, 1))))
+def test_no_count_is_given_below_that_of_the_modes(rng):
+    found = Found(simulated.frame(simulated.ring(rng, 3000) + rng.choice([0, 5], (3000, 1))))
     assert len(found.peaks["p0"]) == 4
     assert "clusters" not in found.kinds
     assert "has more modes than" in found.clusters.notes[0]
@@ -100,36 +89,36 @@ def sparse_helix(rng):
 
 
 @pytest.mark.parametrize("make", [simulated.helix, sparse_helix, wave, spiral])
-def test_a_continuous_curve_has_no_clusters(analyse, rng, make):
-    found = analyse(make(rng))
+def test_a_continuous_curve_has_no_clusters(rng, make):
+    found = Found(make(rng))
     assert (found.count, found.clusters.notes) == (1, [])
 
 
-def test_a_broken_curve_has_clusters(analyse, rng):
+def test_a_broken_curve_has_clusters(rng):
     along = rng.uniform(0, 1, 3000) + rng.choice([0, 1.5], 3000)
-    assert analyse(simulated.frame(rng.normal(np.c_[along, along**2], 0.03))).count == 2
+    assert Found(simulated.frame(rng.normal(np.c_[along, along**2], 0.03))).count == 2
 
 
-def test_one_skewed_population_is_fitted_but_is_no_finding(analyse, rng):
-    found = analyse(simulated.one_population(rng))
+def test_one_skewed_population_is_fitted_but_is_no_finding(rng):
+    found = Found(simulated.one_population(rng))
     assert len(found.densities.mixtures["L"].components) > 1
     assert "may be one skewed" in found.densities.mixtures["L"].notes[-1]
     assert found.findings == []
 
 
-def test_excess_noise_is_a_mixture(analyse, rng):
-    assert "mixture" in analyse(excess_noise(12_000, rng)).kinds
+def test_excess_noise_is_a_mixture(rng):
+    assert "mixture" in Found(excess_noise(12_000, rng)).kinds
 
 
-def test_gaias_excess_noise_is_a_mixture(analyse, shared_data):
+def test_gaias_excess_noise_is_a_mixture(shared_data):
     used = {"use": ["astrometric_excess_noise_sig"]}
-    assert "mixture" in analyse(shared_data / "published/ngc2323_data.fits", columns=used).kinds
+    assert "mixture" in Found(shared_data / "published/ngc2323_data.fits", columns=used).kinds
 
 
-def test_des_and_planck_are_no_modes_or_clusters(analyse, shared_data, require):
+def test_des_and_planck_are_no_modes_or_clusters(shared_data, require):
     chains = shared_data.parent / "known" / "chains"
     require(chains.is_dir(), "the chains in ../shared/known")
-    found = analyse([chains / "DES", chains / "Planck18TTTEEE"])
+    found = Found([chains / "DES", chains / "Planck18TTTEEE"])
     assert found.findings == []
 
 
@@ -149,17 +138,17 @@ def fluxes(rng, centres, rows=400):
     ],
     ids=["one each", "both in each", "both in one", "many small parts"],
 )
-def test_a_finding_must_say_more_than_the_sources(analyse, as_sources, rng, centres, rows, kinds):
+def test_a_finding_must_say_more_than_the_sources(as_sources, rng, centres, rows, kinds):
     sources = as_sources([fluxes(rng, own, rows) for own in centres])
-    assert analyse(sources, columns={"log": ["flux"]}).kinds == kinds
+    assert Found(sources, columns={"log": ["flux"]}).kinds == kinds
 
 
 @pytest.mark.parametrize("start", [0, -np.pi])
-def test_an_angle_is_stated_in_the_range_that_it_was_given_in(analyse, rng, start):
+def test_an_angle_is_stated_in_the_range_that_it_was_given_in(rng, start):
     centres = start + np.array([0.9, 5.6])
     angle = start + (rng.normal(rng.choice(centres, 1000), 0.15) - start) % (2 * np.pi)
     frame = pd.DataFrame({"angle": angle, "x": rng.normal(size=1000)})
-    found = analyse(frame, columns={"periodic": ["angle"]})
+    found = Found(frame, columns={"periodic": ["angle"]})
     assert found.peaks["angle"] == pytest.approx(centres, abs=0.1)
     means = sorted(cluster.means["angle"] for cluster in found.clusters.clusters)
     assert means == pytest.approx(centres, abs=0.1)
@@ -173,17 +162,17 @@ def test_an_angle_is_stated_in_the_range_that_it_was_given_in(analyse, rng, star
 
 
 @pytest.mark.parametrize("name", ["two_runs", "flagged_chain", "slow_chain", "flat_walkers"])
-def test_a_chain_on_one_gaussian_has_no_finding(analyse, rng, name):
-    assert analyse(getattr(simulated, name)(rng)).findings == []
+def test_a_chain_on_one_gaussian_has_no_finding(rng, name):
+    assert Found(getattr(simulated, name)(rng)).findings == []
 
 
-def test_codes_for_missing_values_are_no_modes(analyse, case_files):
-    assert analyse(case_files / "sentinels.csv").findings == []
-    assert analyse(case_files / "sentinels.csv", columns={"missing": False}).findings != []
+def test_codes_for_missing_values_are_no_modes(case_files):
+    assert Found(case_files / "sentinels.csv").findings == []
+    assert Found(case_files / "sentinels.csv", columns={"missing": False}).findings != []
 
 
-def test_a_derived_sum_keeps_its_two_modes(analyse, rng):
-    found = analyse(simulated.derived_sum(rng))
+def test_a_derived_sum_keeps_its_two_modes(rng):
+    found = Found(simulated.derived_sum(rng))
     assert found.peaks == {"b": pytest.approx([0, 6], abs=0.4)}
     assert found.count == 2
 

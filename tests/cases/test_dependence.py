@@ -5,12 +5,12 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from phystour.steps.dataset_files import read_dataset, write_dataset
 from scipy.ndimage import gaussian_filter1d
 
 import phystour
 from cases import simulated
 from cases.simulated import chain, frame
+from phystour.analysis.dataset_files import read_dataset, write_dataset
 from phystour.core.ties import Ties, spread_ties
 from phystour.read.from_arrays import dataset_from_arrays
 

@@ -112,9 +112,9 @@ def test_a_curve_and_an_exponential_are_true_as_printed():
     assert_all_true(found, frame)
 
 
-def test_the_chirp_mass_of_a_real_posterior_holds_wherever_it_is_printed(shared_data, tmp_path):
+def test_the_chirp_mass_of_a_real_posterior_holds_wherever_it_is_printed(shared_data):
     frame = pd.read_csv(shared_data.parent / "cases" / "exact_digits.csv")
-    results = run_stage(tmp_path, "relations", RelationsSettings(), frame)
+    results = run_stage("relations", RelationsSettings(), frame)
     found = results.optional("relations", Relations)
     assert any(law.exact and "mc" in (law.target, *law.terms) for law in found.relations)
     assert_all_true(found.relations, frame)
@@ -129,11 +129,11 @@ def test_the_chirp_mass_of_a_real_posterior_holds_wherever_it_is_printed(shared_
 
 
 @pytest.mark.parametrize(("seed", "noise"), [(0, 0), (1, 0), (2, 0.2)])
-def test_a_derived_sum_is_found_whole_and_set_aside(tmp_path, seed, noise):
+def test_a_derived_sum_is_found_whole_and_set_aside(seed, noise):
     rng = np.random.default_rng(seed)
     frame = simulated.derived_sum(rng)
     frame["total"] += noise * rng.standard_normal(len(frame))
-    results = run_stage(tmp_path, "relations", RelationsSettings(), frame)
+    results = run_stage("relations", RelationsSettings(), frame)
     found = results.optional("relations", Relations)
     (law,) = found.relations
     assert law.terms == pytest.approx({"a": 0.2, "c": 2.5, "d": -0.8, "e": 1}, abs=0.03)
@@ -142,13 +142,13 @@ def test_a_derived_sum_is_found_whole_and_set_aside(tmp_path, seed, noise):
 
 
 @pytest.mark.parametrize("shape", ["pipe", "clusters", "cross", "parabola"])
-def test_a_thin_direction_that_holds_a_shape_stays_in_the_search(tmp_path, shape):
+def test_a_thin_direction_that_holds_a_shape_stays_in_the_search(shape):
     values, plane = planted(shape, 1_000, 6, np.random.default_rng(0))
     others = np.linalg.svd(plane)[0][:, 2:]
     across, along = (values @ plane).T
     frame = table(np.column_stack([along, values @ others]))
     frame["total"] = frame.sum(axis=1) + 0.01 * across
-    results = run_stage(tmp_path, "relations", RelationsSettings(), frame)
+    results = run_stage("relations", RelationsSettings(), frame)
     found = results.optional("relations", Relations)
     assert [len(law.terms) for law in found.relations] == [5]
     assert found.set_aside == {}

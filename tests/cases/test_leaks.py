@@ -98,10 +98,10 @@ def test_a_column_that_use_omits_names_no_outlier(run):
         ([], ["a"], "row 1 (a 30.5)"),
     ],
 )
-def test_it_does_so_when_asked(tmp_path, labels, name_by, name):
+def test_it_does_so_when_asked(labels, name_by, name):
     columns = {"use": ["a", "b", "c"], "labels": labels}
-    run_stage(tmp_path, "outliers", OutliersSettings(name_by=name_by), simulated(), columns=columns)
-    stored = json.loads((tmp_path / "outliers.json").read_text())
+    results = run_stage("outliers", OutliersSettings(name_by=name_by), simulated(), columns=columns)
+    stored = results.output("outliers").result
     assert stored["rankings"][0]["farthest"][0]["name"] == name
 
 
@@ -112,13 +112,13 @@ def test_the_page_says_that_it_holds_a_dropped_weight(run):
     assert "holds no values" not in run.page()
 
 
-def test_users_columns_cannot_take_the_names_of_a_figures_own(tmp_path):
+def test_users_columns_cannot_take_the_names_of_a_figures_own():
     names = ["group", "row", "weight", "weight (2)", "share of variance"]
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 5)), columns=names)
     options = {"columns": {"use": names}, "weight": False, "group": "kind"}
     labelled = table.assign(kind=["x", "y"] * 30)
-    results = run_stage(tmp_path, "outliers", OutliersSettings(), labelled, **options)
-    figures = drawn_figures(results, "parallel") + drawn_figures(results, "pca")
+    results = run_stage("outliers", OutliersSettings(), labelled, **options)
+    figures = drawn_figures(results, "overview.parallel") + drawn_figures(results, "overview.pca")
     assert all(captioned.numbers.columns.is_unique for captioned in figures)
     numbers = figures[0].numbers
     assert numbers[["row", "weight", "group"]].iloc[0].tolist() == [1, 1, "x"]

@@ -93,7 +93,7 @@ def test_importing_the_package_loads_no_heavy_library():
     loaded = subprocess.check_output(
         [sys.executable, "-c", code], cwd=PROJECT / "workflow", text=True
     )
-    assert "phystour.errors" in loaded
+    assert "phystour.core.errors" in loaded
     assert not {"numpy", "pandas", "pydantic"} & set(loaded.split())
 
 

@@ -1,12 +1,5 @@
 import numpy as np
 import pytest
-from phystour.steps import prepare, sample
-from phystour.steps.job import Job
-from phystour.steps.results import Results
-
-import phystour
-from phystour.analysis.dataset_files import write_dataset
-from phystour.settings.prepare import PrepareSettings, SampleSettings
 
 
 @pytest.fixture
@@ -26,20 +19,3 @@ def metropolis(rng):
         return path
 
     return walk
-
-
-@pytest.fixture
-def stored(tmp_path):
-    """A frame or a file, read and sampled as the workflow would."""
-
-    def store(source, **options):
-        if hasattr(source, "to_parquet"):
-            source.to_parquet(tmp_path / "input.parquet")
-            source = tmp_path / "input.parquet"
-        job = Job(tmp_path / "out", stages=frozenset({"density"}))
-        write_dataset(job.folder, phystour.load(source, **options))
-        prepare.run(job, PrepareSettings())
-        sample.run(job, SampleSettings())
-        return Results(job)
-
-    return store

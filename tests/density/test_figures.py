@@ -4,13 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.path import Path
-from phystour.steps import density
 
 from phystour.core.numbers import error_text, interval_latex
 from phystour.prepare.axis_order import axis_order, telling_columns
 from phystour.present.figures import density as density_figures
 from phystour.present.figures.overview import corner, parallel
-from phystour.settings.density import ColumnDensity
+from staged import analysed, run_stage
 
 
 def corner_numbers(results):
@@ -39,38 +38,38 @@ def banana(rows, rng):
     ],
     ids=["correlated", "bounded", "units", "banana"],
 )
-def test_contours_hold_their_share_of_fresh_rows(simulate, stored, rng):
-    numbers = corner_numbers(stored(pd.DataFrame(simulate(8000, rng), columns=["a", "b"])))
+def test_contours_hold_their_share_of_fresh_rows(simulate, rng):
+    numbers = corner_numbers(analysed(pd.DataFrame(simulate(8000, rng), columns=["a", "b"])))
     fresh = simulate(10_000, rng)
     assert enclosed(numbers, 0.68, fresh) == pytest.approx(0.68, abs=0.025)
     assert enclosed(numbers, 0.95, fresh) == pytest.approx(0.95, abs=0.015)
 
 
-def test_contours_and_intervals_follow_the_weights(stored, rng):
+def test_contours_and_intervals_follow_the_weights(rng):
     frame = pd.DataFrame(rng.uniform(-4, 4, (30_000, 2)), columns=["a", "b"])
     frame["weight"] = np.exp(-(frame**2).sum(axis=1) / 2)
-    numbers = corner_numbers(stored(frame))
+    numbers = corner_numbers(analysed(frame))
     ring = numbers[numbers["probability"] == 0.68]
     assert np.hypot(ring["x"], ring["y"]).to_numpy() == pytest.approx(1.51, abs=0.12)
     interval = numbers[(numbers["x column"] == "a") & numbers["y column"].isna()]
     assert interval["x"].to_numpy() == pytest.approx([-1, 0, 1], abs=0.05)
 
 
-def test_contours_stop_at_a_bound_and_join_across_a_seam(stored, rng):
+def test_contours_stop_at_a_bound_and_join_across_a_periodic_boundary(rng):
     angle = rng.vonmises(0, 4, 4000) % (2 * np.pi)
     frame = pd.DataFrame({"spin": np.abs(rng.normal(0, 0.2, 4000)), "angle": angle})
     columns = {"bounds": {"spin": [0, 1]}, "periodic": ["angle"]}
-    numbers = corner_numbers(stored(frame, columns=columns)).query("probability == 0.68")
+    numbers = corner_numbers(analysed(frame, columns=columns)).query("probability == 0.68")
     assert numbers["x"].min() == pytest.approx(0, abs=1e-3)
     assert numbers["line"].nunique() == 1
-    assert corner_numbers(stored(frame)).query("probability == 0.68")["line"].nunique() == 2
+    assert corner_numbers(analysed(frame)).query("probability == 0.68")["line"].nunique() == 2
 
 
-def test_each_group_has_its_own_contours(stored, rng):
+def test_each_group_has_its_own_contours(rng):
     frame = pd.DataFrame(rng.normal(size=(2001, 2)), columns=["a", "b"])
     frame["run"] = ["near", "far"] * 1000 + ["alone"]
     frame["a"] += 5 * (frame["run"] == "far")
-    captioned = next(corner.draw(stored(frame, group="run")))
+    captioned = next(corner.draw(analysed(frame, group="run")))
     centres = captioned.numbers.groupby("group")["x"].mean().to_dict()
     assert centres == pytest.approx({"near": 0, "far": 5}, abs=0.4)
     assert "too few distinct rows for contours in alone" in captioned.entry.caption
@@ -79,14 +78,13 @@ def test_each_group_has_its_own_contours(stored, rng):
 @pytest.mark.parametrize(
     ("rows", "columns", "groups"), [(25, 1, 0), (3, 2, 0), (12, 40, 0), (120, 3, 15)]
 )
-def test_awkward_tables_are_drawn(rows, columns, groups, stored, rng):
+def test_awkward_tables_are_drawn(rows, columns, groups, rng):
     frame = pd.DataFrame(rng.lognormal(size=(rows, columns))).add_prefix(r"$\bad{_</script> é")
     first, options = frame.columns[0], {}
     if groups:
         frame["flag"] = rng.integers(2, size=rows) * 0.5
         frame["kind"], options = [f"_${row % groups}" for row in range(rows)], {"group": "kind"}
-    results = stored(frame, **options)
-    density.run(results.job, {first: ColumnDensity(components=1)})
+    results = run_stage("density", {first: {"components": 1}}, frame, **options)
     figures = [one for topic in (corner, parallel, density_figures) for one in topic.draw(results)]
     for captioned in figures:
         captioned.figure.savefig(io.BytesIO(), dpi=30)

@@ -1,7 +1,6 @@
 """Copies and weights in the embeddings."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
@@ -19,9 +18,9 @@ def longest_link(picture):
 
 
 @pytest.mark.parametrize("file", ["exact_repeats.csv", "near_repeats.csv"])
-def test_a_repeated_row_is_one_point_of_one_cloud(case_files, tmp_path, file):
-    results = run_stage(tmp_path, "embed", QUICK, case_files / file)
-    stored = pd.read_parquet(tmp_path / "embeddings.parquet")
+def test_a_repeated_row_is_one_point_of_one_cloud(case_files, file):
+    results = run_stage("embed", QUICK, case_files / file)
+    stored = results.table("embed", "embeddings")
     pictures = {name: stored.filter(like=name).to_numpy() for name in ("pca", "tsne", "umap")}
     assert [len(np.unique(picture, axis=0)) for picture in pictures.values()] == [300] * 3
     assert max(longest_link(pictures[name]) for name in ("tsne", "umap")) < 0.2

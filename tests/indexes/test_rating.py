@@ -5,12 +5,10 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from phystour.steps.job import Job
-from phystour.steps.rating import run
-from phystour.steps.results import Results
 
+from phystour.analysis.analysis import Analysis
 from phystour.core.errors import InputError
-from phystour.present.figures.rating import draw
+from phystour.present.stages import rating_stage
 from phystour.projection.indexes.registry import get_index
 from phystour.projection.rating import problems
 from phystour.projection.rating.rate import rate
@@ -114,19 +112,20 @@ def test_a_shape_in_a_slice_shows_to_section_pursuit_alone():
     assert get_index("entropy").at(sliced, plane, weights) < 0.06
 
 
-def test_the_step_repeats_exactly_and_keeps_the_speed_apart(tmp_path, monkeypatch):
+def test_the_stage_repeats_exactly_and_keeps_the_speed_apart(tmp_path, monkeypatch):
     (tmp_path / "own_rated.py").write_text("def flat(xy):\n    return 1\n")
     monkeypatch.syspath_prepend(tmp_path)
     settings = RatingSettings(indexes=["holes", "own_rated:flat"], rows=200)
     stored = []
     for name, seed in (("first", 1), ("again", 1), ("other", 2)):
-        job = Job(tmp_path / name, seed, stages=frozenset({"rating"}))
-        run(job, settings)
-        stored.append((job.folder / "rating.json").read_bytes())
+        Analysis({"rating": rating_stage(settings)}, seed).store("rating", tmp_path / name)
+        stored.append((tmp_path / name / "rating.json").read_bytes())
     assert stored[0] == stored[1] != stored[2]
     assert "'own_rated:flat' tells none" in json.loads(stored[0])["notes"][-1]
 
-    table, sees, traces, turns = (captioned.numbers for captioned in draw(Results(job)))
+    figures = tmp_path / "other" / "figures"
+    entries = json.loads((figures / "rating.json").read_text())
+    table, sees, traces, turns = (pd.read_csv(figures / f"{one['name']}.csv") for one in entries)
     marks = table.set_index(["index", "measure"])["mark"]
     assert marks["holes", "roughness"] == "good"
     assert pd.isna(marks["own_rated:flat", "roughness"])

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from nulls import NULLS
 from phystour.core.sampling import describe_sampling
 from phystour.outliers.ranking import measure
 from phystour.read.from_arrays import dataset_from_arrays
-from phystour.simulate.nulls import NULLS
 
 
 def measured(values, weights=None, weight_kind=None):

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 from phystour import InputError
@@ -9,38 +8,36 @@ from phystour.settings.outliers import OutliersSettings
 from staged import drawn_figures, run_stage, table
 
 
-def run(folder, source, name_by=(), **options):
-    results = run_stage(folder, "outliers", OutliersSettings(name_by=name_by), source, **options)
+def run(source, name_by=(), **options):
+    results = run_stage("outliers", OutliersSettings(name_by=name_by), source, **options)
     return results, results.optional("outliers", Outliers)
 
 
-def test_an_outlier_is_named_blamed_and_drawn(tmp_path):
+def test_an_outlier_is_named_blamed_and_drawn():
     values = np.random.default_rng(0).standard_normal((400, 5))
     values[:, 3] = values[:, 1] + 0.1 * values[:, 3]
     values[41, [1, 3]] = 1, -1
     frame = table(values).rename(columns={"v3": "$v_"}).assign(source_id=2**62 + np.arange(400))
     frame.insert(0, "rownames", range(1, 401))
-    results, found = run(tmp_path, frame)
+    results, found = run(frame)
     (finding,) = describe(found)
     assert (
         f"One row stands out from the other rows: row 42 (source_id {2**62 + 41})"
         in finding.sentence
     )
     assert set(found.rankings[0].farthest[0].columns) == {"v1", "$v_"}
-    assert pd.read_parquet(tmp_path / "outliers.parquet").query("stands_out")["row"].tolist() == [
-        42
-    ]
+    assert results.table("outliers", "outliers").query("stands_out")["row"].tolist() == [42]
     assert [captioned.entry.name for captioned in drawn_figures(results, "outliers")] == [
         finding.figure
     ]
 
 
-def test_a_row_can_stand_out_in_its_group_only(tmp_path):
+def test_a_row_can_stand_out_in_its_group_only():
     values = np.random.default_rng(0).standard_normal((601, 3))
     values[1:300] /= 20
     values[0] = 1
     kinds = ["narrow"] * 300 + ["wide"] * 300 + ["alone"]
-    found = run(tmp_path, table(values).assign(kind=kinds), group="kind")[1]
+    found = run(table(values).assign(kind=kinds), group="kind")[1]
     assert {one.group: one.standing_out for one in found.rankings} == {
         None: 0,
         "narrow": 1,
@@ -50,32 +47,32 @@ def test_a_row_can_stand_out_in_its_group_only(tmp_path):
     assert "1 of the 3 groups" in found.notes[-1]
 
 
-def test_a_label_that_the_outliers_share_is_told(tmp_path):
+def test_a_label_that_the_outliers_share_is_told():
     values = np.random.default_rng(0).standard_normal((400, 3))
     values[:6] += 20
     nights = np.array([f"n{row // 20}" for row in range(400)])
-    (finding,) = describe(run(tmp_path, table(values).assign(night=nights))[1])
+    (finding,) = describe(run(table(values).assign(night=nights))[1])
     assert "Of the 6 farthest, 6 share night n0, which has only 20 of" in finding.sentence
     mixed = table(values).assign(night=nights.reshape(20, 20).T.ravel())
-    assert "share" not in describe(run(tmp_path, mixed)[1])[0].sentence
+    assert "share" not in describe(run(mixed)[1])[0].sentence
 
 
-def test_a_long_tail_is_no_finding_unless_its_rows_share_a_label(tmp_path):
+def test_a_long_tail_is_no_finding_unless_its_rows_share_a_label():
     rng = np.random.default_rng(0)
     frame = table(rng.standard_t(3, (2000, 4)))
-    assert describe(run(tmp_path, frame.assign(name=[f"star {n}" for n in range(2000)]))[1]) == []
+    assert describe(run(frame.assign(name=[f"star {n}" for n in range(2000)]))[1]) == []
     frame = table(rng.standard_normal((2000, 4)))
     in_tail = (frame**2).sum(axis=1).rank(pct=True) > 0.95
     camera = np.where(in_tail, "old", rng.choice(["red", "blue"], 2000))
-    (finding,) = describe(run(tmp_path, frame.assign(camera=camera))[1])
+    (finding,) = describe(run(frame.assign(camera=camera))[1])
     assert finding.sentence.startswith("No row stands out")
     assert "20 share camera old, which has only 100 of" in finding.sentence
 
 
-def test_only_the_column_that_is_off_is_blamed(tmp_path):
+def test_only_the_column_that_is_off_is_blamed():
     values = np.random.default_rng(0).standard_normal((2000, 30))
     values[7] = [9, 2.5, *np.resize([1.3, -1.3], 28)]
-    (row,) = run(tmp_path, table(values))[1].rankings[0].farthest[:1]
+    (row,) = run(table(values))[1].rankings[0].farthest[:1]
     assert (row.row, list(row.columns)) == (8, ["v0"])
 
 
@@ -87,31 +84,30 @@ def test_a_small_source_beside_a_large_one_is_no_crowd_of_outliers(tmp_path):
     def standing_out():
         table(values[:1000]).to_csv(paths[0], index=False)
         table(values[1000:]).to_csv(paths[1], index=False)
-        return [ranking.standing_out for ranking in run(tmp_path, paths)[1].rankings]
+        return [ranking.standing_out for ranking in run(paths)[1].rankings]
 
     assert standing_out() == [0, 0, 0]
-    assert run(tmp_path, table(values))[1].rankings[0].standing_out == 50
+    assert run(table(values))[1].rankings[0].standing_out == 50
     values[3] = -30
     assert standing_out() == [1, 1, 0]
 
 
 @pytest.mark.parametrize(("rows", "columns", "ranked"), [(25, 1, 1), (25, 60, 1), (6, 2, 0)])
-def test_small_tables_run(tmp_path, rows, columns, ranked):
-    results, found = run(tmp_path, table(np.random.default_rng(0).random((rows, columns))))
+def test_small_tables_run(rows, columns, ranked):
+    results, found = run(table(np.random.default_rng(0).random((rows, columns))))
     assert len(found.rankings) == len(drawn_figures(results, "outliers")) == ranked
     assert describe(found) == []
 
 
-def test_a_misspelt_label_is_refused(tmp_path):
+def test_a_misspelt_label_is_refused():
     frame = table(np.random.default_rng(0).random((30, 2))).assign(name="a")
     with pytest.raises(InputError, match="Did you mean 'name'"):
-        run(tmp_path, frame, name_by=["nmae"])
+        run(frame, name_by=["nmae"])
 
 
-def test_pdfsense_rows_are_named_by_experiment_and_point(shared_data, tmp_path):
+def test_pdfsense_rows_are_named_by_experiment_and_point(shared_data):
     names = shared_data / "published/metadata_samept_data_CT14HERA2NNLO.dat"
     results, found = run(
-        tmp_path,
         shared_data / "published/pdfsense.rda",
         preparation={"scale": "none", "components": 6, "rescale": "range"},
         columns={"use": ["X1:X56"]},

@@ -1,4 +1,4 @@
-"""phystour inspect, phystour init, and the workflow's read step."""
+"""phystour inspect, phystour init, and the workflow's reading stage."""
 
 import logging
 import re
@@ -7,19 +7,22 @@ from hashlib import sha256
 import pandas as pd
 import pytest
 import yaml
-from phystour.steps import read
-from phystour.steps.job import Job
 from typer.testing import CliRunner
 
 from phystour import InputError, load
+from phystour.analysis.analysis import Analysis
 from phystour.analysis.dataset_files import read_dataset
+from phystour.analysis.stages import analysis_stages
 from phystour.cli import app
-from phystour.settings.config import Config
-from phystour.settings.reading import ReadSettings
+from phystour.settings.config import Config, DatasetSettings
 
 
 def command(*words):
     return CliRunner().invoke(app, list(map(str, words)))
+
+
+def store_dataset(source, folder):
+    Analysis(analysis_stages(DatasetSettings(source=source))).store("dataset", folder)
 
 
 def load_config(text):
@@ -74,10 +77,10 @@ def test_odd_names_cannot_add_settings_to_a_config(tmp_path, frame):
     assert yaml.safe_load(text)["seed"] == 0
 
 
-def test_the_step_stores_the_dataset_and_says_what_it_did(tmp_path, save, mixed, caplog):
+def test_the_stage_stores_the_dataset_and_says_what_it_did(tmp_path, save, mixed, caplog):
     path = save(mixed)
     with caplog.at_level(logging.INFO, "phystour"):
-        read.run(Job(tmp_path / "out"), ReadSettings(source=path))
+        store_dataset(path, tmp_path / "out")
     stored, loaded = read_dataset(tmp_path / "out"), load(path)
     pd.testing.assert_frame_equal(stored.values, loaded.values)
     pd.testing.assert_frame_equal(stored.labels, loaded.labels)
@@ -86,7 +89,7 @@ def test_the_step_stores_the_dataset_and_says_what_it_did(tmp_path, save, mixed,
     before = (tmp_path / "out/dataset.json").read_text()
     assert str(tmp_path) not in before
     with pytest.raises(InputError):
-        read.run(Job(tmp_path / "out"), ReadSettings(source=save(b"")))
+        store_dataset(save(b""), tmp_path / "out")
     assert (tmp_path / "out/dataset.json").read_text() == before
 
 
@@ -94,8 +97,7 @@ def test_the_step_stores_the_dataset_and_says_what_it_did(tmp_path, save, mixed,
     ("source", "word"),
     [({"simulate": "neutron_stars"}, "simulated"), ({"example": "iris"}, "iris")],
 )
-def test_the_step_reads_the_table_that_the_workflow_made(tmp_path, frame, source, word):
-    frame.to_parquet(tmp_path / "source.parquet")
-    read.run(Job(tmp_path), ReadSettings(source=source))
+def test_a_built_in_table_says_where_it_is_from(tmp_path, source, word):
+    store_dataset(source, tmp_path)
     stored = read_dataset(tmp_path)
-    assert stored.columns == list(frame) and word in stored.account.format
+    assert stored.columns == load(source).columns and word in stored.account.format

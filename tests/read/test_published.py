@@ -91,7 +91,7 @@ def test_check_value(shared_data, source, options, rows, column, printed):
 @pytest.mark.parametrize(("source", "options"), [case[:2] for case in CHECK_VALUES])
 def test_the_first_rows_name_every_column(shared_data, source, options):
     settings = ReadSettings(source=shared_data / source, **options)
-    check_columns(settings, read_sources(settings).table.columns)
+    check_columns(settings, read_sources(settings, {}).table.columns)
     with pytest.raises(InputError, match="Unknown column 'no such'"):
         check_columns(settings, ["no such"])
 
@@ -190,7 +190,7 @@ def test_gaia_gaps_cost_columns_before_rows(shared_data):
 
 def test_one_gaia_row_in_three_formats(shared_data):
     fits, *others = (
-        read_sources(ReadSettings(source=file)).table
+        read_sources(ReadSettings(source=file), {}).table
         for file in sorted(
             shared_data.glob("formats/astropy/*-result.*"), key=lambda f: f.suffix[1] != "f"
         )

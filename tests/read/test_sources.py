@@ -79,7 +79,7 @@ def test_the_check_reads_only_the_first_rows_and_leaves_faults_to_the_read_step(
 
 def test_listing_the_inputs_imports_nothing_heavy(save, frame):
     code = (
-        "import sys; from phystour.read import fetch, files;"
+        "import sys; from phystour.read.sources import fetch, files;"
         "print(*files.input_files(files.ReadSettings(source=sys.argv[1])), *sys.modules)"
     )
     path = save(frame)

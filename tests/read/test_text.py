@@ -20,6 +20,12 @@ def fortran(frame):
     return frame.to_csv(sep=" ", index=False, float_format="%.8E").replace("E", "D")
 
 
+def aligned(frame):
+    """As to_string does, which fails once another test has imported anesthetic."""
+    rows = (line.split(",") for line in csv(frame).splitlines())
+    return "\n".join(" ".join(cell.rjust(24) for cell in row) for row in rows)
+
+
 def csv(frame, **options):
     return frame.to_csv(index=False, **options)
 
@@ -28,7 +34,7 @@ SPELLINGS = {
     "semicolons": lambda f: csv(f, sep=";"),
     "tabs": lambda f: csv(f, sep="\t"),
     "bars": lambda f: csv(f, sep="|"),
-    "aligned": lambda f: f.to_string(index=False),
+    "aligned": lambda f: aligned(f),
     "space after comma": lambda f: csv(f).replace(",", ", "),
     "decimal commas": lambda f: csv(f, sep=";", decimal=","),
     "decimal commas, tabs": lambda f: csv(f, sep="\t", decimal=","),
@@ -49,7 +55,7 @@ SPELLINGS = {
     "# header below a title": lambda f: "Run 7,,\n# " + csv(f),
     "comments": lambda f: below_header(csv(f), "# after 50 steps: a, b, c\n", at=50),
     "comment below the names": lambda f: below_header(csv(f, sep=" "), "# burn in done\n"),
-    "rule": lambda f: below_header(f.to_string(index=False), "------- ------- -------\n"),
+    "rule": lambda f: below_header(aligned(f), "------- ------- -------\n"),
     "units": lambda f: below_header(csv(f), "[Msun],[Msun],\n"),
     "units without brackets": lambda f: below_header(csv(f), "Msun,km/s,\n"),
     "dashes for units": lambda f: below_header(csv(f), "-,-,-\n"),

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
+from nulls import NULLS
 from phystour import find_relations
-from phystour.simulate.nulls import NULLS
 from staged import table
 
 

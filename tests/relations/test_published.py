@@ -7,8 +7,8 @@ from phystour.settings.relations import RelationsSettings
 from staged import run_stage
 
 
-def found_in(folder, source, **settings):
-    results = run_stage(folder, "relations", RelationsSettings(**settings), source)
+def found_in(source, **settings):
+    results = run_stage("relations", RelationsSettings(**settings), source)
     return results.optional("relations", Relations)
 
 
@@ -26,17 +26,17 @@ def test_gw170817_gives_the_chirp_mass_and_both_tidal_laws(shared_data, seed):
     assert laws["L2", "R2", "m2"] == pytest.approx({"R2": 6.5, "m2": -6.2}, abs=0.05)
 
 
-def test_gw170817_sets_aside_what_the_paper_removes_by_hand(shared_data, tmp_path):
-    assert list(found_in(tmp_path, shared_data / "published/samples.csv").set_aside) == [
+def test_gw170817_sets_aside_what_the_paper_removes_by_hand(shared_data):
+    assert list(found_in(shared_data / "published/samples.csv").set_aside) == [
         "m2",
         "L1",
         "L2",
     ]
 
 
-def test_des_has_four_exact_laws_and_the_lensing_degeneracy(shared_data, tmp_path):
+def test_des_has_four_exact_laws_and_the_lensing_degeneracy(shared_data):
     chain = shared_data / "formats/cobaya/DES_shear.1.txt"
-    found = found_in(tmp_path, chain, ask=[{"target": "sigma8", "from": ["omegam"]}]).relations
+    found = found_in(chain, ask=[{"target": "sigma8", "from": ["omegam"]}]).relations
     exact = {law.target: law.terms for law in found if law.exact}
     assert exact == {
         "As": pytest.approx({"A": 1}, abs=1e-4),
@@ -48,14 +48,14 @@ def test_des_has_four_exact_laws_and_the_lensing_degeneracy(shared_data, tmp_pat
     assert found[-1].terms["omegam"] == pytest.approx(-0.54, abs=0.01)
 
 
-def test_the_black_hole_shows_its_sky_curve_and_its_arch(shared_data, tmp_path):
-    found = found_in(tmp_path, shared_data / "published/posterior_samples.csv")
+def test_the_black_hole_shows_its_sky_curve_and_its_arch(shared_data):
+    found = found_in(shared_data / "published/posterior_samples.csv")
     text = " ".join(finding.sentence for finding in describe(found))
     assert "ra, time and dec trace one curve" in text
     assert "distance loosely follows an inverted arch in theta_jn" in text
     assert set(found.set_aside) == {"time", "dec"}
 
 
-def test_pdfsense_does_not_flood_the_findings(shared_data, tmp_path):
-    found = found_in(tmp_path, shared_data / "published/pdfsense.rda")
+def test_pdfsense_does_not_flood_the_findings(shared_data):
+    found = found_in(shared_data / "published/pdfsense.rda")
     assert len(describe(found)) <= 6 < len(found.set_aside) < 15

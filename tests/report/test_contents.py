@@ -10,13 +10,13 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 import pytest
-from phystour.present.report.analysis import read_analysis
 from PIL import Image
 
 from phystour.core.storage import write_result
 from phystour.jobs.layout import RATING
 from phystour.present.figures.parts.captioned import Entry, Section
 from phystour.present.report import mathml
+from phystour.present.report.material import gather
 from phystour.present.report.player_columns import compact, label
 from phystour.settings.report import ReportSettings
 from report.planted import COLUMNS, NAME, ROWS, SECRET
@@ -69,8 +69,8 @@ def test_the_rating_is_a_chapter_of_figures(rerun):
 
 
 def test_every_kind_of_figure_has_its_section(planted):
-    analysis = read_analysis(planted.results(), ReportSettings(rows=0))
-    assert [name for name in analysis.outcomes if name != "tours"] == list(get_args(Section))
+    material = gather(planted.results(), None, ReportSettings(rows=0))
+    assert [name for name in material.outcomes if name != "tours"] == list(get_args(Section))
 
 
 @pytest.mark.parametrize(

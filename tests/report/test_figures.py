@@ -18,23 +18,22 @@ from staged import drawn_figures, run_stage
 LONG = "cosmological_parameters--omega_matter_h2_"
 
 
-def power_law(folder, names, groups, spread):
+def power_law(names, groups, spread):
     rng = np.random.default_rng(0)
     x = np.exp(spread * rng.uniform(size=300))
     table = pd.DataFrame({names[0]: x, names[1]: x**3 * np.exp(0.02 * rng.normal(size=300))})
     table["kind"] = rng.choice(groups, 300)
-    folder.mkdir(exist_ok=True)
-    return run_stage(folder, "relations", RelationsSettings(), table, group="kind")
+    return run_stage("relations", RelationsSettings(), table, group="kind")
 
 
-def test_long_names_do_not_squeeze_the_plots(tmp_path):
-    def inches(folder, names, groups):
-        results = power_law(tmp_path / folder, names, groups, 1)
-        figures = drawn_figures(results, "relations") + drawn_figures(results, "pca")
+def test_long_names_do_not_squeeze_the_plots():
+    def inches(names, groups):
+        results = power_law(names, groups, 1)
+        figures = drawn_figures(results, "relations") + drawn_figures(results, "overview.pca")
         return [captioned.figure.axes[0].bbox.width / captioned.figure.dpi for captioned in figures]
 
-    long = inches("long", [LONG + "a", LONG + "b"], [20 * "ATLAS jets, ", "CMS"])
-    assert long == pytest.approx(inches("short", "xy", ["a", "b"]), rel=0.2)
+    long = inches([LONG + "a", LONG + "b"], [20 * "ATLAS jets, ", "CMS"])
+    assert long == pytest.approx(inches("xy", ["a", "b"]), rel=0.2)
 
 
 @pytest.mark.parametrize("label", [short_label, lambda *column: column_label(*column, letters=14)])
@@ -46,8 +45,8 @@ def test_long_names_keep_the_ends_that_tell_them_apart(label):
 
 
 @pytest.mark.parametrize(("spread", "scale"), [(0.5, "linear"), (2, "log")])
-def test_a_power_law_has_the_same_scale_on_both_axes(tmp_path, spread, scale):
-    [captioned] = drawn_figures(power_law(tmp_path, "xy", ["a", "b"], spread), "relations")
+def test_a_power_law_has_the_same_scale_on_both_axes(spread, scale):
+    [captioned] = drawn_figures(power_law("xy", ["a", "b"], spread), "relations")
     assert (captioned.figure.axes[0].get_xscale(), captioned.figure.axes[0].get_yscale()) == (
         scale,
         scale,

@@ -1,31 +1,21 @@
 import numpy as np
 import pandas as pd
 import pytest
-from phystour.steps import planes, search, tours, views
-from phystour.steps.job import Job
-from phystour.steps.results import Results
 
 import phystour
-from phystour.core.storage import read_result
 from phystour.present.sentences.views import describe
 from phystour.projection.statement import formula
 from phystour.projection.tours.geodesic import principal_angles
 from phystour.projection.tours.tour import Tours
 from phystour.projection.views import Views
-from phystour.settings.pursue import SearchSettings
-from phystour.settings.relations import RelationsSettings
-from phystour.settings.tours import TourSettings
 from phystour.simulate.planted import planted
 from staged import drawn_figures, run_stage
 
 
-def reported(folder, frame, indexes=("entropy",), count=1, preparation=None, **options):
-    run_stage(folder, "relations", RelationsSettings(), frame, preparation, **options)
-    job = Job(folder, stages=frozenset(["relations", "views", "planes"]))
-    for index in indexes:
-        search.run(job, index, index, SearchSettings(views=count, effort=0.5), optional=False)
-    views.run(job, list(indexes))
-    return read_result(folder / "views.json", Views), Results(job)
+def reported(frame, indexes=("entropy",), count=1, preparation=None, **options):
+    search = {"indexes": indexes, "views": count, "effort": 0.5}
+    results = run_stage("views", search, frame, preparation, relations=True, **options)
+    return results.result("views", Views), results
 
 
 def ring_table():
@@ -33,11 +23,11 @@ def ring_table():
     return pd.DataFrame(table, columns=list("abcde")), table @ plane
 
 
-def test_a_view_is_stated_in_the_inputs_own_units(tmp_path):
+def test_a_view_is_stated_in_the_inputs_own_units():
     frame, ring = ring_table()
     frame = frame.assign(a=1e-27 * frame.a, b=1.1e9 + 0.01 * frame.b, c=np.exp(frame.c))
     frame["sum"] = frame.d + frame.e
-    stored, results = reported(tmp_path, frame, ("entropy", "holes"), columns={"log": ["c"]})
+    stored, results = reported(frame, ("entropy", "holes"), columns={"log": ["c"]})
     view, twin = stored.views
     columns = frame.assign(c=np.log(frame.c))[list(view.basis)]
     xy = (columns - columns.mean()).to_numpy() @ np.array(list(view.basis.values()))
@@ -55,53 +45,52 @@ def test_a_view_is_stated_in_the_inputs_own_units(tmp_path):
     assert finding.figure in [captioned.entry.name for captioned in drawn_figures(results, "views")]
 
 
-def test_a_view_that_is_only_a_pair_of_axes_says_so(tmp_path):
+def test_a_view_that_is_only_a_pair_of_axes_says_so():
     frame, ring = ring_table()
     frame = pd.DataFrame(np.random.default_rng(1).normal(size=(800, 5)), columns=frame.columns)
     frame[["b", "d"]] = ring
-    stored, _ = reported(tmp_path, frame)
+    stored, _ = reported(frame)
     assert stored.views[0].best_pair.axes == ["b", "d"]
     assert "only a pair of plain axes" in describe(stored)[0].sentence
 
 
-def test_a_view_that_fails_is_no_finding(tmp_path):
+def test_a_view_that_fails_is_no_finding():
     frame = pd.DataFrame(np.random.default_rng(0).random((600, 5)), columns=list("abcde"))
-    stored, _ = reported(tmp_path, frame, count=2)
+    stored, _ = reported(frame, count=2)
     assert describe(stored) == []
     assert "nothing beyond the single columns and their correlations" in stored.views[0].verdict
 
 
 @pytest.mark.parametrize(("group", "tested"), [("side", True), ("a > 0", False)])
-def test_groups_cut_from_the_columns_get_no_p_value(tmp_path, group, tested):
+def test_groups_cut_from_the_columns_get_no_p_value(group, tested):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(500, 4)), columns=list("abcd"))
     frame["side"] = np.where(frame.a > 0, "right", "left")
-    [view] = reported(tmp_path, frame, ("overlap",), group=group)[0].views
+    [view] = reported(frame, ("overlap",), group=group)[0].views
     assert (view.p_value is not None) == tested
     assert "a" in list(view.drivers)[:2]
 
 
-def test_groups_are_driven_only_by_the_columns_in_which_they_differ(tmp_path):
+def test_groups_are_driven_only_by_the_columns_in_which_they_differ():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(900, 6)), columns=list("abcdef"))
     run = np.arange(900) % 3
     frame = frame.assign(c=frame.c + 2 * (run == 1), run=np.array(list("xyz"))[run])
-    [finding] = describe(reported(tmp_path, frame, ("lda",), group="run")[0])
+    [finding] = describe(reported(frame, ("lda",), group="run")[0])
     assert "differ mainly in c (" in finding.sentence
     frame["e"] += 2 * (run == 2)
-    [view] = reported(tmp_path, frame, ("lda",), group="run")[0].views
+    [view] = reported(frame, ("lda",), group="run")[0].views
     assert [view.drivers[name] for name in "ce"] == pytest.approx([0.5, 0.5], abs=0.1)
 
 
-def test_every_kind_of_tour_is_made_and_the_guided_one_ends_on_the_view(tmp_path):
-    stored, results = reported(tmp_path, ring_table()[0])
+def test_every_kind_of_tour_is_made_and_the_guided_one_ends_on_the_view():
     kinds = ["grand", "guided", "little", "local", "radial", "planned"]
     given = {"mine": {"a": (1, 0), "b": (0, 2)}, "other": {"c": (1, 1), "d": (0, 1)}}
-    planes.run(results.job, given)
-    tours.run(results.job, TourSettings(kinds=kinds, slice=0.1, edges=[(1, 3)]))
-    made = read_result(tmp_path / "tours.json", Tours).tours
+    tours = {"kinds": kinds, "slice": 0.1, "edges": [(1, 3)]}
+    stored, results = reported(ring_table()[0], planes=given, tours=tours)
+    made = results.result("tours", Tours).tours
     assert [tour.kind for tour in made] == [*kinds, "grand"]
     assert made[1].space @ made[1].planes[-1] == pytest.approx(stored.views[0].prepared_basis)
     assert made[1].index_values[-1] == pytest.approx(stored.views[0].value)
-    assert pd.read_parquet(tmp_path / "edges.parquet").to_numpy().tolist() == [[0, 2]]
+    assert results.table("tours", "edges").to_numpy().tolist() == [[0, 2]]
     mine = drawn_figures(results, "planes")[0].numbers
     assert mine.v.to_numpy() == pytest.approx(
         2 * (results.dataset.values.b - results.dataset.values.b.mean()).to_numpy()
@@ -115,20 +104,20 @@ def test_terms_that_cancel_keep_the_digits_they_need():
     assert formula(["a", "b"], direction, locked) == "−1234.57 a + 1234.11 b"
 
 
-def test_a_light_group_is_drawn_and_compared(tmp_path):
+def test_a_light_group_is_drawn_and_compared():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40_500, 3)), columns=list("abc"))
     signal = frame.index >= 40_000
     frame = frame.assign(a=frame.a + 8 * signal, kind=np.where(signal, "signal", "background"))
     frame["weight"] = np.where(signal, 1e-4, 1.0)
-    stored, results = reported(tmp_path, frame, ("overlap",), group="kind")
+    stored, results = reported(frame, ("overlap",), group="kind")
     assert signal[results.sample.rows].sum() > 400
     assert "a" in stored.views[0].best_pair.axes
     assert stored.views[0].best_pair.value > 0.9
 
 
-def test_a_whitened_axis_does_not_pass_for_a_column(tmp_path):
+def test_a_whitened_axis_does_not_pass_for_a_column():
     frame, ring = ring_table()
     frame[["b", "d"]] = ring
-    [view] = reported(tmp_path, frame, preparation={"rescale": "whiten"})[0].views
+    [view] = reported(frame, preparation={"rescale": "whiten"})[0].views
     assert all(axis.endswith("(whitened)") for axis in view.best_pair.axes)
     assert not view.is_pair
