@@ -99,7 +99,9 @@ def _checked(marginal: Quantile | str, posterior: Dataset, name: str) -> Quantil
     return marginal
 
 
-def _drawn(stated: StatedPrior, marginals: dict[str, Quantile], rng: np.random.Generator) -> Columns:
+def _drawn(
+    stated: StatedPrior, marginals: dict[str, Quantile], rng: np.random.Generator
+) -> Columns:
     if not marginals:
         return {}
     kept: list[pd.DataFrame] = []

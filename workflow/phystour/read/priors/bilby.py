@@ -149,7 +149,9 @@ def _of_class(kind: str, keywords: dict[str, Any]) -> Quantile | str:
         case "FermiDirac":
             scale = number("sigma")
             knee = number("r") if keywords.get("r") else number("mu") / scale
-            return with_density(lambda x: 1 / (1 + np.exp(x / scale - knee)), 0, scale * (knee + 30))
+            return with_density(
+                lambda x: 1 / (1 + np.exp(x / scale - knee)), 0, scale * (knee + 30)
+            )
         case "Interped" | "FromFile":
             places, heights = (_array(keywords[key]) for key in ("xx", "yy"))
             return bounded(lambda x: np.interp(x, places, heights, left=0, right=0))

@@ -39,8 +39,8 @@ def power_law(exponent: float, lower: float, upper: float) -> Quantile:
     if rise == 0:
         return lambda share: np.exp(np.log(lower) + share * (np.log(upper) - np.log(lower)))
     return lambda share: (
-        np.power(lower, rise) * (1 - share) + np.power(upper, rise) * share
-    ) ** (1 / rise)
+        (np.power(lower, rise) * (1 - share) + np.power(upper, rise) * share) ** (1 / rise)
+    )
 
 
 def with_density(density: Callable[[Floats], Floats], lower: float, upper: float) -> Quantile:
