@@ -1,18 +1,24 @@
 """Each parameter's median, intervals and limits, for a posterior or for each of several."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from phystour.core.arrays import Floats
 from phystour.core.dataset import Dataset
 from phystour.core.periods import Cut, cut_at_lowest_density
 from phystour.core.sampling import Sampling, autocorrelation_sizes
+from phystour.core.wording import listed
 from phystour.density.distribution import distribution_with_ties
 from phystour.density.support import declared_support, given_range
+from phystour.posterior.constrained import Constrained
 from phystour.posterior.limits import Interval, Limit, credible_intervals
 from phystour.settings.constraints import ConstraintsSettings
 
 QUOTED_LEVEL, JUDGED_LEVEL = 0.68, 0.95
+_MIN_EFFECTIVE_ROWS = 100
+# The standard error of a normal's 2.5% quantile, in standard deviations, times √n.
+_ERROR_OF_A_TAIL = 2.67
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,8 @@ class Constraint:
     """At the chosen levels, and at 68% and 95%."""
     effective_rows: float
     nuisance: bool = False
+    derived: bool = False
+    prior_dominated: bool = False
 
     def at(self, level: float) -> Interval:
         return next(one for one in self.intervals if one.level == level)
@@ -43,15 +51,46 @@ class Constraints:
     """Run → column → its constraint. A single posterior is the run ""."""
 
 
-def find_constraints(dataset: Dataset, settings: ConstraintsSettings) -> Constraints:
+def find_constraints(
+    dataset: Dataset, settings: ConstraintsSettings, constrained: Constrained | None = None
+) -> Constraints:
     if dataset.kind != "posterior":
         return Constraints([])
     levels = sorted({*settings.levels, QUOTED_LEVEL, JUDGED_LEVEL})
-    runs = {
-        name: {column: constraint_on(run, column, levels) for column in run.columns}
-        for name, run in (dataset.runs or {"": dataset}).items()
-    }
-    return Constraints([], settings.levels, runs)
+    runs, notes = {}, []
+    for name, run in (dataset.runs or {"": dataset}).items():
+        against_prior = constrained and constrained.runs.get(name, constrained)
+        dominated = against_prior.prior_dominated if against_prior else []
+        runs[name] = {
+            column: replace(constraint_on(run, column, levels), prior_dominated=column in dominated)
+            for column in run.columns
+        }
+        notes += [f"{name}: {note}" if name else note for note in _caveats(run, runs[name])]
+    return Constraints(notes, settings.levels, runs)
+
+
+def _caveats(dataset: Dataset, constraints: dict[str, Constraint]) -> Iterator[str]:
+    fewest = min(one.effective_rows for one in constraints.values())
+    if fewest < _MIN_EFFECTIVE_ROWS:
+        error = _ERROR_OF_A_TAIL / math.sqrt(fewest)
+        yield (
+            f"The samples are worth as few as {fewest:.0f} independent ones, so the ends of a 95% "
+            f"interval can be off by {error:.1f} standard deviations."
+        )
+    if inferred := [
+        name for name, one in constraints.items() if _is_undeclared(dataset, name, one)
+    ]:
+        yield (
+            f"The samples of {listed(inferred)} stop at an edge that no file declares, which is "
+            "taken for a bound of the prior. 'columns.bounds' states the true ones."
+        )
+
+
+def _is_undeclared(dataset: Dataset, name: str, constraint: Constraint) -> bool:
+    metadata = dataset.metadata_of(name)
+    open_ends = {"upper": [metadata.lower], "lower": [metadata.upper], "both": []}
+    ends = open_ends.get(constraint.limit, [metadata.lower, metadata.upper])
+    return not metadata.period and None in ends
 
 
 def constraint_on(dataset: Dataset, name: str, levels: list[float]) -> Constraint:
@@ -70,6 +109,7 @@ def constraint_on(dataset: Dataset, name: str, levels: list[float]) -> Constrain
         credible_intervals(column, size, support, levels),
         size,
         nuisance=dataset.account.roles.get(name) == "nuisance",
+        derived=dataset.account.roles.get(name) == "derived",
     )
     return _in_range(constraint, given_range(given, period)) if period else constraint
 

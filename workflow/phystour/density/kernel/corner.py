@@ -14,7 +14,6 @@ from phystour.density.kernel.smooth import smooth
 from phystour.density.results import Curve
 from phystour.density.support import Support
 
-PROBABILITIES = (0.68, 0.95)
 MIN_ROWS_FOR_CONTOURS = 40
 _MIN_ROWS_FOR_A_CURVE = 5
 _BRIDGES_ROUNDING = 0.45
@@ -30,7 +29,11 @@ class Corner:
 
 
 def corner_densities(
-    values: Floats, sampling: Sampling, supports: list[Support], windows: list[Support]
+    values: Floats,
+    sampling: Sampling,
+    supports: list[Support],
+    windows: list[Support],
+    probabilities: list[float],
 ) -> Corner:
     weights = sampling.weights
     columns = [weighted_distribution(column, weights) for column in values.T]
@@ -55,7 +58,7 @@ def corner_densities(
             positions[:, [x, y]],
             weights,
             float(np.sqrt(sizes[x] * sizes[y])),
-            PROBABILITIES,
+            probabilities,
             (windows[x].periodic, windows[y].periodic),
             (_BRIDGES_ROUNDING * steps / (upper - lower))[[x, y]],
         )

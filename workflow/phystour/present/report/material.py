@@ -15,6 +15,7 @@ from phystour.posterior.tension import Tensions
 from phystour.prepare.preparation import Preparation
 from phystour.prepare.shown_rows import Notes
 from phystour.present.animation.files import Animations
+from phystour.present.constraint_table import ConstraintTable, constraint_table
 from phystour.present.labelled_relations import labelled_relations
 from phystour.present.report.player_data import PlayerData, player_data
 from phystour.present.sentences.finding import Finding
@@ -42,6 +43,7 @@ class Material:
     densities: Densities | None
     player: PlayerData | None
     constraints: Constraints | None
+    constraint_table: ConstraintTable | None
     constrained: Constrained | None
     tension: Tensions | None
 
@@ -52,11 +54,8 @@ class Material:
         clustered = self.clusters and (several_columns or len(self.clusters.clusters) > 1)
         densities = self.densities and (self.densities.estimates or self.densities.modes)
         stages: dict[str, tuple[object, list[Any]]] = {
-            "constraints": (self.constraints and self.constraints.runs, [self.constraints]),
-            "tension": (
-                self.tension and len(self.constraints.runs) > 1 if self.constraints else False,
-                [self.tension],
-            ),
+            "constraints": (self.constraint_table, [self.constraints]),
+            "tension": (self.tension and self.tension.pairs, [self.tension]),
             "data": (True, [self.description.account, self.sample]),
             "pca": (self.preparation.reduced or clustered, [self.preparation, self.clusters]),
             "embeddings": (self.embeddings and self.embeddings.embeddings, [self.embeddings]),
@@ -92,6 +91,7 @@ def gather(analysis: Analysis, animations: Animations | None, settings: ReportSe
         analysis.optional("density", Densities),
         player_data(analysis, settings),
         analysis.optional("constraints", Constraints),
+        constraint_table(analysis),
         analysis.optional("constrained", Constrained),
         analysis.optional("tension", Tensions),
     )

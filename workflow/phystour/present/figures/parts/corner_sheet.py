@@ -2,39 +2,39 @@
 
 import numpy as np
 from matplotlib.collections import LineCollection, PathCollection
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.path import Path
 
 from phystour.core.arrays import Floats
-from phystour.density.results import Curve
 from phystour.present import palette
 from phystour.present.figures.parts.column_axis import ColumnAxis
-from phystour.present.figures.parts.marginal import drawn_height
+from phystour.present.figures.parts.contour_layers import MARKER_STYLE, Colour
+from phystour.present.figures.parts.style import make_room
 
 # In panel widths.
 _PITCH, _TICK = 1.07, 0.035
 # In inches.
-_LEFT, _BOTTOM, _TOP, _RIGHT = 1.1, 0.95, 0.3, 0.35
+_LEFT, _BOTTOM, _TOP, _RIGHT = 1.1, 0.95, 0.12, 0.35
 _LETTER = 0.062
-_TINTS = (0.25, 0.6)
-_CURVE_POINTS = 300
+_HEADING = 0.185
 
 
 class Sheet:
     """Collects what is drawn. Panel (x, y) has column x across and column y up, with x ≤ y."""
 
-    def __init__(self, axes: list[ColumnAxis]) -> None:
+    def __init__(self, axes: list[ColumnAxis], headings: int) -> None:
         self.axes = axes
-        self._inches = float(np.clip(7.2 / len(axes), 1.0, 2.4))
+        self._inches = float(np.clip(7.2 / len(axes), 1.1, 2.4))
         self._dots: list[Floats] = []
         self._lines: list[tuple[Floats, str, float]] = []
-        self._fills: list[tuple[int, Path, tuple[float, ...]]] = []
+        self._fills: list[tuple[Path, Colour]] = []
+        self._marks: list[Floats] = []
         extent = len(axes) * _PITCH
         side = extent * self._inches
         # With one or two columns there is no empty corner to hold a legend.
         width = _LEFT + side + _RIGHT + 1.2 * (len(axes) < 3)
-        height = _BOTTOM + side + _TOP
+        height = _BOTTOM + side + _TOP + _HEADING * headings
         self._figure = Figure(figsize=(width, height))
         box = (_LEFT / width, _BOTTOM / height, side / width, side / height)
         self._canvas = self._figure.add_axes(box, xlim=(0, extent), ylim=(0, extent))
@@ -49,34 +49,35 @@ class Sheet:
         inside = np.all((places >= 0) & (places <= 1), axis=1)
         self._dots.append(np.column_stack([places + self._origin(x, y), sizes, colours])[inside])
 
-    def region(
-        self, x: int, y: int, lines: list[Floats], colour: str, depth: int, opacity: float
-    ) -> None:
-        """`lines` are closed and scaled to the panel; `depth` counts the regions around it."""
-        placed = [line + self._origin(x, y) for line in lines]
-        self._lines += [(line, colour, 0.6 + 0.3 * depth) for line in placed]
-        if opacity and placed:
-            tint = _TINTS[depth]
-            rgb = np.array(to_rgb(colour))
-            rgba = (*(1 - tint * (1 - rgb)), 1.0) if opacity == 1 else (*rgb, opacity * tint**0.5)
-            self._fills.append((depth, Path.make_compound_path(*map(Path, placed)), rgba))
+    def region(self, x: int, y: int, lines: list[Floats], colour: str, fill: Colour | None) -> None:
+        """`lines` are closed and scaled to the panel. What leaves it follows its frame."""
+        placed = [line.clip(0, 1) + self._origin(x, y) for line in lines]
+        self._lines += [(line, colour, 0.7) for line in placed]
+        if fill and placed:
+            self._fills.append((Path.make_compound_path(*map(Path, placed)), fill))
 
-    def curves(self, column: int, curves: list[tuple[Curve, str]]) -> None:
-        """On one scale, unless a narrow group would flatten the others."""
-        axis, drawn = self.axes[column], []
-        for curve, colour in curves:
-            ends = curve.grid[[0, -1]].clip(axis.window.lower, axis.window.upper)
-            grid = np.linspace(ends[0], ends[1], _CURVE_POINTS)
-            drawn.append((axis.position(grid), curve.at(grid), colour))
-        peaks = [drawn_height(heights) for _, heights, _ in drawn]
-        for (places, heights, colour), peak in zip(drawn, peaks, strict=True):
-            top = 1.08 * min(max(peaks), 5 * peak) or 1.0
-            line = np.column_stack([places, (heights / top).clip(max=1)])
-            self._lines.append((line + self._origin(column, column), colour, 1.2))
+    def curve(self, column: int, line: Floats, colour: str) -> None:
+        self._lines.append((line + self._origin(column, column), colour, 1.2))
 
-    def heading(self, column: int, text: str) -> None:
+    def mark(self, column: int, place: float) -> None:
+        """A dashed line through the column's panels, and through its row's."""
+        across, up = np.array([[place, 0], [place, 1]]), np.array([[0, place], [1, place]])
+        self._marks += [across + self._origin(column, y) for y in range(column, len(self.axes))]
+        self._marks += [up + self._origin(x, column) for x in range(column)]
+
+    def headings(self, column: int, texts: list[tuple[str, str]]) -> None:
+        """Each with its colour, from the top down."""
         left, bottom = self._origin(column, column)
-        self._canvas.text(left + 0.03, bottom + 1.03, text, va="bottom", fontsize=8)
+        for line, (text, colour) in enumerate(reversed(texts)):
+            height = bottom + 1 + (0.075 + line * _HEADING) / self._inches
+            self._canvas.text(left + 0.03, height, text, color=colour, fontsize=8)
+
+    def legend(self, keys: list[Patch], names: list[str]) -> None:
+        size = 9 if len(self.axes) < 4 else 11
+        legend = self._figure.legend(keys, names, loc="upper right", fontsize=size, borderaxespad=1)
+        # The empty corner holds it, as far as the panels' headings leave room.
+        if len(self.axes) < 4:
+            make_room(self._figure, [legend])
 
     def finish(self) -> Figure:
         if self._dots:
@@ -85,12 +86,12 @@ class Sheet:
             x, y, size, *rgba = dots[np.argsort(np.arange(len(dots)) * 0.6180339887 % 1)].T
             marks = self._canvas.scatter(x, y, size, np.transpose(rgba), linewidths=0, zorder=0)
             marks.set(rasterized=len(dots) > 5000, clip_on=False)
-        self._fills.sort(key=lambda fill: fill[0])
-        paths, faces = [fill[1] for fill in self._fills], [fill[2] for fill in self._fills]
+        paths, faces = [fill[0] for fill in self._fills], [fill[1] for fill in self._fills]
         fills = PathCollection(paths, facecolors=faces, linewidths=0, zorder=1)
         self._draw_frames()
         lines, colours, widths = zip(*self._lines, strict=True)
-        for collection in (fills, LineCollection(lines, colors=colours, linewidths=widths)):
+        strokes = LineCollection(lines, colors=colours, linewidths=widths)
+        for collection in (fills, strokes, LineCollection(self._marks, **MARKER_STYLE)):
             self._canvas.add_collection(collection, autolim=False).set_clip_on(False)
         return self._figure
 
@@ -115,6 +116,7 @@ class Sheet:
         for number, (axis, (places, texts)) in enumerate(zip(self.axes, ticks, strict=True)):
             left, bottom = self._origin(number, number)
             title = axis.title(int(self._inches / (1.1 * _LETTER)))
+            size = 11 if "$" in title and len(title) < 30 else 9
             for place, text in zip(places, texts, strict=True):
                 # Labels at the very ends lean inwards, clear of the next panel's.
                 place = np.clip(place, gap, 1 - gap)
@@ -122,7 +124,7 @@ class Sheet:
                 write(left + place, -1.5 * gap, text, slanted, ha="right", va="center")
                 if number:
                     write(-gap, bottom + place, text, ha="right", va="center", fontsize=7.5)
-            write(left + 0.5, -0.75 * beyond - gap, title, ha="center", va="top")
+            write(left + 0.5, -0.75 * beyond - gap, title, ha="center", va="top", size=size)
             if number:
                 upright = {"rotation": 90, "rotation_mode": "anchor"}
-                write(-beyond, bottom + 0.5, title, upright, ha="center", va="bottom")
+                write(-beyond, bottom + 0.5, title, upright, ha="center", va="bottom", size=size)

@@ -1,0 +1,61 @@
+"""A constraint as it is quoted, with the digits that its width allows."""
+
+import re
+
+from phystour.core.numbers import interval_latex, number_text, power_of_ten
+from phystour.posterior.constraints import JUDGED_LEVEL, QUOTED_LEVEL, Constraint
+
+UNCONSTRAINED = "unconstrained"
+_SAME_ERRORS = re.compile(r"\$(-?[\d.]+)\^\{\+([\d.]+)\}_\{-\2\}(\\times.*)?\$")
+
+
+def level_text(level: float) -> str:
+    return f"{100 * level:.6g}%"
+
+
+def limit_text(constraint: Constraint) -> str:
+    """Of a constraint that is one-sided at 95%, such as "< 0.12"."""
+    interval = constraint.at(JUDGED_LEVEL)
+    sign, end = ("<", interval.upper) if interval.limit == "upper" else (">", interval.lower)
+    digits, exponent = _digits(end, constraint)
+    return f"{sign} {digits}".replace("-", "−") + f" × {power_of_ten(exponent)}" * bool(exponent)
+
+
+def interval_label(constraint: Constraint, level: float) -> str:
+    """Text with LaTeX between dollar signs."""
+    interval = constraint.at(level)
+    lower, upper = interval.lower, interval.upper
+    match interval.limit:
+        case "none":
+            return UNCONSTRAINED
+        case "upper":
+            return f"$< {_latex(upper, constraint)}$"
+        case "lower":
+            return f"$> {_latex(lower, constraint)}$"
+    if interval.has_gap or not lower < constraint.median < upper:
+        return f"${_latex(lower, constraint)}$ to ${_latex(upper, constraint)}$"
+    text = interval_latex(lower, constraint.median, upper)
+    if same := _SAME_ERRORS.fullmatch(text):
+        middle, error, power = same.groups()
+        return rf"$({middle}\pm{error}){power}$" if power else rf"${middle}\pm{error}$"
+    return text
+
+
+def quoted_label(constraint: Constraint) -> str:
+    """The 68% interval if there is one, or else the limit at 95%, as papers give them."""
+    level = QUOTED_LEVEL if constraint.limit == "both" else JUDGED_LEVEL
+    is_limit = constraint.at(level).limit in ("upper", "lower")
+    return interval_label(constraint, level) + f" ({level_text(level)})" * is_limit
+
+
+def _digits(value: float, constraint: Constraint) -> tuple[str, int]:
+    text = number_text(value, constraint.standard_deviation / 5)
+    digits, _, exponent = text.partition("e")
+    if 0 < int(exponent or 0) < 5:
+        return f"{float(text):.0f}", 0
+    return digits, int(exponent or 0)
+
+
+def _latex(value: float, constraint: Constraint) -> str:
+    digits, exponent = _digits(value, constraint)
+    return rf"{digits}\times10^{{{exponent}}}" if exponent else digits
