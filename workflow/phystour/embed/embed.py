@@ -10,7 +10,7 @@ import numpy as np
 from phystour.core import moments
 from phystour.core.arrays import Floats, Ints
 from phystour.core.sampling import identical_rows
-from phystour.embed import mds, tsne, umap
+from phystour.embed import tsne, umap
 from phystour.embed.neighbours import Neighbours, find_neighbours, preservation
 from phystour.embed.results import Embedding, Embeddings
 from phystour.prepare.pca import principal_axes
@@ -112,6 +112,8 @@ def _methods(
         run = partial(umap.umap, neighbours, flat, count, asked.min_dist, asked.epochs, seed)
         yield _Method("umap", "umap", "UMAP", used, run)
     if settings.mds:
+        from phystour.embed import mds
+
         iterations = settings.mds.iterations
         used = {"landmarks": min(mds.MAX_LANDMARKS, len(table)), "iterations": iterations}
         yield _Method("mds", "mds", "MDS", used, partial(mds.mds, table, flat, iterations, rng))

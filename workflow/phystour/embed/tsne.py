@@ -9,7 +9,7 @@ from phystour.embed.neighbours import Neighbours, nearest
 
 _EXAGGERATION = 12
 _SHARE_EXAGGERATED = 0.3
-_MAX_ROWS_APART, _DEPTH = 20_000, 10
+_MIN_DEPTH = 7
 
 
 def neighbours_needed(perplexity: float) -> int:
@@ -25,8 +25,8 @@ def tsne(
     neighbours: Neighbours, perplexity: float, iterations: int, seed: int, threads: int
 ) -> Floats:
     rows = len(neighbours.index)
-    # Once the tree has a few leaves per row, each leaf's rows can share one repulsion.
-    is_large = rows > _MAX_ROWS_APART
+    # The tree has a few leaves per row, so each leaf's rows can share one repulsion.
+    depth = max(math.ceil(math.log(rows, 4)) + 1, _MIN_DEPTH)
     early = round(_SHARE_EXAGGERATED * iterations)
     return scranpy.run_tsne(
         nearest(neighbours, neighbours_needed(perplexity)),
@@ -36,8 +36,8 @@ def tsne(
         early_exaggeration_iterations=early,
         momentum_switch_iterations=early,
         max_iterations=iterations,
-        max_depth=math.ceil(math.log(rows, 4)) + 1 if is_large else _DEPTH,
-        leaf_approximation=is_large,
+        max_depth=depth,
+        leaf_approximation=True,
         seed=seed,
         num_threads=threads,
     )

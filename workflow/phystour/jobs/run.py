@@ -1,5 +1,6 @@
 """Runs Snakemake on a config or a data file."""
 
+import gc
 import os
 import sys
 from contextlib import nullcontext, redirect_stderr
@@ -64,6 +65,8 @@ def _snakemake(arguments: list[str], out: Path, *, quiet: bool) -> bool:
         # A profile meant for other workflows must not send these jobs to a cluster unasked.
         os.environ.pop("SNAKEMAKE_PROFILE", None)
     use_writable_cache(out / STATE / "cache")
+    # Collecting garbage among the libraries' long-lived objects costs a fifth of their import.
+    gc.set_threshold(100_000)
     from snakemake.cli import main
 
     log = out / STATE / "snakemake.log"
@@ -77,6 +80,8 @@ def _snakemake(arguments: list[str], out: Path, *, quiet: bool) -> bool:
         if end.code and quiet and not isinstance(end, Refusal):
             say(f"The run has not finished. Snakemake's log is {log}")
         return bool(end.code)
+    finally:
+        gc.freeze()
     return False
 
 

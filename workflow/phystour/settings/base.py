@@ -1,6 +1,10 @@
 """What every group of settings shares."""
 
+import ast
+import inspect
+import sys
 from datetime import date
+from itertools import pairwise
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -23,13 +27,25 @@ _SPHERE = (
 )
 
 
+def _describe_fields(schema: dict[str, Any], model: type[Any]) -> None:
+    """Pydantic's `use_attribute_docstrings` would read the source at every import instead."""
+    for owner in reversed(model.__mro__[: model.__mro__.index(Settings)]):
+        module = ast.parse(inspect.getsource(sys.modules[owner.__module__]))
+        classes = {one.name: one.body for one in module.body if isinstance(one, ast.ClassDef)}
+        for statements in pairwise(classes.get(owner.__name__, [])):
+            match statements:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    key = model.model_fields[name].alias or name
+                    schema["properties"][key]["description"] = inspect.cleandoc(text)
+
+
 class Settings(BaseModel):
     """The docstring under each field is its entry in docs/settings.md and in the schema."""
 
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
-        use_attribute_docstrings=True,
+        json_schema_extra=_describe_fields,
         coerce_numbers_to_str=True,
         allow_inf_nan=False,
         defer_build=True,

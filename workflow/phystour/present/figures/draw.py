@@ -1,17 +1,18 @@
 """Saves one topic's figures as PNG and PDF, each beside the numbers it shows."""
 
-import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any, get_type_hints
 
+import numpy as np
+
 from phystour.analysis.analysis import Analysis
 from phystour.core.storage import replacing
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
+from phystour.present.spreadsheets import write_csv
 
 _SUFFIXES = (".png", ".pdf", ".csv")
-_FORMULA = re.compile(r"(?!-[\d.]+\Z)\s*[=+\-@]|[\t\r]")
 
 
 def draw_figures(
@@ -50,24 +51,21 @@ def save_figures(figures: Iterable[CaptionedFigure], folder: Path, topic: str) -
 
 
 def _save(captioned: CaptionedFigure, folder: Path) -> None:
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from PIL import Image
+
     from phystour.present.figures.parts.style import clear_offsets
 
     png, pdf, csv = (folder / (captioned.entry.name + end) for end in _SUFFIXES)
-    clear_offsets(captioned.figure)
+    figure = captioned.figure
+    canvas = FigureCanvasAgg(figure)
+    clear_offsets(figure)
+    canvas.draw()
     with replacing(png) as scratch:
-        captioned.figure.savefig(scratch, pil_kwargs={"compress_level": 3})
+        pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        pixels.save(scratch, dpi=(figure.dpi, figure.dpi), compress_level=2)
     # The layout is settled now; working it out again would draw everything once more.
-    captioned.figure.set_layout_engine(None)
+    figure.set_layout_engine(None)
     with replacing(pdf) as scratch:
-        captioned.figure.savefig(scratch, dpi=250, metadata={"CreationDate": None})
-    numbers = captioned.numbers.rename(columns=_inert)
-    for position, kind in enumerate(numbers.dtypes):
-        if kind.kind == "O":
-            numbers.isetitem(position, numbers.iloc[:, position].astype(object).map(_inert))
-    with replacing(csv) as scratch:
-        numbers.to_csv(scratch, index=False)
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula, but not a negative number."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+        figure.savefig(scratch, dpi=250, metadata={"CreationDate": None})
+    write_csv(csv, captioned.numbers)

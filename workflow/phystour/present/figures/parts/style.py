@@ -28,8 +28,7 @@ _STYLE: dict[Any, Any] = {
     "axes.prop_cycle": cycler(color=palette.GROUP_COLOURS),
     "axes.formatter.limits": (-3, 5),
     "legend.frameon": False,
-    "pdf.fonttype": 42,
-    "savefig.dpi": 150,
+    "figure.dpi": 150,
     "text.usetex": False,
 }
 
