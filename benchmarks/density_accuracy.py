@@ -76,7 +76,7 @@ def total_variation(repeats, rng):
             weights = target.pdf(x) / proposal.pdf(x)
             rows = int(len(x) * 10_000 / kish_size(weights))
             column = observe(x[:rows], describe_sampling(x[:rows], weights[:rows]), "x", support)
-            curve = smooth(column.weighted_distribution, column.effective_rows, support).curve
+            curve = smooth(column.distribution, column.effective_rows, support).curve
             overlap = np.trapezoid(np.minimum(curve.density, target.pdf(curve.grid)), curve.grid)
             distances.append(1 - overlap)
         print(f"| {name} | {np.median(distances):.1%} | {max(distances):.1%} |")

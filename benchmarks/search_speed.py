@@ -18,6 +18,7 @@ import phystour
 from phystour.core import moments
 from phystour.core.arrays import Floats
 from phystour.projection.indexes.registry import get_index
+from phystour.projection.search.sample import Sample
 from phystour.projection.search.search import search
 from phystour.projection.tours.geodesic import principal_angles
 from phystour.simulate.planted import planted
@@ -53,7 +54,10 @@ def threads() -> Iterator[Line]:
 
     def searched(threads: int) -> Floats:
         return np.array(
-            [search(one, index, weights, None, threads=threads)[0].plane for one in whitened]
+            [
+                search(Sample(one, weights, None), index, threads=threads)[0].plane
+                for one in whitened
+            ]
         )
 
     def pursued(threads: int) -> Floats:

@@ -29,14 +29,14 @@ def test_rows_are_merged_and_sorted_whatever_their_spread():
     xy = np.column_stack([rng.poisson(3, 3000), np.exp(rng.normal(0, 100, 3000))])
     xy[::2] = xy[1::2]
     view = distinct(xy, np.ones(3000))
-    np.testing.assert_allclose(view.shares, np.full(1500, 1 / 1500))
+    np.testing.assert_allclose(view.weights, np.full(1500, 1 / 1500))
     np.testing.assert_array_equal(view.values.T[view.merged_into], xy)
     np.testing.assert_array_equal(sorted_rows(view.values), np.argsort(view.values, kind="stable"))
 
 
 def test_minus_zero_is_zero():
     view = distinct(np.array([[0.0, 1.0], [-0.0, 1.0], [2.0, 1.0]]), np.ones(3))
-    np.testing.assert_allclose(view.shares, [2 / 3, 1 / 3])
+    np.testing.assert_allclose(view.weights, [2 / 3, 1 / 3])
 
 
 def test_a_view_that_is_not_finite_never_reaches_the_kernels():

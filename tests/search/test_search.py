@@ -6,11 +6,17 @@ import pytest
 import phystour
 from phystour.projection.indexes.registry import get_index
 from phystour.projection.search.ascent import ascend
-from phystour.projection.search.polish import polish, prune
+from phystour.projection.search.polish import polish
+from phystour.projection.search.proposals import random_frames
+from phystour.projection.search.pruning import prune
+from phystour.projection.search.sample import Sample
 from phystour.projection.search.search import search
-from phystour.projection.search.starts import random_frames
 from phystour.projection.tours.geodesic import orthonormalise, principal_angles
 from phystour.simulate.planted import SHAPES, planted
+
+
+def unweighted(table):
+    return Sample(table, np.ones(len(table)), None)
 
 
 def test_the_ascent_finds_the_leading_eigenvectors(rng):
@@ -26,7 +32,7 @@ def test_the_ascent_finds_the_leading_eigenvectors(rng):
 
 @pytest.mark.parametrize("name", ["entropy", "splines", "convex"])
 def test_the_seed_decides_the_result_and_the_threads_do_not(name, rng):
-    problem = rng.standard_normal((200, 5)), get_index(name), np.ones(200), None
+    problem = unweighted(rng.standard_normal((200, 5))), get_index(name)
 
     def planes(**options):
         found = search(*problem, views=2, effort=0.3, **options)
@@ -39,7 +45,7 @@ def test_the_seed_decides_the_result_and_the_threads_do_not(name, rng):
 @pytest.mark.parametrize("name", ["entropy", "dcor", "convex"])
 def test_the_trace_improves_and_ends_on_the_view(name, rng):
     table, index = planted("sine", 300, 4, rng)[0], get_index(name)
-    [optimum] = search(table, index, np.ones(300), None)
+    [optimum] = search(unweighted(table), index)
     trace = optimum.trace
     assert len(trace.planes) > 1
     assert np.array_equal(trace.planes[-1], optimum.plane)
@@ -51,7 +57,7 @@ def test_the_trace_improves_and_ends_on_the_view(name, rng):
 
 def test_more_starts_agree_on_a_ring_than_on_noise(rng):
     ring, noise = (
-        search(table, get_index("entropy"), np.ones(400), None)[0].trace
+        search(unweighted(table), get_index("entropy"))[0].trace
         for table in (planted("pipe", 400, 8, rng)[0], rng.standard_normal((400, 8)))
     )
     assert ring.starts == noise.starts
@@ -60,7 +66,7 @@ def test_more_starts_agree_on_a_ring_than_on_noise(rng):
 
 def test_the_polish_reaches_the_top_and_stays_there(rng, degrees_between):
     table, truth = planted("pipe", 600, 6, rng)
-    problem = table, get_index("entropy"), np.ones(600), None
+    problem = unweighted(table), get_index("entropy")
     start = orthonormalise(truth + 0.15 * rng.standard_normal((6, 2)))
     top = polish(*problem, start)
     assert degrees_between(top.plane, truth) < 1 < 10 < degrees_between(start, truth)
@@ -73,7 +79,7 @@ def test_pruning_drops_idle_columns_and_keeps_a_small_one_that_matters(rng):
     table[:, 0], table[:, 1] = x, y - 0.1 * table[:, 2]
     plane = np.eye(6, 2) + 1e-3 * rng.standard_normal((6, 2))
     plane[2, 1] += 0.1
-    problem = table, get_index("entropy"), np.ones(2_000), None
+    problem = unweighted(table), get_index("entropy")
     pruned = prune(*problem, orthonormalise(plane), np.eye(6))
     assert np.flatnonzero(np.abs(pruned).max(axis=1) > 1e-12).tolist() == [0, 1, 2]
 

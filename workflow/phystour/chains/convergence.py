@@ -50,9 +50,9 @@ def choose_burn_in(columns: Sequence[Floats], chains: Sequence[Ints], margin: fl
     slowest = 0.0
     for column in columns:
         for chain in chains:
-            settled = column[_later(chain)]
-            if np.isfinite(settled).any():
-                median = np.median(settled[np.isfinite(settled)])
+            later = column[_later(chain)]
+            if np.isfinite(later).any():
+                median = np.median(later[np.isfinite(later)])
                 side = np.sign(column[chain[: len(chain) // 2 + 1]] - median)
                 side[np.isnan(side)] = 2
                 crossed = np.flatnonzero(((side != side[0]) & (side != 2)) | (side == 0))
@@ -78,8 +78,8 @@ def find_strays(columns: Sequence[Floats], weights: Floats, chains: Sequence[Int
     rest = ~(stuck | outside)
     if rest.all() or not rest.any():
         return []
-    settled = [chain[len(chain) // 2 :] for chain, kept in zip(chains, rest, strict=True) if kept]
-    if any(r_hat(column, weights, settled) > AGREEMENT for column in columns):
+    later = [chain[len(chain) // 2 :] for chain, kept in zip(chains, rest, strict=True) if kept]
+    if any(r_hat(column, weights, later) > AGREEMENT for column in columns):
         # Slow chains all differ a little; dropping the outermost would narrow the posterior.
         lowest, highest = least[rest].min(axis=0), most[rest].max(axis=0)
         margin = (highest - lowest) / 2

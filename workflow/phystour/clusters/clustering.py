@@ -29,11 +29,8 @@ def find_clusters(
     dataset: Dataset, preparation: Preparation, settings: ClustersSettings, seed: int
 ) -> tuple[Clusters, Ints]:
     """Also each row's cluster, from 0 by falling weight."""
-    values, transforms, rng = (
-        dataset.values.to_numpy(),
-        preparation.transforms,
-        np.random.default_rng(seed),
-    )
+    values, transforms = dataset.values.to_numpy(), preparation.transforms
+    rng = np.random.default_rng(seed)
     drawn = subsample(values, dataset.weights, MAX_ROWS, rng)
     tested = (column_modes(dataset, one) for one in columns_of(dataset, transforms.cuts, drawn))
     modes = sorted(filter(None, tested), key=lambda one: -one.dip)
@@ -57,7 +54,7 @@ def find_clusters(
     if settings.k is not None and count < settings.k:
         notes.append(f"Only {count} of the {settings.k} clusters asked for hold any rows.")
     rows = space.rows
-    order, telling = telling_axes(transforms.apply(values[rows]), space.shares, codes[rows])
+    order, telling = telling_axes(transforms.apply(values[rows]), space.weights, codes[rows])
     named = order[: min(telling, _MAX_COLUMNS_NAMED)] if count > 1 else []
     result = Clusters(
         method=settings.method,
@@ -111,10 +108,10 @@ def _by_falling_weight(
 
 
 def _summary(dataset: Dataset, values: Floats, members: Bools) -> Cluster:
-    shares = moments.normalised_weights(dataset.weights) * members
-    means = dict(zip(dataset.columns, moments.mean(values, shares).tolist(), strict=True))
+    weights = moments.normalised_weights(dataset.weights) * members
+    means = dict(zip(dataset.columns, moments.mean(values, weights).tolist(), strict=True))
     for name, column in zip(dataset.columns, values.T, strict=True):
         if period := dataset.metadata_of(name).period:
-            angle = circular_mean(column, shares, period)
+            angle = circular_mean(column, weights, period)
             means[name] = float(given_range(column, period).apply(np.array(angle)))
-    return Cluster(int(members.sum()), float(shares.sum()), means)
+    return Cluster(int(members.sum()), float(weights.sum()), means)

@@ -77,9 +77,8 @@ def dip_between(first: Rows, second: Rows, significance: float = _SIGNIFICANCE) 
     # The lowest and highest of many counts are both off by about a half in their square roots.
     low, high = np.sqrt(counts[valleys]) + 0.5, np.sqrt(peaks[valleys]) - 0.5
     significant = evidence[valleys] >= significance
-    return Dip(
-        float(np.min((low[significant] / high[significant]) ** 2, initial=1.0)), gap, direction
-    )
+    depth = np.min((low[significant] / high[significant]) ** 2, initial=1.0)
+    return Dip(float(depth), gap, direction)
 
 
 def valley_evidence(counts: Floats) -> tuple[Floats, Floats]:

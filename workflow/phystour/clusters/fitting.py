@@ -13,7 +13,7 @@ from phystour.clusters.mixture import Mixture, fit_mixture
 from phystour.clusters.model import ClusterModel
 from phystour.clusters.space import Space
 from phystour.clusters.splitting import split_into_pieces
-from phystour.core.arrays import Floats, Ints
+from phystour.core.arrays import Floats, Ints, rows_by_code
 
 MAX_PIECES = 64
 _KMEANS_STARTS, _MIXTURE_STARTS = 30, 4
@@ -37,7 +37,7 @@ class Clustering:
 
 
 def by_dips(space: Space) -> Clustering:
-    cloud = space.white, space.shares, space.size
+    cloud = space.white, space.weights, space.size
     history, capped = split_into_pieces(space.coordinates, *cloud[1:], MAX_PIECES)
     fit = fit_mixture(*cloud, history[-1], steps=_REFINING_STEPS)
     # A component that wins no row would go untested, so it may claim none later.
@@ -51,9 +51,9 @@ def by_dips(space: Space) -> Clustering:
 
 def by_mixture(space: Space, k: int, rng: np.random.Generator) -> Clustering:
     starts = [by_kmeans(space, k, rng, 2).codes for _ in range(_MIXTURE_STARTS)]
-    history = split_into_pieces(space.coordinates, space.shares, space.size, k)[0]
+    history = split_into_pieces(space.coordinates, space.weights, space.size, k)[0]
     fits = (
-        fit_mixture(space.white, space.shares, space.size, start, shared)
+        fit_mixture(space.white, space.weights, space.size, start, shared)
         for start in starts + history[k - 1 :]
         for shared in (True, False)
     )
@@ -64,7 +64,7 @@ def by_kmeans(
     space: Space, k: int, rng: np.random.Generator, starts: int = _KMEANS_STARTS
 ) -> Clustering:
     matrix = space.basis[:, : space.components]
-    spheres = kmeans(space.centred @ matrix, space.shares, k, starts, rng)
+    spheres = kmeans(space.centred @ matrix, space.weights, k, starts, rng)
     return _one_cluster_each(space, matrix, spheres)
 
 
@@ -77,10 +77,9 @@ def redrawn_by_kmeans(space: Space, found: Clustering, rng: np.random.Generator)
 
 def divides_a_source(space: Space, found: Clustering, sources: Ints) -> bool:
     """Whether the rows of some one source have a dip between two of the clusters."""
-    members = (sources == source for source in np.unique(sources))
     return any(
         depth <= DEEP_DIP
-        for own in members
+        for own in rows_by_code(sources)
         for depth in _depths(space.points.take(own), found.codes[own])
     )
 

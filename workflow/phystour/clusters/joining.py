@@ -69,10 +69,8 @@ class _Clusters:
         members = self.owners == cluster
         inside = members[self.codes]
         worth = self.space.points.worth[inside]
-        if (
-            members.sum() < 2
-            or (side := side_of_valley(self.space.coordinates[inside], worth)) is None
-        ):
+        side = side_of_valley(self.space.coordinates[inside], worth) if members.sum() > 1 else None
+        if side is None:
             return
         votes = moments.totals(self.codes[inside], np.where(side, worth, -worth))
         moved = np.isin(np.arange(len(members)), np.flatnonzero(votes > 0))
@@ -80,9 +78,8 @@ class _Clusters:
             return
         here, there = self.rows(members & ~moved), self.rows(moved)
         both = self.mixture.take(members)
-        if is_bridged_valley(dip_between(here, there), both) and not are_one_curve(
-            here, there, both
-        ):
+        is_bridged = is_bridged_valley(dip_between(here, there), both)
+        if is_bridged and not are_one_curve(here, there, both):
             self.owners[moved] = other = self.owners.max() + 1
             self.part_at_valleys(cluster)
             self.part_at_valleys(other)

@@ -9,7 +9,7 @@ _MIN_RELATIVE_VARIANCE = 1e-8
 
 
 def kmeans(
-    scores: Floats, shares: Floats, k: int, starts: int, rng: np.random.Generator
+    scores: Floats, weights: Floats, k: int, starts: int, rng: np.random.Generator
 ) -> Mixture:
     """With k centres, or as many as there are distinct rows."""
     from sklearn.cluster import KMeans
@@ -19,7 +19,7 @@ def kmeans(
     # Its sums, and so its last digits, depend on the number of threads.
     with threadpool_limits(1):
         found = KMeans(k, n_init=starts, random_state=int(rng.integers(2**32)))
-        found.fit(scores, sample_weight=shares)
+        found.fit(scores, sample_weight=weights)
     dimensions = scores.shape[1]
     variance = max(found.inertia_ / dimensions, _MIN_RELATIVE_VARIANCE * scores.var())
     spheres = np.tile(variance * np.eye(dimensions), (k, 1, 1))

@@ -52,7 +52,7 @@ class Fit:
 
 def fit_mixture(
     white: Floats,
-    shares: Floats,
+    weights: Floats,
     size: float,
     start: Ints | Bools,
     shared: bool = False,
@@ -62,9 +62,9 @@ def fit_mixture(
     memberships = (start == np.unique(start)[:, None]).astype(np.float64)
     monomials, dimensions, likelihood = _monomials(white), white.shape[1], -np.inf
     for _ in range(steps):
-        mixture = _maximise((memberships * shares) @ monomials.T, dimensions, size, shared)
+        mixture = _maximise((memberships * weights) @ monomials.T, dimensions, size, shared)
         memberships, log_density = _expect(mixture, monomials)
-        before, likelihood = likelihood, float(shares @ log_density)
+        before, likelihood = likelihood, float(weights @ log_density)
         if likelihood - before < _TOLERANCE:
             break
     k = len(mixture.masses)

@@ -15,9 +15,8 @@ def telling_axes(values: Floats, weights: Floats, codes: Ints) -> tuple[list[int
     Axes that tell apart clusters which the earlier ones do not come before those that only
     repeat a difference.
     """
-    members = (codes == np.unique(codes[weights > 0])[:, None]) * moments.normalised_weights(
-        weights
-    )
+    normalised = moments.normalised_weights(weights)
+    members = (codes == np.unique(codes[weights > 0])[:, None]) * normalised
     centres = members @ moments.standardise(values, weights) / np.sqrt(members.sum(axis=1))[:, None]
     between = np.square(centres).sum(axis=0)
     order: list[int] = []

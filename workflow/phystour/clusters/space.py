@@ -23,7 +23,8 @@ _MAX_ADDED_COLUMNS = 4
 class Space:
     rows: Ints
     """Positions in the table."""
-    shares: Floats
+    weights: Floats
+    """Normalised."""
     size: float
     """The effective number of rows."""
     centred: Floats
@@ -43,7 +44,7 @@ class Space:
     @cached_property
     def whitening(self) -> Floats:
         """From the centred columns to uncorrelated coordinates of unit variance."""
-        return self.basis @ moments.whitening(self.coordinates, self.shares)
+        return self.basis @ moments.whitening(self.coordinates, self.weights)
 
     @cached_property
     def white(self) -> Floats:
@@ -51,7 +52,7 @@ class Space:
 
     @cached_property
     def points(self) -> Rows:
-        return Rows(self.white, self.size * self.shares)
+        return Rows(self.white, self.size * self.weights)
 
 
 def space_of(
@@ -63,10 +64,8 @@ def space_of(
     rng: np.random.Generator,
 ) -> Space:
     size = min(drawn.sampling(dataset.sampling).effective_rows, MAX_ROWS)
-    rows, shares = (
-        drawn.rows[drawn.weights > 0],
-        moments.normalised_weights(drawn.weights[drawn.weights > 0]),
-    )
+    rows = drawn.rows[drawn.weights > 0]
+    weights = moments.normalised_weights(drawn.weights[drawn.weights > 0])
     transforms, pca = preparation.transforms, preparation.pca
     transformed = replace(transforms, unit_rows=None).apply(dataset.values.to_numpy()[rows])
     if settings.k is None:
@@ -93,20 +92,17 @@ def space_of(
         )
         notes = [note] * (used < wanted)
     columns = dataset.columns
-    spreads = moments.standard_deviation(transformed, shares)
     # Where they add no dimension, all columns are tried as directions in which to cut.
     axes = columns if used == len(columns) else added
-    single = (
-        np.equal.outer(np.array(columns, str), np.array(axes, str))
-        / np.where(spreads > 0, spreads, 1.0)[:, None]
-    )
+    single = np.equal.outer(np.array(columns, str), np.array(axes, str))
+    single = single / moments.scales(transformed, weights)[:, None]
     # Among unit rows a turn is no shift.
     cuts = transforms.cuts if transforms.unit_rows is None else {}
     periods = [cut.period * np.equal(columns, name) for name, cut in cuts.items()]
-    centre = moments.mean(transformed, shares)
+    centre = moments.mean(transformed, weights)
     return Space(
         rows,
-        shares,
+        weights,
         size,
         transformed - centre,
         centre,

@@ -29,15 +29,15 @@ class _Split:
 
 
 def split_into_pieces(
-    coordinates: Floats, shares: Floats, size: float, max_pieces: int
+    coordinates: Floats, weights: Floats, size: float, max_pieces: int
 ) -> tuple[list[Ints], bool]:
     """Each row's piece, with 1, 2, … pieces; and whether a valley was left uncut."""
-    codes = np.zeros(len(shares), np.int64)
+    codes = np.zeros(len(weights), np.int64)
     history, changed, by_bic = [codes], [0], 0
     splits: dict[int, _Split] = {}
     while True:
         for piece in changed:
-            if split := _best_split(coordinates, shares, size, np.flatnonzero(codes == piece)):
+            if split := _best_split(coordinates, weights, size, np.flatnonzero(codes == piece)):
                 splits[piece] = split
         if by_bic >= _MAX_SPLITS_BY_BIC:
             splits = {piece: split for piece, split in splits.items() if split.through_valley}
@@ -56,33 +56,33 @@ def side_of_valley(coordinates: Floats, worth: Floats) -> Bools | None:
     return side if evidence >= SCANNED_SIGNIFICANCE else None
 
 
-def _best_split(coordinates: Floats, shares: Floats, size: float, rows: Ints) -> _Split | None:
-    size *= shares[rows].sum()
+def _best_split(coordinates: Floats, weights: Floats, size: float, rows: Ints) -> _Split | None:
+    size *= weights[rows].sum()
     if min(size, len(rows)) < 2 * MIN_CLUSTER_ROWS or not np.ptp(coordinates[rows], axis=0).any():
         return None
-    shares = moments.normalised_weights(shares[rows])
-    white, projections = _projections(coordinates[rows], shares)
-    bins, counts = _histograms(projections, size * shares)
+    weights = moments.normalised_weights(weights[rows])
+    white, projections = _projections(coordinates[rows], weights)
+    bins, counts = _histograms(projections, size * weights)
     evidence, side = _deepest_valley(bins, counts)
     if evidence >= SCANNED_SIGNIFICANCE:
         return _Split(True, evidence, rows[side])
     side = _best_threshold(bins, counts)
-    whole = fit_mixture(white, shares, size, np.zeros_like(side), steps=1)
-    halves = (fit_mixture(white, shares, size, side, shared, _STEPS) for shared in (True, False))
+    whole = fit_mixture(white, weights, size, np.zeros_like(side), steps=1)
+    halves = (fit_mixture(white, weights, size, side, shared, _STEPS) for shared in (True, False))
     best = min(halves, key=lambda fit: fit.bic)
     if best.bic < whole.bic and np.ptp(best.codes):
         return _Split(False, whole.bic - best.bic, rows[best.codes == 1])
     return None
 
 
-def _projections(coordinates: Floats, shares: Floats) -> tuple[Floats, Floats]:
+def _projections(coordinates: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """The whitened rows, and projections × rows: on the coordinates, their principal axes, and the
     axes of kurtosis, among which are those that separate Gaussians (Peña, Prieto and Viladomat,
     2010)."""
-    centred = coordinates - moments.mean(coordinates, shares)
-    white = centred @ moments.whitening(centred, shares)
-    principal = np.linalg.eigh((centred.T * shares) @ centred)[1][:, -white.shape[1] :]
-    kurtosis = np.linalg.eigh((white.T * (shares * np.square(white).sum(axis=1))) @ white)[1]
+    centred = coordinates - moments.mean(coordinates, weights)
+    white = centred @ moments.whitening(centred, weights)
+    principal = np.linalg.eigh((centred.T * weights) @ centred)[1][:, -white.shape[1] :]
+    kurtosis = np.linalg.eigh((white.T * (weights * np.square(white).sum(axis=1))) @ white)[1]
     return white, np.vstack([centred.T, principal.T @ centred.T, kurtosis.T @ white.T])
 
 

@@ -12,6 +12,12 @@ CompactInts = NDArray[np.integer]
 Bools = NDArray[np.bool_]
 
 
+def rows_by_code(codes: Ints) -> list[Ints]:
+    """The positions, ascending, of each code that occurs."""
+    order = np.argsort(codes, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
+
+
 def as_floats(values: ArrayLike, what: str) -> Floats:
     try:
         return np.ascontiguousarray(values, dtype=np.float64)

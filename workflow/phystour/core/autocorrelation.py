@@ -5,20 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from phystour.core import moments
-from phystour.core.arrays import Floats, Ints
+from phystour.core.arrays import Floats, Ints, rows_by_code
 from phystour.core.series import runs_one_way, unit_ranks
 
 MIN_MIXED_ROWS = 20
 """A chain that is worth fewer rows than this has hardly come back to where it was."""
 
+split_chains = rows_by_code
+
 _MAX_SERIES, _MAX_CELLS = 50_000, 5_000_000
 # In standard deviations, the central 90% spans 3.3 of a normal and 2 of a log-normal.
 _MIN_WIDTH_OF_BULK = 2
-
-
-def split_chains(codes: Ints) -> list[Ints]:
-    order = np.argsort(codes, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
 
 
 def autocorrelation_sizes(
@@ -30,20 +27,20 @@ def autocorrelation_sizes(
     about the pooled mean, so chains that disagree count for little, unless the chains are `apart`:
     groups that need not agree.
     """
-    share, members = moments.normalised_weights(weights), split_chains(chains)
+    normalised, members = moments.normalised_weights(weights), rows_by_code(chains)
     longest = max(members, key=len)
     batch = -(-len(longest) // _MAX_SERIES)
 
     def size_of(column: Floats) -> float:
         if apart:
-            totals = moments.totals(chains, share).clip(min=1e-300)
-            column = column - (moments.totals(chains, share * column) / totals)[chains]
-        standard = moments.standardise(column, weights) * share
+            totals = moments.totals(chains, normalised).clip(min=1e-300)
+            column = column - (moments.totals(chains, normalised * column) / totals)[chains]
+        standard = moments.standardise(column, weights) * normalised
         series = [np.add.reduceat(standard[rows], range(0, len(rows), batch)) for rows in members]
         variance_of_mean = _variance_of_sum(series)
         return 1 / variance_of_mean if variance_of_mean > 0 else np.inf
 
-    sizes = np.full(values.shape[1], 1 / (share @ share))
+    sizes = np.full(values.shape[1], 1 / (normalised @ normalised))
     for number, column in enumerate(values.T):
         if runs_one_way(column[longest[-_MAX_SERIES:]]):
             continue
@@ -57,7 +54,7 @@ def autocorrelation_sizes(
 
 
 def have_mixed(columns: Sequence[Floats], chains: Sequence[Ints]) -> bool:
-    """Whether the typical chain, judged by its second half, wanders about a level of its own."""
+    """Whether the typical chain, judged by its second half, fluctuates about a level of its own."""
     halves = [chain[len(chain) // 2 :] for chain in chains]
     rows, codes = np.concatenate(halves), np.repeat(range(len(halves)), list(map(len, halves)))
     ranks = unit_ranks(one[rows] for one in columns[:: len(columns) * len(rows) // _MAX_CELLS + 1])

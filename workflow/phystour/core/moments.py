@@ -29,32 +29,41 @@ def totals(codes: Ints, weights: Floats) -> Floats:
     return np.asarray(np.bincount(codes, weights), dtype=np.float64)
 
 
+def column_totals(codes: Ints, values: Floats, weights: Floats) -> Floats:
+    """Codes × columns: the weighted sums of the values."""
+    return np.column_stack([totals(codes, weights * column) for column in values.T])
+
+
 def mean(values: Floats, weights: Floats) -> Floats:
-    share = normalised_weights(weights)
     # Summing differences keeps the digits of a column such as 1.18e9 ± 0.01.
-    origin = values[np.argmax(weights)]
-    return origin + sum(share[rows] @ (values[rows] - origin) for rows in row_chunks(values))
+    origin, weights = values[np.argmax(weights)], normalised_weights(weights)
+    return origin + sum(weights[rows] @ (values[rows] - origin) for rows in row_chunks(values))
 
 
 def standard_deviation(values: Floats, weights: Floats) -> Floats:
     """With the sum of the weights as divisor, so that their scale does not matter."""
-    share, centre = normalised_weights(weights), mean(values, weights)
-    return np.sqrt(sum(share[rows] @ (values[rows] - centre) ** 2 for rows in row_chunks(values)))
+    weights, centre = normalised_weights(weights), mean(values, weights)
+    return np.sqrt(sum(weights[rows] @ (values[rows] - centre) ** 2 for rows in row_chunks(values)))
 
 
 def covariance(values: Floats, weights: Floats) -> Floats:
-    root_share, centre = np.sqrt(normalised_weights(weights)), mean(values, weights)
+    roots, centre = np.sqrt(normalised_weights(weights)), mean(values, weights)
     total = np.zeros((values.shape[1],) * 2)
     for rows in row_chunks(values):
-        scaled = (values[rows] - centre) * root_share[rows, None]
+        scaled = (values[rows] - centre) * roots[rows, None]
         total += scaled.T @ scaled
     return total
 
 
+def scales(values: Floats, weights: Floats) -> Floats:
+    """Standard deviations to divide by: that of a constant column is 1."""
+    spread = standard_deviation(values, weights)
+    return np.where(spread > 0, spread, 1.0)
+
+
 def standardise(values: Floats, weights: Floats) -> Floats:
     """Mean 0 and standard deviation 1; a constant column becomes zeros."""
-    spread = standard_deviation(values, weights)
-    return (values - mean(values, weights)) / np.where(spread > 0, spread, 1.0)
+    return (values - mean(values, weights)) / scales(values, weights)
 
 
 def whitening(values: Floats, weights: Floats) -> Floats:
@@ -70,6 +79,17 @@ def whitening(values: Floats, weights: Floats) -> Floats:
     real = variances > NULL_VARIANCE * variances[-1]
     matrix = directions[:, real] / np.sqrt(variances[real])
     return (matrix @ directions.T if real.all() else matrix[:, ::-1]) / spread[:, None]
+
+
+def whitened(values: Floats, weights: Floats) -> Floats:
+    return (values - mean(values, weights)) @ whitening(values, weights)
+
+
+def mid_ranks(column: Floats, normalised: Floats) -> Floats:
+    """Per row, the normalised weight below its value, plus half of that at it."""
+    codes = np.unique(column, return_inverse=True)[1]
+    mass = totals(codes, normalised)
+    return (np.cumsum(mass) - mass / 2)[codes]
 
 
 def quantiles(column: Floats, weights: Floats, levels: ArrayLike) -> Floats:

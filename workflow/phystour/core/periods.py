@@ -38,7 +38,7 @@ def circular_mean(column: Floats, weights: Floats, period: float) -> float:
 
 
 def cut_at_lowest_density(column: Floats, weights: Floats, period: float) -> Cut:
-    share = moments.normalised_weights(weights)
+    normalised = moments.normalised_weights(weights)
     # Bins start at the circular mean, so the cut moves with any offset of the column.
     phase = np.mod(column, period) / period
     origin = circular_mean(phase, weights, period=1)
@@ -46,8 +46,8 @@ def cut_at_lowest_density(column: Floats, weights: Floats, period: float) -> Cut
     steps = np.abs(np.arange(_BINS)[:, None] - np.arange(_BINS))
     distance = np.minimum(steps, _BINS - steps) / _KERNEL_WIDTH_IN_BINS
     # Exponential tails never round to zero, so an empty stretch is cut in its middle.
-    density = np.exp(-np.sqrt(1 + distance**2)) @ np.bincount(bins, share, _BINS)
+    density = np.exp(-np.sqrt(1 + distance**2)) @ np.bincount(bins, normalised, _BINS)
     start = period * (origin + (np.argmin(density) + 0.5) / _BINS)
     # Of the equivalent windows, take the one that leaves the most weight where it was.
     turns, which = np.unique(np.floor((column - start) / period), return_inverse=True)
-    return Cut(float(start + period * turns[np.argmax(np.bincount(which, share))]), period)
+    return Cut(float(start + period * turns[np.argmax(np.bincount(which, normalised))]), period)

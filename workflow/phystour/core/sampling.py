@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from phystour.core import moments
 from phystour.core.arrays import Bools, Floats, Ints, as_codes, as_weights
 from phystour.core.autocorrelation import autocorrelation_sizes as autocorrelation_sizes
-from phystour.core.copies import find_copies
+from phystour.core.copies import find_copies, refined
 from phystour.core.errors import InputError, unknown_name
 from phystour.core.names import WeightKind
 
@@ -115,14 +115,11 @@ def negligible(weights: Floats) -> Bools:
 def identical_rows(values: Floats) -> Ints:
     """A number per row, 0 … k − 1, that identical rows share. It ignores the rows' order."""
     table = values.reshape(len(values), -1)
-    distinct, codes = np.unique(table[:, 0], return_inverse=True)
-    count = len(distinct)
+    codes = np.unique(table[:, 0], return_inverse=True)[1]
     for column in table.T[1:]:
-        if count == len(table):
+        if codes.max() == len(table) - 1:
             break
-        levels, within = np.unique(column, return_inverse=True)
-        pairs, codes = np.unique(codes * len(levels) + within, return_inverse=True)
-        count = len(pairs)
+        codes = refined(codes, np.unique(column, return_inverse=True)[1])
     return codes
 
 

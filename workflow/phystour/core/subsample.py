@@ -49,13 +49,9 @@ def subsample(
         return Subsample(np.arange(len(weights)), weights)
     appeal = moments.normalised_weights(weights)
     if method == "space_filling":
-        cells = _cells(values, weights, size, rng)
-        appeal = moments.normalised_weights(
-            appeal / np.bincount(cells, appeal)[cells].clip(min=1e-300)
-        )
+        appeal = _evened(appeal, _cells(values, weights, size, rng))
     if groups is not None:
-        within = appeal / np.bincount(groups, appeal)[groups].clip(min=1e-300)
-        appeal += _SHARE_RESERVED_FOR_GROUPS * (moments.normalised_weights(within) - appeal)
+        appeal += _SHARE_RESERVED_FOR_GROUPS * (_evened(appeal, groups) - appeal)
     if method != "uniform":
         # One in `size` of the total is certain to be drawn.
         appeal[_extreme_rows(values, weights, int(_EXTREME_SHARE * size))] = 1.0
@@ -65,6 +61,11 @@ def subsample(
     passed = np.floor(np.cumsum(chances[order]) + rng.random())
     rows = np.sort(order[np.diff(passed, prepend=0) > 0][:size])
     return Subsample(rows, weights[rows] / chances[rows])
+
+
+def _evened(appeal: Floats, codes: Ints) -> Floats:
+    """With the same total for each code."""
+    return moments.normalised_weights(appeal / np.bincount(codes, appeal)[codes].clip(min=1e-300))
 
 
 def _chances(appeal: Floats, size: int) -> Floats:
@@ -81,12 +82,8 @@ def _chances(appeal: Floats, size: int) -> Floats:
 def _extreme_rows(values: Floats, weights: Floats, count: int) -> Ints:
     """The farthest rows by Mahalanobis distance, among those whose weight counts."""
     centre, whitening = moments.mean(values, weights), moments.whitening(values, weights)
-    distances = np.concatenate(
-        [
-            np.square((values[rows] - centre) @ whitening).sum(axis=1)
-            for rows in moments.row_chunks(values)
-        ]
-    )
+    white = ((values[rows] - centre) @ whitening for rows in moments.row_chunks(values))
+    distances = np.concatenate([np.square(part).sum(axis=1) for part in white])
     distances[weights < 0.01 * np.average(weights, weights=moments.normalised_weights(weights))] = 0
     farthest = np.argpartition(-distances, count)[:count]
     return farthest[distances[farthest] > 0]

@@ -114,7 +114,6 @@ def spread_ties(values: Floats, rounded: Bools, rng: np.random.Generator) -> Flo
         lower, upper = tie_intervals(column)
         # Columns such as n and n² move together, or they would form separate blocks.
         ranks = level_codes(column, levels_of(column)[0]).tobytes()
-        spread[:, number] = lower + (upper - lower) * draws.setdefault(
-            ranks, rng.random(len(lower))
-        )
+        uniform = draws.setdefault(ranks, rng.random(len(lower)))
+        spread[:, number] = lower + (upper - lower) * uniform
     return spread

@@ -1,4 +1,4 @@
-"""One column as its sorted distinct values. Weight 3 and three copies tally alike."""
+"""One column as its sorted distinct values. Weight 3 and three copies give the same."""
 
 from dataclasses import dataclass
 from functools import cached_property

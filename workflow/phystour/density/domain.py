@@ -26,7 +26,7 @@ class Observations:
     kept: Bools
     values: Floats
     weights: Floats
-    weighted_distribution: WeightedDistribution
+    distribution: WeightedDistribution
     """The values as they are fitted: in ln x, small counts are spread over their intervals."""
     support: Support
     bounds: Support
@@ -110,11 +110,8 @@ def _positive_percentiles(x: Floats, weights: Floats, max_negative: float) -> li
     negative = weights[x < -10 * noise].sum()
     if negative > max_negative * weights.sum() or not weights[positive].any():
         return []
-    return (
-        distribution_with_ties(x[positive], weights[positive], None)
-        .quantiles([0.01, 1 / 6, 0.5, 0.99])
-        .tolist()
-    )
+    column = distribution_with_ties(x[positive], weights[positive], None)
+    return column.quantiles([0.01, 1 / 6, 0.5, 0.99]).tolist()
 
 
 def _exclusions(

@@ -20,7 +20,7 @@ def estimate_column(
     observations: Observations, bandwidth: float | None, fitted: FittedMixture | None
 ) -> ColumnEstimate:
     rows = observations.effective_rows
-    smoothed = smooth(observations.weighted_distribution, rows, observations.support, bandwidth)
+    smoothed = smooth(observations.distribution, rows, observations.support, bandwidth)
     column = smoothed.column
     bins = linear_bins = histogram(column, rows, smoothed.support)
     if observations.measure == "ln x":
@@ -31,7 +31,7 @@ def estimate_column(
         rows=len(observations.values),
         effective_rows=rows,
         excluded_by_reason=observations.excluded_by_reason,
-        stray_share=_stray_share(observations.weighted_distribution, column),
+        stray_share=_stray_share(observations.distribution, column),
         curve=smoothed.curve,
         narrower=smoothed.with_bandwidth(1 / 3).thinned(),
         wider=smoothed.with_bandwidth(3).thinned(),
@@ -55,11 +55,8 @@ def _rug(column: WeightedDistribution) -> Floats:
 
 
 def _check(fitted: FittedMixture, observations: Observations, bins: Histogram) -> MixtureCheck:
-    model, parameters, column = (
-        fitted.fit.model,
-        fitted.fit.parameters[None],
-        observations.weighted_distribution,
-    )
+    model, parameters = fitted.fit.model, fitted.fit.parameters[None]
+    column = observations.distribution
     edges = bins.edges
     ends = np.clip(bins.bulk, model.support.lower, model.support.upper)
     # Quantiles add the points that a narrow component needs.

@@ -57,13 +57,12 @@ def column_modes(dataset: Dataset, column: Column) -> Modes | None:
 def find_modes(name: str, observations: Observations, columns_tested: int) -> Modes | None:
     """None unless the dip is significant after Bonferroni's correction."""
     rows = observations.effective_rows
-    observations = replace(
-        observations, weighted_distribution=without_heaps(observations.weighted_distribution, rows)
-    )
+    unheaped = without_heaps(observations.distribution, rows)
+    observations = replace(observations, distribution=unheaped)
     dip = column_dip(observations)
     if (p_value := dip_p_value(dip, rows)) * columns_tested > LEVEL:
         return None
-    smoothed = smooth(observations.weighted_distribution, rows, observations.support)
+    smoothed = smooth(unheaped, rows, observations.support)
     column = smoothed.column
     # The usual bandwidth can smooth a long row of peaks flat. Of k peaks the dip is under 1 / 2k,
     # so this one keeps them apart.
@@ -90,10 +89,10 @@ def find_modes(name: str, observations: Observations, columns_tested: int) -> Mo
 def column_dip(observations: Observations) -> float:
     """How far the weighted distribution function is from the nearest one with a single mode."""
     rows = observations.effective_rows
-    columns = [observations.weighted_distribution]
+    columns = [observations.distribution]
     if observations.support.periodic:
         # One mode on a circle is one mode on the line for some cut, so the best cut is tested.
-        columns += _other_cuts(observations.weighted_distribution, observations.support)
+        columns += _other_cuts(observations.distribution, observations.support)
     # The quantiles' own graininess adds at most 1 / (2 × count) to the dip.
     count = int(np.clip(200 * math.sqrt(rows), 2000, _MAX_QUANTILES))
     dip = min(dipstat(_even_quantiles(column, count), sort_x=False) for column in columns)

@@ -25,7 +25,7 @@ _MIN_WIDTH = 2
 
 def is_one_population(observations: Observations) -> bool:
     rows = observations.effective_rows
-    column = without_heaps(observations.weighted_distribution, rows)
+    column = without_heaps(observations.distribution, rows)
     if len(column.values) < 3:
         return True
     # One value that many rows share is no population.

@@ -33,8 +33,7 @@ def only_repeats_sources(
     # By the bound of Massart (1990) on the largest difference between distribution functions.
     chance = np.log(2 * len(sources) / _LEVEL) / 2
     return any(
-        one.effective_rows * _distance(one.weighted_distribution, pooled.weighted_distribution) ** 2
-        > chance
+        one.effective_rows * _distance(one.distribution, pooled.distribution) ** 2 > chance
         for one in sources
     )
 

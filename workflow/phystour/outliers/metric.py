@@ -76,29 +76,33 @@ def gaussian_distance(chance: float, dimensions: int, size: float) -> float:
 
 def robust_metric(values: Floats, weights: Floats, size: float) -> Metric | None:
     """None when the rows do not differ. `size` is their effective number."""
-    shares = moments.normalised_weights(weights)
-    plain = _fit(values, shares, size, [])
-    if plain is None or not (logarithms := fit_logarithms(values, shares)):
+    normalised = moments.normalised_weights(weights)
+    plain = _fit(values, normalised, size, [])
+    if plain is None or not (logarithms := fit_logarithms(values, normalised)):
         return plain
 
     def tail(metric: Metric) -> float:
-        middle, far = moments.quantiles(metric.distances(values), shares, [0.5, _FAR])
+        middle, far = moments.quantiles(metric.distances(values), normalised, [0.5, _FAR])
         return far / middle if middle else np.inf
 
     # Logarithms bend a linear law between skewed columns, so they must earn their place.
-    bent = _fit(values, shares, size, logarithms)
+    bent = _fit(values, normalised, size, logarithms)
     return bent if bent and tail(bent) < _SHORTER * tail(plain) else plain
 
 
-def _fit(values: Floats, shares: Floats, size: float, logarithms: list[Logarithm]) -> Metric | None:
+def _fit(
+    values: Floats, weights: Floats, size: float, logarithms: list[Logarithm]
+) -> Metric | None:
     values = straighten(values, logarithms)
-    directions = np.linalg.eigh(moments.covariance(values, shares))[1][:, ::-1]
+    directions = np.linalg.eigh(moments.covariance(values, weights))[1][:, ::-1]
     most = min(_MAX_DIMENSIONS, int(size / _ROWS_PER_DIMENSION))
     reduced = values.shape[1] > most
     axes = directions[:, :most] if reduced else np.eye(values.shape[1])
-    table = (values - moments.mean(values, shares)) @ axes
-    low, middle, high = np.array([moments.quantiles(c, shares, [0.1, 0.5, 0.9]) for c in table.T]).T
-    spread = moments.standard_deviation(table, shares)
+    table = (values - moments.mean(values, weights)) @ axes
+    low, middle, high = np.array(
+        [moments.quantiles(c, weights, [0.1, 0.5, 0.9]) for c in table.T]
+    ).T
+    spread = moments.standard_deviation(table, weights)
     # A principal component this thin is rounding noise.
     real = spread > (moments.NULL_VARIANCE**0.5 * (high - low).max() if reduced else 0)
     if not real.any():
@@ -106,23 +110,23 @@ def _fit(values: Floats, shares: Floats, size: float, logarithms: list[Logarithm
     scale = np.where(high - low > 1e-9 * spread, high - low, spread)[real]
     table, axes = (table - middle)[:, real] / scale, axes[:, real] / scale
 
-    grain = np.array([_grain(column, shares) for column in table.T])
-    core = _core(table, shares, grain)
+    grain = np.array([_grain(column, weights) for column in table.T])
+    core = _core(table, weights, grain)
     for _ in range(_GROWTH_STEPS):
-        centre, whitening, _ = _shape(table, shares, core, grain)
-        limit = gaussian_distance(_INCONSISTENT, whitening.shape[1], size * shares[core].sum())
+        centre, whitening, _ = _shape(table, weights, core, grain)
+        limit = gaussian_distance(_INCONSISTENT, whitening.shape[1], size * weights[core].sum())
         grown = core | (np.linalg.norm((table - centre) @ whitening, axis=1) <= limit)
         if np.array_equal(grown, core):
             break
         core = grown
-    centre = moments.mean(values[core], shares[core])
+    centre = moments.mean(values[core], weights[core])
     return Metric(centre, axes @ whitening, directions[:, :2].T, reduced, logarithms)
 
 
-def _grain(column: Floats, shares: Floats) -> float:
+def _grain(column: Floats, weights: Floats) -> float:
     """The variance of rounding a count (Sheppard, 1898). Without it, a core of zeros would
     make an outlier of every 1."""
-    low, high = moments.quantiles(column, shares, [0.25, 0.75])
+    low, high = moments.quantiles(column, weights, [0.25, 0.75])
     if low == high and (off := column != low).any():
         # Mostly one value: a usual one of the others lies two standard deviations from it.
         return float(np.median(np.abs(column[off] - low)) ** 2 / 4)
@@ -130,40 +134,39 @@ def _grain(column: Floats, shares: Floats) -> float:
     return float(np.diff(levels).min() ** 2 / 12) if ties_of_levels(levels, counts) else 0.0
 
 
-def _core(table: Floats, shares: Floats, grain: Floats) -> Bools:
+def _core(table: Floats, weights: Floats, grain: Floats) -> Bools:
     """The tighter of the results from the coordinate-wise median and from all rows."""
 
     def nearest(distances: Floats) -> Bools:
-        return distances <= moments.quantiles(distances, shares, _CORE_SHARE)
+        return distances <= moments.quantiles(distances, weights, _CORE_SHARE)
 
     results = []
     for core in (nearest(np.linalg.norm(table, axis=1)), np.ones(len(table), dtype=bool)):
         for _ in range(_CONCENTRATION_STEPS):
-            centre, whitening, volume = _shape(table, shares, core, grain)
+            centre, whitening, volume = _shape(table, weights, core, grain)
             core = nearest(np.linalg.norm((table - centre) @ whitening, axis=1))
         results.append((volume, core))
     return min(results, key=lambda result: result[0])[1]
 
 
 def _shape(
-    table: Floats, shares: Floats, core: Bools, grain: Floats
+    table: Floats, weights: Floats, core: Bools, grain: Floats
 ) -> tuple[Floats, Floats, float]:
     """The core's centre, whitening and log-determinant.
 
     Where the core is flat, as in a column that is mostly zero, all rows set the scale.
     """
-    centre = moments.mean(table[core], shares[core])
-    covariance = moments.covariance(table[core], shares[core])
+    centre = moments.mean(table[core], weights[core])
+    covariance = moments.covariance(table[core], weights[core])
     variances, directions = np.linalg.eigh(covariance)
     least = moments.NULL_VARIANCE * max(variances[-1], 1.0)
     if (flat := variances <= least).any():
-        across = moments.covariance(table @ directions[:, flat], shares)
+        across = moments.covariance(table @ directions[:, flat], weights)
         variances[flat], turn = np.linalg.eigh(across)
         directions[:, flat] = directions[:, flat] @ turn
     if grain.any():
-        variances, directions = np.linalg.eigh(
-            (directions * variances) @ directions.T + np.diag(grain)
-        )
+        widened = (directions * variances) @ directions.T + np.diag(grain)
+        variances, directions = np.linalg.eigh(widened)
     real = variances > least
     # Across an exact law there is only the rounding of the file's last digit.
     variances = np.maximum(variances, _THINNEST**2 * np.diag(covariance) @ directions**2)

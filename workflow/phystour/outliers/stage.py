@@ -10,7 +10,7 @@ from phystour.core.progress import progress
 from phystour.core.storage import WithTables
 from phystour.core.subsample import Subsample
 from phystour.core.wording import listed
-from phystour.outliers.naming import Namer, make_namer
+from phystour.outliers.naming import make_namer
 from phystour.outliers.ranking import (
     FALSE_ALARM,
     MIN_ROWS,
@@ -42,9 +42,22 @@ def rank_outliers(
     progress(f"Measuring the robust distance of {len(values):,} rows")
 
     def rank(group: str | None, positions: Ints, measured: Distances) -> Ranking:
-        farthest = _farthest(
-            dataset, values, namer, per_deviation, positions, measured, settings.most
-        )
+        picks = measured.farthest(settings.most)
+        rows, distances = positions[picks].tolist(), measured.distances[picks].tolist()
+        blames = blame(measured.metric, values[rows], per_deviation)
+        farthest = [
+            Outlier(
+                row=int(dataset.values.index[position]),
+                position=position,
+                name=namer.name(position),
+                labels=namer.labels(position),
+                distance=distance,
+                stands_out=distance > measured.threshold,
+                columns={dataset.columns[column]: share for column, share in blamed.items()},
+                basis=measured.metric.plane(values[position]),
+            )
+            for position, distance, blamed in zip(rows, distances, blames, strict=True)
+        ]
         counted = [row for row in farthest if row.stands_out] or farthest
         return Ranking(
             group=group,
@@ -88,38 +101,6 @@ def rank_outliers(
     # Neighbours in a chain lie far out together and share its label, as do the rows of a source.
     individuals = dataset.sampling.chains is None and not dataset.origins and bool(namer.naming)
     return WithTables(Outliers(rankings, individuals, notes), {"outliers": table})
-
-
-def _farthest(
-    dataset: Dataset,
-    prepared: Floats,
-    namer: Namer,
-    per_deviation: Floats,
-    positions: Ints,
-    measured: Distances,
-    count: int,
-) -> list[Outlier]:
-    picks = measured.farthest(count)
-    rows = prepared[positions[picks]]
-    return [
-        Outlier(
-            row=int(dataset.values.index[position]),
-            position=position,
-            name=namer.name(position),
-            labels=namer.labels(position),
-            distance=distance,
-            stands_out=distance > measured.threshold,
-            columns={dataset.columns[column]: share for column, share in blamed.items()},
-            basis=measured.metric.plane(row),
-        )
-        for position, distance, row, blamed in zip(
-            positions[picks].tolist(),
-            measured.distances[picks].tolist(),
-            rows,
-            blame(measured.metric, rows, per_deviation),
-            strict=True,
-        )
-    ]
 
 
 def _largest(groups: Groups, weights: Floats) -> list[int]:

@@ -44,19 +44,16 @@ def dependence(values: Floats, weights: Floats) -> Floats:
     that arches and rings count as well as trends.
     """
     drawn = subsample(values, weights, _MAX_ROWS, np.random.default_rng(0))
-    share = moments.normalised_weights(drawn.weights)
-    ranks = np.column_stack([_ranks(column, share) for column in values[drawn.rows].T])
-    scores = moments.standardise(np.hstack([ranks, np.abs(ranks - 0.5)]), share)
-    count = values.shape[1]
-    correlations = np.abs(moments.covariance(scores, share)).reshape(2, count, 2, count)
-    return correlations.max(axis=(0, 2)) * (1 - np.eye(count))
-
-
-def _ranks(column: Floats, share: Floats) -> Floats:
-    codes = np.unique(column, return_inverse=True)[1]
-    mass = np.bincount(codes, share)
+    normalised = moments.normalised_weights(drawn.weights)
+    ranks = np.column_stack(
+        [moments.mid_ranks(column, normalised) for column in values[drawn.rows].T]
+    )
     # Rounding keeps the two ranks of an evenly split flag equally far from the middle.
-    return np.round((np.cumsum(mass) - mass / 2 - 0.5) * 2**30)[codes] / 2**30 + 0.5
+    ranks = np.round((ranks - 0.5) * 2**30) / 2**30 + 0.5
+    scores = moments.standardise(np.hstack([ranks, np.abs(ranks - 0.5)]), normalised)
+    count = values.shape[1]
+    correlations = np.abs(moments.covariance(scores, normalised)).reshape(2, count, 2, count)
+    return correlations.max(axis=(0, 2)) * (1 - np.eye(count))
 
 
 def _greedy_path(strength: Floats) -> Ints:

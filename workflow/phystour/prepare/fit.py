@@ -22,7 +22,8 @@ def fit_preparation(
 ) -> Preparation:
     """Log and periodic cut, centre, scale, unit rows, PCA, rescale: in that order."""
     values, weights = dataset.values.to_numpy(), dataset.weights
-    transforms = _column_transforms(dataset)
+    logged = [name for name in dataset.columns if dataset.metadata_of(name).log]
+    transforms = Transforms(dataset.columns, logged, periodic_cuts(dataset))
     table = transforms.apply(values)
     scale = _scale(table, weights, settings.scale)
     if settings.unit_rows:
@@ -49,7 +50,7 @@ def fit_preparation(
         transforms,
         centre,
         np.diag(1 / scale) if count is None else pca.matrix[:, :count],
-        _column_axes(dataset.columns, settings) if count is None else _component_axes(count),
+        _column_axes(dataset.columns, settings) if count is None else component_axes(count),
         reduced=count is not None,
         explicit_scale=settings.scale is not None or settings.rescale is not None,
         pca=pca,
@@ -59,30 +60,23 @@ def fit_preparation(
     return _rescaled(preparation, values, weights, settings.rescale)
 
 
-def _column_transforms(dataset: Dataset) -> Transforms:
-    logged = [name for name in dataset.columns if dataset.metadata_of(name).log]
-    return Transforms(dataset.columns, logged, periodic_cuts(dataset))
-
-
 def _column_axes(columns: list[str], settings: PrepareSettings) -> list[str]:
     """An axis that mixes in the other columns must not pass for the column itself."""
     mixing = ["unit rows"] * settings.unit_rows + ["whitened"] * (settings.rescale == "whiten")
     return [f"{name} ({', '.join(mixing)})" for name in columns] if mixing else columns
 
 
-def _component_axes(count: int) -> list[str]:
+def component_axes(count: int) -> list[str]:
     return [f"PC{number + 1}" for number in range(count)]
 
 
 def _scale(table: Floats, weights: Floats, method: str | None) -> Floats:
     if method == "none":
         return np.ones(table.shape[1])
-    if method == "range":
-        counted = ~negligible(weights)
-        spread = np.array([np.ptp(column[counted]) for column in table.T])
-    else:
-        spread = moments.standard_deviation(table, weights)
-    return np.where(spread > 0, spread, 1.0)
+    if method != "range":
+        return moments.scales(table, weights)
+    counted = ~negligible(weights)
+    return np.array([np.ptp(column[counted]) or 1.0 for column in table.T])
 
 
 def _component_count(
@@ -116,4 +110,4 @@ def _rescaled(
     if matrix.shape[1] == len(preparation.axes):
         return replace(preparation, matrix=matrix)
     # Without its null directions the table no longer has one axis per column.
-    return replace(preparation, matrix=matrix, axes=_component_axes(matrix.shape[1]), reduced=True)
+    return replace(preparation, matrix=matrix, axes=component_axes(matrix.shape[1]), reduced=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from phystour.core.arrays import Floats
+from phystour.core.arrays import Floats, rows_by_code
 from phystour.core.dataset import Dataset
 from phystour.core.progress import progress
 from phystour.core.sampling import NEGLIGIBLE_SHARE, negligible
@@ -40,8 +40,7 @@ def shown_rows(
     codes = dataset.groups.codes if dataset.groups and settings.method != "uniform" else None
     # A light group, such as signal beside background, is judged by its own weights.
     members = dataset.groups.codes if dataset.groups else np.zeros(len(weights), np.int64)
-    order = np.argsort(members, kind="stable")
-    for rows in np.split(order, np.flatnonzero(np.diff(members[order])) + 1):
+    for rows in rows_by_code(members):
         weights[rows[negligible(weights[rows])]] = 0
     drawn = subsample(scores, weights, settings.rows, rng, settings.method, codes)
     sample = Subsample(drawn.rows[drawn.weights > 0], drawn.weights[drawn.weights > 0])

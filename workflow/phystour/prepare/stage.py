@@ -8,7 +8,7 @@ from phystour.core.dataset import Dataset
 from phystour.core.moments import row_chunks
 from phystour.core.progress import progress
 from phystour.core.storage import WithTables
-from phystour.prepare.fit import fit_preparation
+from phystour.prepare.fit import component_axes, fit_preparation
 from phystour.prepare.preparation import Preparation
 from phystour.settings.prepare import PrepareSettings
 
@@ -24,8 +24,7 @@ def prepare(dataset: Dataset, settings: PrepareSettings) -> WithTables[Preparati
 
     def components() -> Iterator[pd.DataFrame]:
         scores = preparation.scores(values, _STORED_COMPONENTS)
-        names = [f"PC{number + 1}" for number in range(scores.shape[1])]
-        yield pd.DataFrame(scores, columns=names, copy=False)
+        yield pd.DataFrame(scores, columns=component_axes(scores.shape[1]), copy=False)
 
     for note in preparation.notes:
         progress(note)

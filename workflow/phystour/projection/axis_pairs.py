@@ -1,5 +1,6 @@
 """The best that a corner plot can do: the pair of plain axes that an index scores highest."""
 
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +11,7 @@ from phystour.projection.drivers import negligible_change
 from phystour.projection.indexes.index import Index
 from phystour.projection.search.sample import Sample
 
-_MAX_AXES, _MAX_AXES_OF_A_ROUGH_INDEX = 40, 16
+_MAX_AXES, _MAX_AXES_WITHOUT_GRADIENTS = 40, 16
 _SCREENING_ROWS, _FINALISTS = 2_000, 6
 SAME_PLANE = 0.95
 """The share of variance from which an axis lies in a view, or two views are one."""
@@ -33,15 +34,16 @@ def rival_pair(
     Only the view's `own` axes, and those that lie in it, can match it. A pair of others that
     scores as high shows something else.
     """
-    merit = index.sign * index.score(sample.table @ view, sample.weights, sample.groups)
+    merit = sample.merit_of_view(index, sample.table @ view)
     margin = negligible_change(index, merit)
     inside = _shares_in(sample.covariance, view)
     needs_only_two = own.sum() == 2
     own = own | (inside >= SAME_PLANE)
-    merits = _best_pairs(index, sample, own & searched, inside, whiten, rng)
+    best_pairs = partial(_best_pairs, index, sample, inside, whiten, rng)
+    merits = best_pairs(own & searched)
     # An axis that was set aside may stand in for those that fix it, but not add its own curve.
     if (own & ~searched).any():
-        others = _best_pairs(index, sample, own, inside, whiten, rng)
+        others = best_pairs(own)
         merits |= {pair: value for pair, value in others.items() if abs(value - merit) <= margin}
     best = max(merits.values())
     if needs_only_two or best >= merit - margin:
@@ -50,7 +52,7 @@ def rival_pair(
         matching = [pair for pair, value in merits.items() if value >= level]
         pair = max(matching, key=lambda one: _likeness(sample.covariance, inside, one))
         return np.array(pair), index.sign * merits[pair], False, True
-    of_all = _best_pairs(index, sample, searched, inside, whiten, rng) if is_first else {}
+    of_all = best_pairs(searched) if is_first else {}
     among_all = is_first and max(of_all.values()) < merit - margin
     merits |= of_all if among_all else {}
     pair = max(merits, key=merits.__getitem__)
@@ -63,8 +65,7 @@ def pair_basis(index: Index, sample: Sample, pair: Ints, whiten: bool) -> Floats
         return np.eye(2)
     xy = sample.table[:, pair]
     matrix = moments.whitening(xy, sample.weights)
-    spread = moments.standard_deviation(xy, sample.weights)
-    return matrix if matrix.shape[1] == 2 else np.diag(1 / np.where(spread > 0, spread, 1.0))
+    return matrix if matrix.shape[1] == 2 else np.diag(1 / moments.scales(xy, sample.weights))
 
 
 def shared_variance(covariance: Floats, first: Floats, second: Floats) -> float:
@@ -77,18 +78,18 @@ def shared_variance(covariance: Floats, first: Floats, second: Floats) -> float:
 def _best_pairs(
     index: Index,
     sample: Sample,
-    axes: Bools,
     inside: Floats,
     whiten: bool,
     rng: np.random.Generator,
+    axes: Bools,
 ) -> dict[tuple[int, int], float]:
     """A few pairs and their merits, from as many as is affordable of the axes nearest the view."""
 
     def merit(rows: Sample, pair: tuple[int, int]) -> float:
         xy = rows.table[:, pair] @ pair_basis(index, rows, np.array(pair), whiten)
-        return index.sign * index.score(xy, rows.weights, rows.groups)
+        return rows.merit_of_view(index, xy)
 
-    most = _MAX_AXES if index.gradients or index.solve else _MAX_AXES_OF_A_ROUGH_INDEX
+    most = _MAX_AXES_WITHOUT_GRADIENTS if index.is_derivative_free else _MAX_AXES
     nearest = np.lexsort((-inside, ~axes))[: np.clip(axes.sum(), 2, most)]
     pairs = list(combinations(sorted(nearest), 2))
     if len(pairs) > _FINALISTS:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from phystour.core import moments
-from phystour.core.arrays import Floats, Ints
+from phystour.core.arrays import Floats, Ints, rows_by_code
 from phystour.projection.indexes.index import Index
 from phystour.projection.search.sample import Sample
 
@@ -93,25 +93,17 @@ def group_losses(index: Index, columns: Sample, basis: Floats, effective_rows: f
 def _group_covariances(columns: Sample, kept: Ints) -> tuple[Floats, Floats]:
     """Of the normal scores: the whole table's with a share of 1, then each group's with minus its
     share, so that a weighted sum is a difference between them."""
-    assert columns.groups is not None
-    scores = np.column_stack([_normal_scores(columns.table[:, at], columns.weights) for at in kept])
-    members = [columns.groups == code for code in np.unique(columns.groups)]
-    whole, weights = (
-        moments.covariance(scores, columns.weights),
-        moments.normalised_weights(columns.weights),
-    )
-    own = np.array([moments.covariance(scores[rows], weights[rows]) for rows in members])
-    # One row's worth of the whole keeps a group with fewer rows than columns invertible.
-    own += (whole - own) / np.array([rows.sum() for rows in members])[:, None, None]
-    return np.array([1, *(-weights[rows].sum() for rows in members)]), np.array([whole, *own])
-
-
-def _normal_scores(column: Floats, weights: Floats) -> Floats:
     from scipy.special import ndtri
 
-    codes = np.unique(column, return_inverse=True)[1]
-    shares = moments.totals(codes, moments.normalised_weights(weights))
-    return np.asarray(ndtri((np.cumsum(shares) - shares / 2).clip(1e-9, 1 - 1e-9)))[codes]
+    assert columns.groups is not None
+    weights, members = moments.normalised_weights(columns.weights), rows_by_code(columns.groups)
+    ranks = np.column_stack([moments.mid_ranks(columns.table[:, at], weights) for at in kept])
+    scores = ndtri(ranks.clip(1e-9, 1 - 1e-9))
+    whole = moments.covariance(scores, columns.weights)
+    own = np.array([moments.covariance(scores[rows], weights[rows]) for rows in members])
+    # One row's worth of the whole keeps a group with fewer rows than columns invertible.
+    own += (whole - own) / np.array([len(rows) for rows in members])[:, None, None]
+    return np.array([1, *(-weights[rows].sum() for rows in members)]), np.array([whole, *own])
 
 
 def _merit_within(index: Index, columns: Sample, basis: Floats, kept: Ints) -> float:
@@ -121,11 +113,10 @@ def _merit_within(index: Index, columns: Sample, basis: Floats, kept: Ints) -> f
     within = covariance[np.ix_(kept, kept)] / (spread * spread.T)
     nearest = np.linalg.lstsq(within, covariance[kept] @ basis / spread)[0]
     # Otherwise a view that has collapsed to a line would pass for a tight curve.
-    restoring = np.linalg.pinv(_root(nearest.T @ within @ nearest), 1e-6) @ _root(
-        basis.T @ covariance @ basis
-    )
+    whitening = np.linalg.pinv(_root(nearest.T @ within @ nearest), 1e-6)
+    restoring = whitening @ _root(basis.T @ covariance @ basis)
     xy = columns.table[:, kept] @ (nearest / spread @ restoring)
-    return index.sign * index.score(xy, columns.weights, columns.groups)
+    return columns.merit_of_view(index, xy)
 
 
 def _root(covariance: Floats) -> Floats:

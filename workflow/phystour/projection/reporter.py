@@ -68,10 +68,8 @@ class Reporter:
                 yield earlier[-1]
 
     def has_only_heavy_tails(self, views: list[ReportedView]) -> bool:
-        search = next(
-            (one for item, one in self.searches.items() if not self.indexes[item].needs_groups),
-            None,
-        )
+        plain = (one for item, one in self.searches.items() if not self.indexes[item].needs_groups)
+        search = next(plain, None)
         if search is None or any(view.significant and not view.groups for view in views):
             return False
         rows, rng = search.test_rows, self._rng()
@@ -199,8 +197,7 @@ class Reporter:
         return comparable and shared_variance(self.sample.covariance, *bases) >= SAME_PLANE
 
     def _is_testable(self, index: Index) -> bool:
-        groups = self.groups
-        return not (index.needs_groups and groups and groups.derived)
+        return not (index.needs_groups and self.groups and self.groups.derived)
 
     def _origins(self, rows: Ints) -> Ints | None:
         origins = self.dataset.origins

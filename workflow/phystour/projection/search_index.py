@@ -46,7 +46,7 @@ def search_index(
 
     progress(f"Searching {space.matrix.shape[1]} dimensions with {index.name}.")
     testable = not (groups and groups.derived)
-    pursuit = find_views(
+    found, test_rows = find_views(
         table,
         space,
         index,
@@ -58,19 +58,17 @@ def search_index(
         threads=threads,
         effort=effort,
     )
-    found, notes = pursuit.found, space.notes
+    notes = space.notes.copy()
     if len(values) > (explored := index.search_rows) and index.solve is None:
         polished = len(part.rows) if index.gradients else min(index.polish_rows, len(part.rows))
         how_many = "all" if polished == len(values) else f"up to {polished:,}"
-        notes = [
-            *notes,
+        notes.append(
             f"'{index.name}' explored subsamples of up to {explored:,} rows, and polished its "
-            f"views on {how_many} rows.",
-        ]
+            f"views on {how_many} rows."
+        )
     if len(part.rows) < len(values) and index.function is not None:
         for at, one in enumerate(found):
             xy = preparation.project(values, preparation.in_columns(one.basis))
             value = index.score(xy, dataset.weights, codes)
             found[at] = replace(one, optimum=replace(one.optimum, value=value))
-    test_rows = part.rows[pursuit.test_rows]
-    return Search(index.name, notes, found, space.matrix, whiten, set_aside, test_rows)
+    return Search(index.name, notes, found, space.matrix, whiten, set_aside, part.rows[test_rows])

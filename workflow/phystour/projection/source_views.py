@@ -3,7 +3,7 @@
 import numpy as np
 
 from phystour.core import moments
-from phystour.core.arrays import Floats, Ints
+from phystour.core.arrays import Floats, Ints, rows_by_code
 from phystour.projection.drivers import negligible_change
 from phystour.projection.indexes.index import Index
 from phystour.projection.search.sample import Sample
@@ -11,7 +11,7 @@ from phystour.projection.search.sample import Sample
 
 def repeats_sources(index: Index, sample: Sample, plane: Floats, origins: Ints) -> bool:
     """Whether the index falls once each source is looked at by itself."""
-    parts = [sample.take(np.flatnonzero(origins == code)) for code in np.unique(origins)]
+    parts = list(map(sample.take, rows_by_code(origins)))
     merits = [
         index.at(part.table - moments.mean(part.table, part.weights), plane, part.weights)
         for part in parts

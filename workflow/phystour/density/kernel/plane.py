@@ -41,18 +41,18 @@ def highest_density_regions(
     Levels are quantiles of the density at the rows (Hyndman, 1996), so smoothing changes a
     region's shape but not what it holds. `narrowest` is the least kernel width along each axis.
     """
-    share = moments.normalised_weights(weights)
+    normalised = moments.normalised_weights(weights)
     inside = np.all((xy >= 0) & (xy <= 1), axis=1)
     at_rows, density = np.zeros(len(xy)), np.zeros((CELLS, CELLS))
-    if share[inside].any():
+    if normalised[inside].any():
         cells, parts = _corners(xy[inside], periodic)
-        binned = np.bincount(cells.ravel(), (parts * share[inside]).ravel(), CELLS**2)
+        binned = np.bincount(cells.ravel(), (parts * normalised[inside]).ravel(), CELLS**2)
         mass = binned.astype(np.float64).reshape(CELLS, CELLS)
         grid = _Grid(mass, periodic, np.asarray(narrowest) * CELLS)
-        covariance = moments.covariance(xy[inside] * CELLS, share[inside])
+        covariance = moments.covariance(xy[inside] * CELLS, normalised[inside])
         density = grid.estimate(covariance, effective_rows) * CELLS**2
         at_rows[inside] = (density.ravel()[cells] * parts).sum(axis=0)
-    levels = moments.quantiles(at_rows, share, 1 - np.asarray(probabilities))
+    levels = moments.quantiles(at_rows, normalised, 1 - np.asarray(probabilities))
     return Regions(density, np.maximum(levels, 1e-6 * density.max()), at_rows)
 
 
@@ -78,7 +78,7 @@ class _Grid:
         self.spectra = self._transform(np.stack([mass, np.ones_like(mass)]))
 
     def estimate(self, covariance: Floats, effective_rows: float) -> Floats:
-        """The kernel's shape follows the slopes of a pilot estimate, and its size is the
+        """The kernel's shape follows the gradients of a pilot estimate, and its size is the
         asymptotically best for the pilot's curvature (Wand and Jones, 1995)."""
         shape, width = covariance, effective_rows ** (-1 / 6)
         for round_ in range(_PLUG_IN_ROUNDS):
@@ -113,8 +113,8 @@ class _Grid:
 def _along_ridges(density: Floats, covariance: Floats) -> Floats:
     """A matrix of the same area that is long where the density changes slowly. For a normal
     density it is `covariance` again."""
-    slopes = np.reshape(np.gradient(density), (2, -1))
-    steepness, precision = slopes @ slopes.T, np.linalg.inv(covariance)
+    gradients = np.reshape(np.gradient(density), (2, -1))
+    steepness, precision = gradients @ gradients.T, np.linalg.inv(covariance)
     steepness /= max(np.trace(steepness @ covariance), 1e-300)
     shape = np.linalg.inv(steepness + 0.05 * precision)
     return shape * np.sqrt(np.linalg.det(covariance) / np.linalg.det(shape))

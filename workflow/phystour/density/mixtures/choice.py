@@ -28,9 +28,9 @@ def try_models(search: Search) -> list[tuple[Specification, Fit | None]]:
     bases = [[plain]]
     if usual == "lognormal":
         bases.append([ComponentSettings(family="normal", mean=0)])
-    if holders := _outlier_holders(search.observations.weighted_distribution, usual):
+    if holders := _outlier_holders(search.observations.distribution, usual):
         bases += [base + holders for base in bases]
-    return [pair for base in bases for pair in _ladder(search, base, plain)]
+    return [pair for base in bases for pair in _growing(search, base, plain)]
 
 
 def fit_model(
@@ -42,7 +42,7 @@ def fit_model(
     if not _is_determined(model, observations):
         raise InputError(
             f"A mixture with {model.parameter_count} free parameters needs more than "
-            f"{len(observations.weighted_distribution.values):,} distinct values and "
+            f"{len(observations.distribution.values):,} distinct values and "
             f"{observations.effective_rows:,.0f} effective rows."
         )
     if (found := search.best(model)) is None:
@@ -70,7 +70,7 @@ def _outlier_holders(column: WeightedDistribution, family: Family) -> Specificat
     return holders
 
 
-def _ladder(
+def _growing(
     search: Search, base: Specification, added: ComponentSettings
 ) -> Iterator[tuple[Specification, Fit | None]]:
     """Ever more components, until BIC has stopped falling."""
@@ -96,9 +96,8 @@ def model_of(asked: Specification, observations: Observations) -> Model:
 
 
 def _is_determined(model: Model, observations: Observations) -> bool:
-    return model.parameter_count <= min(
-        len(observations.weighted_distribution.values), observations.effective_rows
-    )
+    values = len(observations.distribution.values)
+    return model.parameter_count <= min(values, observations.effective_rows)
 
 
 def bic_of(model: Model, mean_log_likelihood: float, observations: Observations) -> float:

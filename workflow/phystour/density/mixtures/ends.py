@@ -26,11 +26,8 @@ class SharpEnds:
 
 def sharp_ends(fit: Fit, observations: Observations) -> SharpEnds | None:
     """The ends of the column beyond which a fit expects rows, and there are none."""
-    column, rows, support = (
-        observations.weighted_distribution,
-        observations.effective_rows,
-        observations.support,
-    )
+    column, support = observations.distribution, observations.support
+    rows = observations.effective_rows
     # Half a gap beyond the outermost values, which may be rounded.
     ends = column.values[[0, -1]] + (column.values[[0, -1]] - column.values[[1, -2]]) / 2
     below = fit.model.cumulative(fit.parameters[None], ends)[0]

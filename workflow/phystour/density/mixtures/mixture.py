@@ -71,7 +71,7 @@ def _fit(
     search = Search(observations, np.random.default_rng(seed), thorough=not one_population)
     notes = notes.copy()
     tried = try_models(search) if components is None else [fit_model(search, components, notes)]
-    points = compress(observations.weighted_distribution, _POINTS_FOR_THE_LIKELIHOOD)
+    points = compress(observations.distribution, _POINTS_FOR_THE_LIKELIHOOD)
     candidates = [_candidate(asked, fit, observations, points) for asked, fit in tried]
     bics = np.array([candidate.bic for candidate in candidates])
     best = lowest = int(np.nanargmin(bics))
@@ -116,7 +116,7 @@ def _fit(
 
 
 def _spike_notes(observations: Observations) -> list[str]:
-    column = observations.weighted_distribution
+    column = observations.distribution
     top = int(np.argmax(column.shares))
     share, value = column.shares[top], column.values[top]
     many = share > _SPIKE_SHARE and share**2 > _SPIKE_ROWS * column.squares[top]

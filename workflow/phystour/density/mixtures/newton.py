@@ -36,11 +36,11 @@ def climb(
     damping = np.full(len(starts), 0.1)
     active = np.arange(len(starts))
     for _ in range(_MAX_ITERATIONS):
-        here, slope = parameters[active], gradient[active]
-        rising = slope.reshape(here.shape) > 0
+        here = parameters[active]
+        rising = gradient[active].reshape(here.shape) > 0
         movable = model.free & np.where(rising, here < limits.most, here > limits.least)
-        step = _step(here, slope, hessian[active], movable, damping[active])
-        going = np.sum(step * slope, axis=1) > tolerance
+        step = _step(here, gradient[active], hessian[active], movable, damping[active])
+        going = np.sum(step * gradient[active], axis=1) > tolerance
         if not going.any():
             break
         active, here, step = active[going], here[going], step[going].reshape(-1, *here.shape[1:])

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from phystour.core.arrays import Bools, Floats
+from phystour.density.distribution import WeightedDistribution
 from phystour.density.domain import Observations
 from phystour.density.mixtures.model import LOG_SD, LOG_WEIGHT, Model
 from phystour.density.mixtures.newton import Limits, climb
@@ -45,28 +46,26 @@ class Search:
     thorough: bool = True
     """Whether to look beyond the first few maxima."""
 
+    @property
+    def column(self) -> WeightedDistribution:
+        return self.observations.distribution
+
     @cached_property
     def coarse(self) -> Points:
-        return compress(self.observations.weighted_distribution, _COARSE_POINTS)
+        return compress(self.column, _COARSE_POINTS)
 
     @cached_property
     def fine(self) -> Points:
-        return compress(self.observations.weighted_distribution, _FINE_POINTS)
+        return compress(self.column, _FINE_POINTS)
 
     def best(self, model: Model, smaller: Fit | None = None) -> Fit | None:
         """None if every start collapses. `smaller` is a fit that lacks the last component."""
-        limits = self._limits(
-            model, _COLLAPSED_WIDTH * self.observations.weighted_distribution.spread
-        )
+        limits = self._limits(model, _COLLAPSED_WIDTH * self.column.spread)
         if not self.thorough:
-            starts = fresh_starts(
-                model, self.observations.weighted_distribution, _QUICK_STARTS, self.rng
-            )
+            starts = fresh_starts(model, self.column, _QUICK_STARTS, self.rng)
             fits = self._sound_fits(model, limits, starts, self.coarse, _QUICK_TOLERANCE)
             return fits[0] if fits else None
-        starts = fresh_starts(
-            model, self.observations.weighted_distribution, _FRESH_STARTS, self.rng
-        )
+        starts = fresh_starts(model, self.column, _FRESH_STARTS, self.rng)
         if smaller is not None:
             grown = np.vstack([smaller.parameters, smaller.parameters[-1]])
             starts = np.concatenate([starts, self._moves(model, grown, [len(grown) - 1], smaller)])
@@ -83,18 +82,15 @@ class Search:
 
     def held_open(self, model: Model) -> Fit:
         """For when every start collapses: the best fit with a floor under the widths."""
-        column = self.observations.weighted_distribution
-        limits = self._limits(model, max(_HELD_WIDTH * column.spread, column.resolution))
-        starts = fresh_starts(model, column, 2 * _FRESH_STARTS, self.rng)
+        limits = self._limits(model, max(_HELD_WIDTH * self.column.spread, self.column.resolution))
+        starts = fresh_starts(model, self.column, 2 * _FRESH_STARTS, self.rng)
         found, values = climb(model, self.coarse, limits, starts, _COARSE_TOLERANCE)
         found, values = climb(model, self.fine, limits, found[[values.argmax()]], _FINE_TOLERANCE)
         return Fit(model, limits, found[0], float(values[0]))
 
     def _moves(self, model: Model, parameters: Floats, slots: list[int], fit: Fit) -> Floats:
         log_density = fit.model.memberships(fit.parameters[None], self.coarse.values)[0][0]
-        bumps = wanted_bumps(
-            self.coarse, log_density, self.observations.weighted_distribution.spread
-        )
+        bumps = wanted_bumps(self.coarse, log_density, self.column.spread)
         moves = [with_bumps(model, parameters, slot, bumps) for slot in slots]
         return np.concatenate(moves + [with_splits(model, parameters, slot) for slot in slots])
 
@@ -131,7 +127,7 @@ class Search:
         purity = memberships**2 @ points.shares / mass
         offsets = points.values - ((memberships * points.values) @ points.shares / mass)[..., None]
         width = np.sqrt((memberships * offsets**2) @ points.shares / mass)
-        width /= self.observations.weighted_distribution.spread
+        width /= self.column.spread
         narrow = (
             (found[..., LOG_SD] <= limits.least[:, LOG_SD])
             | ((width < 0.5) & (np.minimum(rows, values) < 3))
@@ -141,8 +137,7 @@ class Search:
         return np.any((narrow & model.free[:, LOG_SD]) | empty, axis=1)
 
     def _limits(self, model: Model, narrowest: float) -> Limits:
-        column = self.observations.weighted_distribution
-        low, high = model.own_coordinates(column.values[[0, -1]]).T
+        low, high = model.own_coordinates(self.column.values[[0, -1]]).T
         reach = 10 * (np.fmax(high, model.fixed[:, 1]) - np.fmin(low, model.fixed[:, 1]))
         # A width in ln x is, near the smallest x, this many times a width in x.
         stretch = np.where(model.exponentiated, low, 1.0)

@@ -4,7 +4,8 @@ Each row is spread over 3 × 3 cells with quadratic B-spline weights, and the gr
 a binomial filter. Together they make a smooth, nearly Gaussian kernel. The gradient with respect
 to the rows is one more blur and a gather, so it costs as much as the value.
 
-Views come in batches of shape (count, 2, rows), and are overwritten by their gradients.
+Views come in batches of shape (count, 2, rows), and are overwritten by their gradients. Weights
+are normalised.
 """
 
 import numpy as np
@@ -46,14 +47,14 @@ def _spline(position: float) -> tuple[np.uint64, float, float, float, float]:
 
 
 @_kernel
-def _spread(x: Floats, y: Floats, shares: Floats, grid: Floats, width: int) -> None:
+def _spread(x: Floats, y: Floats, weights: Floats, grid: Floats, width: int) -> None:
     one, two, stride = np.uint64(1), np.uint64(2), np.uint64(width)
     for row in range(len(x)):
         i, _, x0, x1, x2 = _spline(x[row])
         j, _, y0, y1, y2 = _spline(y[row])
         cell = i * stride + j
         for part in (x0, x1, x2):
-            mass = part * shares[row]
+            mass = part * weights[row]
             grid[cell] += mass * y0
             grid[cell + one] += mass * y1
             grid[cell + two] += mass * y2
@@ -61,8 +62,8 @@ def _spread(x: Floats, y: Floats, shares: Floats, grid: Floats, width: int) -> N
 
 
 @_kernel
-def _gather(x: Floats, y: Floats, shares: Floats, grid: Floats, width: int, scale: float) -> None:
-    """Replace each position by the slope of the grid there, times the row's share."""
+def _gather(x: Floats, y: Floats, weights: Floats, grid: Floats, width: int, scale: float) -> None:
+    """Replace each position by the gradient of the grid there, times the row's weight."""
     one, two, stride = np.uint64(1), np.uint64(2), np.uint64(width)
     for row in range(len(x)):
         i, s, x0, x1, x2 = _spline(x[row])
@@ -74,7 +75,7 @@ def _gather(x: Floats, y: Floats, shares: Floats, grid: Floats, width: int, scal
             along_x += slope * (a * y0 + b * y1 + c * y2)
             along_y += part * ((b - a) * (1 - t) + (c - b) * t)
             cell += stride
-        x[row], y[row] = along_x * shares[row] * scale, along_y * shares[row] * scale
+        x[row], y[row] = along_x * weights[row] * scale, along_y * weights[row] * scale
 
 
 @_kernel
@@ -108,7 +109,7 @@ def _log(value: float) -> float:
 
 
 @_kernel
-def negentropies(views: Floats, shares: Floats, bandwidth: float) -> Floats:
+def negentropies(views: Floats, weights: Floats, bandwidth: float) -> Floats:
     """Per whitened view, how far its smoothed entropy lies below a Gaussian's, in nats."""
     scale = _CELLS_PER_BANDWIDTH / bandwidth
     gaussian = _log(2 * np.pi * np.e * (1 + bandwidth**2) * scale**2)
@@ -119,7 +120,7 @@ def negentropies(views: Floats, shares: Floats, bandwidth: float) -> Floats:
         padded = np.zeros((height + 2 * _BLUR_REACH) * width)
         spare = np.zeros(len(padded))
         grid = padded[_BLUR_REACH * width : -_BLUR_REACH * width]
-        _spread(x, y, shares, grid, width)
+        _spread(x, y, weights, grid, width)
         _blur(padded, spare, width)
         total = 0.0
         for cell in range(len(grid)):
@@ -128,17 +129,17 @@ def negentropies(views: Floats, shares: Floats, bandwidth: float) -> Floats:
             grid[cell] = logarithm
         values[number] = gaussian + total
         _blur(padded, spare, width)
-        _gather(x, y, shares, grid, width, scale)
+        _gather(x, y, weights, grid, width, scale)
     return values
 
 
 @_kernel
 def separations(
-    views: Floats, shares: Floats, ends: Ints, sizes: Floats, bandwidth: float
+    views: Floats, weights: Floats, ends: Ints, sizes: Floats, bandwidth: float
 ) -> Floats:
     """Per view, 1 − the Bhattacharyya coefficient, averaged over pairs of groups by size.
 
-    Group g is the rows ends[g] to ends[g + 1]. Its shares sum to 1, and so do the groups' sizes.
+    Group g is the rows ends[g] to ends[g + 1]. Its weights sum to 1, and so do the groups' sizes.
     """
     scale = _CELLS_PER_BANDWIDTH / bandwidth
     pairs = 0.0
@@ -152,7 +153,7 @@ def separations(
         roots, pooled, spare = np.zeros((len(sizes), cells)), np.zeros(cells), np.zeros(cells)
         for group in range(len(sizes)):
             root, rows = roots[group], slice(ends[group], ends[group + 1])
-            _spread(x[rows], y[rows], shares[rows], root[first:], width)
+            _spread(x[rows], y[rows], weights[rows], root[first:], width)
             _blur(root, spare, width)
             for cell in range(cells):
                 root[cell] = np.sqrt(root[cell] + _TINY)
@@ -165,6 +166,6 @@ def separations(
                 shared += others * root[cell]
                 root[cell] = -others / root[cell]
             _blur(root, spare, width)
-            _gather(x[rows], y[rows], shares[rows], root[first:], width, scale)
+            _gather(x[rows], y[rows], weights[rows], root[first:], width, scale)
         values[number] = 1 - shared
     return values

@@ -42,9 +42,9 @@ def _whitened_between(
         total = (1 - penalty) * moments.covariance(table, weights)
         variances, directions = np.linalg.eigh(total)
         whitening = directions / np.sqrt(variances.clip(min=0) + penalty)
-    shares = moments.normalised_weights(weights)
-    sizes = np.bincount(groups, shares)
+    normalised = moments.normalised_weights(weights)
+    sizes = np.bincount(groups, normalised)
     centred = table - moments.mean(table, weights)
-    sums = np.column_stack([np.bincount(groups, shares * column) for column in centred.T])
+    sums = moments.column_totals(groups, centred, normalised)
     scaled = sums[sizes > 0] @ whitening / np.sqrt(sizes[sizes > 0, None])
     return (1 - penalty) * scaled.T @ scaled, whitening

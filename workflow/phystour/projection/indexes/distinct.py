@@ -25,14 +25,14 @@ class Distinct(NamedTuple):
     """The same with mean 0 and standard deviation 1; a constant column is all zeros."""
     spreads: Floats
     """The two standard deviations."""
-    shares: Floats
+    weights: Floats
     """Their weights, which sum to 1."""
     levels: CompactInts
     """2 × m: each column's distinct values, numbered as they first appear."""
     merged_into: CompactInts
     """For each row of the view, its distinct row."""
     size: float
-    """The effective number of rows: Kish's (1965), with shares capped at `ceiling`."""
+    """The effective number of rows: Kish's (1965), with weights capped at `ceiling`."""
     ceiling: float
     """Keeps a pile of ties, as in a column that is half zeros, from making the size tiny."""
 
@@ -48,31 +48,31 @@ def distinct(xy: Floats, weights: Floats) -> Distinct:
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
 def _distinct(xy: Floats, weights: Floats, heaviest: int) -> tuple:
     count, most, total = len(weights), weights[heaviest], 0.0
-    values, shares = np.empty((2, count)), np.empty(count)
+    values, normalised = np.empty((2, count)), np.empty(count)
     spare_x, spare_y = xy[heaviest, 0], xy[heaviest, 1]
     for row in range(count):
         # A negligible row becomes a weightless copy of the heaviest. Adding 0 turns −0 into 0.
-        x, y, share = xy[row, 0], xy[row, 1], weights[row] / most
-        matters = share > _NEGLIGIBLE_WEIGHT
+        x, y, weight = xy[row, 0], xy[row, 1], weights[row] / most
+        matters = weight > _NEGLIGIBLE_WEIGHT
         values[0, row] = (x if matters else spare_x) + 0.0
         values[1, row] = (y if matters else spare_y) + 0.0
-        shares[row] = share * matters
-        total += share * matters
+        normalised[row] = weight * matters
+        total += weight * matters
     for row in range(count):
-        shares[row] *= 1 / total
+        normalised[row] *= 1 / total
     levels: CompactInts = np.empty((2, count), np.int32)
     across, up = _number(values[0], levels[0]), _number(values[1], levels[1])
     merged_into = levels[0] if across == count else levels[1]
     if max(across, up) < count:
-        values, shares, levels, merged_into = _merge_copies(values, shares, levels)
-    count = len(shares)
+        values, normalised, levels, merged_into = _merge_copies(values, normalised, levels)
+    count = len(normalised)
     standard, spreads = np.empty((2, count)), np.empty(2)
     for axis in range(2):
-        spreads[axis] = _standardise(values[axis], shares, standard[axis])
+        spreads[axis] = _standardise(values[axis], normalised, standard[axis])
     if not spreads[0] + spreads[1] < np.inf:
         raise ValueError("The view and its weights must be finite, and some weight positive.")
-    size, ceiling = _effective_size(shares)
-    return values, standard, spreads, shares, levels, merged_into, size, ceiling
+    size, ceiling = _effective_size(normalised)
+    return values, standard, spreads, normalised, levels, merged_into, size, ceiling
 
 
 @njit(cache=True, nogil=True)
@@ -99,9 +99,9 @@ def _number(keys: Floats, numbers: CompactInts) -> int:
 
 @njit(cache=True, nogil=True)
 def _merge_copies(
-    values: Floats, shares: Floats, levels: CompactInts
+    values: Floats, weights: Floats, levels: CompactInts
 ) -> tuple[Floats, Floats, CompactInts, CompactInts]:
-    rows = len(shares)
+    rows = len(weights)
     pairs, numbers = np.empty(rows), np.empty(rows, np.int32)
     for row in range(rows):
         pairs[row] = levels[0, row] * rows + levels[1, row]
@@ -109,7 +109,7 @@ def _merge_copies(
     merged, totals = np.empty((2, count)), np.zeros(count)
     merged_levels = np.empty((2, count), np.int32)
     for row in range(rows):
-        totals[numbers[row]] += shares[row]
+        totals[numbers[row]] += weights[row]
         for axis in range(2):
             merged[axis, numbers[row]] = values[axis, row]
             merged_levels[axis, numbers[row]] = levels[axis, row]
@@ -117,18 +117,18 @@ def _merge_copies(
 
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
-def _standardise(column: Floats, shares: Floats, standard: Floats) -> float:
+def _standardise(column: Floats, weights: Floats, standard: Floats) -> float:
     """Fills `standard` and returns the standard deviation."""
     # One of the rows as origin, and a span as unit, keep the digits of 1.18e9 ± 0.01 and of 1e-200.
     origin, shift, span = column[0], 0.0, 0.0
     for row in range(len(column)):
-        shift += shares[row] * (column[row] - origin)
-        span += shares[row] * abs(column[row] - origin)
+        shift += weights[row] * (column[row] - origin)
+        span += weights[row] * abs(column[row] - origin)
     centre, unit, mean, squares = origin + shift, span if span > 0 else 1.0, 0.0, 0.0
     for row in range(len(column)):
         standard[row] = (column[row] - centre) / unit
-        mean += shares[row] * standard[row]
-        squares += shares[row] * standard[row] ** 2
+        mean += weights[row] * standard[row]
+        squares += weights[row] * standard[row] ** 2
     spread = np.sqrt(squares - mean * mean)
     scale = 1 / spread if spread > 0 else 0.0
     for row in range(len(column)):
@@ -137,15 +137,15 @@ def _standardise(column: Floats, shares: Floats, standard: Floats) -> float:
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"})
-def _effective_size(shares: Floats) -> tuple[float, float]:
+def _effective_size(weights: Floats) -> tuple[float, float]:
     """Kish's size once no row holds more than 1/√m of the whole, and the cap that does it."""
-    root = np.sqrt(len(shares))
+    root = np.sqrt(len(weights))
     ceiling, capped_before = 1 / root, 0
     while True:
         capped, rest, squares = 0, 0.0, 0.0
-        for row in range(len(shares)):
-            share = 0.0 if shares[row] > ceiling else shares[row]
-            capped, rest, squares = capped + (share == 0), rest + share, squares + share * share
+        for row in range(len(weights)):
+            weight = 0.0 if weights[row] > ceiling else weights[row]
+            capped, rest, squares = capped + (weight == 0), rest + weight, squares + weight * weight
         if capped <= capped_before:
             return (rest + capped * ceiling) ** 2 / (squares + capped * ceiling**2), ceiling
         if capped >= root:

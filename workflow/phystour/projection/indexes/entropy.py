@@ -13,14 +13,14 @@ BANDWIDTH = 0.2
 
 def entropy(xy: Floats, weights: Floats, groups: Ints | None = None) -> float:
     """0 for a Gaussian, apart from sampling noise; about 1 for a thin ring."""
-    view, shares = whitened_core(xy, weights)
+    view, normalised = whitened_core(xy, weights)
     if not view.any():
         return 0.0
-    return float(negentropies(view[None], shares, BANDWIDTH)[0])
+    return float(negentropies(view[None], normalised, BANDWIDTH)[0])
 
 
 def entropy_gradients(
     weights: Floats, groups: Ints | None = None, bandwidth: float = BANDWIDTH
 ) -> Gradients:
-    shares = moments.normalised_weights(weights)
-    return lambda views: negentropies(views, shares, bandwidth)
+    normalised = moments.normalised_weights(weights)
+    return lambda views: negentropies(views, normalised, bandwidth)

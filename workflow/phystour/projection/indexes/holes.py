@@ -22,10 +22,10 @@ def cmass(xy: Floats, weights: Floats, groups: Ints | None = None) -> float:
 
 
 def holes_gradients(weights: Floats, groups: Ints | None = None) -> Gradients:
-    shares = moments.normalised_weights(weights) / _RANGE
+    normalised = moments.normalised_weights(weights) / _RANGE
 
     def gradients(views: Floats) -> Floats:
-        mass = np.exp(-0.5 * np.einsum("kij,kij->kj", views, views)) * shares
+        mass = np.exp(-0.5 * np.einsum("kij,kij->kj", views, views)) * normalised
         views *= mass[:, None]
         return 1 / _RANGE - mass.sum(axis=1)
 

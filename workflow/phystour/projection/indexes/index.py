@@ -17,6 +17,7 @@ GradientsFor = Callable[[Floats, Ints | None], Gradients]
 """Binds the rows' weights and groups. The rows are sorted by group."""
 
 _ROUNDING = 1e4
+_MAX_POLISHED_CELLS, _MIN_POLISHED_ROWS = 3_000_000, 20_000
 
 
 @dataclass(frozen=True)
@@ -29,15 +30,15 @@ class Index:
     needs_groups: bool = False
     rotation_invariant: bool = False
     whitens: bool = False
-    """Whether the index whitens the view. Its slopes then assume a whitened one."""
+    """Whether the index whitens the view. Its gradients then assume a whitened one."""
     trims: bool = False
     """Whether the index ignores far outliers. The search then leaves them out too."""
-    is_scout: bool = False
+    is_initial: bool = False
     """Whether this is `entropy`, whose search also finds the starts for every other index."""
     bounded: bool = True
     """Whether values end at 1, so that small changes near 1 matter."""
     gradients: tuple[GradientsFor, ...] = ()
-    """Smooth forms from coarse to fine, the last being the index itself; none for a rough index."""
+    """Smooth forms from coarse to fine, ending with the index itself; none if derivative-free."""
     solve: Callable[[Floats, Floats, Ints | None], Floats] | None = None
     """(table, weights, groups) to the best plane, where there is a closed form."""
     of_table: Callable[[Floats, Floats, Floats], float] | None = None
@@ -51,6 +52,13 @@ class Index:
     thread_safe: bool = True
     for_few_rows: Callable[[float], Function] | None = None
     """Rows per group to a smoother form, which a test on so few rows has more power with."""
+
+    @property
+    def is_derivative_free(self) -> bool:
+        return not (self.gradients or self.solve)
+
+    def rows_to_polish(self, table: Floats) -> int:
+        return min(self.polish_rows, max(_MAX_POLISHED_CELLS // table.shape[1], _MIN_POLISHED_ROWS))
 
     def score(self, xy: Floats, weights: Floats, groups: Ints | None = None) -> float:
         """The published value of a rows × 2 view."""
@@ -84,5 +92,5 @@ class Index:
 
 
 def as_batch(xy: Floats) -> Floats:
-    """A copy of one view, in the layout that Slopes take."""
+    """A copy of one view, in the layout that `Gradients` take."""
     return np.array(xy.T[None], order="C")

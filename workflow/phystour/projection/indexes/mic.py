@@ -31,12 +31,12 @@ def _characteristic_matrix(xy: Floats, weights: Floats) -> Floats:
     """The normalised information of each shape of grid, as a flat list."""
     view = distinct(xy, weights)
     cells = max(int(round(view.size, 6) ** _GRID_EXPONENT), 4)
-    return _all_grids(view.values, view.shares, sorted_rows(view.values), cells)
+    return _all_grids(view.values, view.weights, sorted_rows(view.values), cells)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _all_grids(values: Floats, shares: Floats, orders: Ints, cells: int) -> Floats:
-    rows = len(shares)
+def _all_grids(values: Floats, weights: Floats, orders: Ints, cells: int) -> Floats:
+    rows = len(weights)
     # A level is a distinct value of one column. No cut may part its rows.
     levels, counts = np.empty((2, rows), np.int64), np.zeros(2, np.int64)
     totals = np.zeros((2, rows + 1))
@@ -44,7 +44,7 @@ def _all_grids(values: Floats, shares: Floats, orders: Ints, cells: int) -> Floa
         level, previous, total = -1, np.nan, 0.0
         for row in orders[axis]:
             level += values[axis, row] != previous
-            previous, total = values[axis, row], total + shares[row]
+            previous, total = values[axis, row], total + weights[row]
             levels[axis, row], totals[axis, level + 1] = level, total
         counts[axis] = level + 1
 
@@ -56,10 +56,10 @@ def _all_grids(values: Floats, shares: Floats, orders: Ints, cells: int) -> Floa
     for free in range(2):
         even = 1 - free
         own_level, other_level = np.empty(rows, np.int64), np.empty(rows, np.int64)
-        sorted_shares = np.empty(rows)
+        sorted_weights = np.empty(rows)
         for position, row in enumerate(orders[free]):
             own_level[position], other_level[position] = levels[free, row], levels[even, row]
-            sorted_shares[position] = shares[row]
+            sorted_weights[position] = weights[row]
         for bands in range(2, cells // 2 + 1):
             # A square grid is counted once, with equal shares of x.
             columns = min(bands - even, cells // bands)
@@ -72,7 +72,7 @@ def _all_grids(values: Floats, shares: Floats, orders: Ints, cells: int) -> Floa
             if found > 1:
                 candidates = _CANDIDATES_PER_COLUMN * (cells // bands)
                 table = _cumulative_table(
-                    own_level, other_level, sorted_shares, band_of_level, found, candidates
+                    own_level, other_level, sorted_weights, band_of_level, found, candidates
                 )
                 information = _best_information(table, columns)
                 for used in range(2, columns + 1):
@@ -105,7 +105,7 @@ def _equal_shares(totals: Floats, parts: int) -> Ints:
 def _cumulative_table(
     own_level: Ints,
     other_level: Ints,
-    shares: Floats,
+    weights: Floats,
     band_of_level: Ints,
     bands: int,
     candidates: int,
@@ -114,18 +114,18 @@ def _cumulative_table(
 
     The best cuts never part a run of rows in one band, so only the ends of runs are candidates.
     """
-    rows = len(shares)
+    rows = len(weights)
     starts, totals = np.empty(rows + 1, np.int64), np.empty(rows + 1)
     runs, total, previous, row = 0, 0.0, -1, 0
     while row < rows:
         starts[runs], totals[runs] = row, total
         band, level = band_of_level[other_level[row]], own_level[row]
-        total, row = total + shares[row], row + 1
+        total, row = total + weights[row], row + 1
         while row < rows and own_level[row] == level:
             if band_of_level[other_level[row]] != band:
                 # A level in several bands is a run of its own.
                 band = -2 - runs
-            total, row = total + shares[row], row + 1
+            total, row = total + weights[row], row + 1
         runs, previous = runs + (band != previous), band
     starts[runs], totals[runs] = rows, total
     cuts = (
@@ -134,7 +134,7 @@ def _cumulative_table(
     table, running = np.zeros((bands + 1, len(cuts))), np.zeros(bands)
     for cut in range(1, len(cuts)):
         for row in range(starts[cuts[cut - 1]], starts[cuts[cut]]):
-            running[band_of_level[other_level[row]]] += shares[row]
+            running[band_of_level[other_level[row]]] += weights[row]
         for band in range(bands):
             table[band, cut] = running[band]
         table[bands, cut] = totals[cuts[cut]]

@@ -30,11 +30,11 @@ def overlap_gradients(
     weights: Floats, groups: Ints | None, bandwidth: float = BANDWIDTH
 ) -> Gradients:
     assert groups is not None
-    shares = moments.normalised_weights(weights)
-    sizes = moments.totals(groups, shares)
+    normalised = moments.normalised_weights(weights)
+    sizes = moments.totals(groups, normalised)
     if 1 - sizes.max() < 1e-9:
         return _flat
-    within = shares / np.where(sizes > 0, sizes, 1.0)[groups]
+    within = normalised / np.where(sizes > 0, sizes, 1.0)[groups]
     ends = np.searchsorted(groups, np.arange(len(sizes) + 1))
     return lambda views: separations(views, within, ends, sizes, bandwidth)
 

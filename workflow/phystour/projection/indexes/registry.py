@@ -40,7 +40,7 @@ def _entropy(name: str) -> Index:
         rotation_invariant=True,
         whitens=True,
         trims=True,
-        is_scout=True,
+        is_initial=True,
         bounded=False,
         gradients=(entropy_gradients,),
         search_rows=10_000,
@@ -137,7 +137,7 @@ def _ungrouped(function: Callable[[Floats, Floats], float]) -> Function:
 
 
 def _each(gradient: Callable[[Floats, Floats], tuple[float, Floats]]) -> GradientsFor:
-    """Slopes from a function that takes one view at a time."""
+    """Gradients from a function that takes one view at a time."""
 
     def bind(weights: Floats, groups: Ints | None) -> Gradients:
         def gradients(views: Floats) -> Floats:

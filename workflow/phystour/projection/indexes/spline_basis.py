@@ -43,24 +43,24 @@ class SplineBasis(NamedTuple):
 
 def spline_basis(view: Distinct, axis: int) -> SplineBasis:
     """As in mgcv, the knots are at even quantiles of the distinct values."""
-    weights, values = _weigh_values(view.levels, axis, view.shares, view.ceiling)
+    weights, values = _weigh_values(view.levels, axis, view.weights, view.ceiling)
     count = _KNOTS if values >= _FEW_VALUES else _FEW_KNOTS
     knots, knot_rows = even_quantiles(view.standard[axis], weights, count)
-    return SplineBasis(axis, knots, knot_rows, *_build(view.standard, axis, view.shares, knots))
+    return SplineBasis(axis, knots, knot_rows, *_build(view.standard, axis, view.weights, knots))
 
 
 @njit(cache=True, nogil=True)
 def _weigh_values(
-    levels: CompactInts, axis: int, shares: Floats, ceiling: float
+    levels: CompactInts, axis: int, normalised: Floats, ceiling: float
 ) -> tuple[Floats, int]:
     """A value weighs as its heaviest row, and its first row stands for it. Also their number."""
-    weights = np.empty(len(shares))
-    for row in range(len(shares)):
-        weights[row] = min(shares[row], ceiling)
-    if levels[axis, -1] == len(shares) - 1:
-        return weights, len(shares)
-    firsts, count = np.empty(len(shares), np.int64), 0
-    for row in range(len(shares)):
+    weights = np.empty(len(normalised))
+    for row in range(len(normalised)):
+        weights[row] = min(normalised[row], ceiling)
+    if levels[axis, -1] == len(normalised) - 1:
+        return weights, len(normalised)
+    firsts, count = np.empty(len(normalised), np.int64), 0
+    for row in range(len(normalised)):
         if levels[axis, row] == count:
             firsts[count], count = row, count + 1
         else:
@@ -70,14 +70,14 @@ def _weigh_values(
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _build(values: Floats, axis: int, shares: Floats, knots: Floats) -> tuple:
+def _build(values: Floats, axis: int, weights: Floats, knots: Floats) -> tuple:
     """Also moves apart knots that coincide."""
     narrowest = _NARROWEST_INTERVAL * max(knots[-1] - knots[0], 1.0)
     for knot in range(1, len(knots)):
         knots[knot] = max(knots[knot], knots[knot - 1] + narrowest)
     widths, controls, curvatures, roughness = _natural_splines(knots)
     intervals = _find_intervals(values[axis], knots)
-    sums = _sum_intervals(values[axis], values[1 - axis], shares, knots, intervals)
+    sums = _sum_intervals(values[axis], values[1 - axis], weights, knots, intervals)
     products, responses = np.zeros(controls.shape), np.empty((len(controls), 1))
     for left in range(len(knots) - 1):
         for one in range(4):
@@ -146,7 +146,7 @@ def _find_intervals(x: Floats, knots: Floats) -> CompactInts:
 
 @njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
 def _sum_intervals(
-    x: Floats, y: Floats, shares: Floats, knots: Floats, intervals: CompactInts
+    x: Floats, y: Floats, weights: Floats, knots: Floats, intervals: CompactInts
 ) -> Floats:
     """Twelve weighted sums per interval: of bᵢ = tⁱ(1 − t)³⁻ⁱ times b₀, times b₃ and times y.
 
@@ -156,13 +156,13 @@ def _sum_intervals(
     for left in range(len(scales)):
         scales[left] = 1 / (knots[left + 1] - knots[left])
     for row in range(len(x)):
-        left, share = intervals[row], shares[row]
+        left, weight = intervals[row], weights[row]
         t = (x[row] - knots[left]) * scales[left]
         u = 1 - t
         cubics = (u * u * u, u * u * t, t * t * u, t * t * t)
-        _add_four(sums, 12 * left, share * cubics[0], cubics)
-        _add_four(sums, 12 * left + 4, share * cubics[3], cubics)
-        _add_four(sums, 12 * left + 8, share * y[row], cubics)
+        _add_four(sums, 12 * left, weight * cubics[0], cubics)
+        _add_four(sums, 12 * left + 4, weight * cubics[3], cubics)
+        _add_four(sums, 12 * left + 8, weight * y[row], cubics)
     return sums
 
 

@@ -15,7 +15,7 @@ def through_basis(
     axis, controls, curvatures = basis.axis, basis.controls, basis.curvatures
     of_sums = controls.dot(of_gram).dot(controls.T), controls.dot(of_loads)
     of_rows, of_knots = _through_rows(
-        view.standard, axis, view.shares, basis.knots, basis.intervals, *of_sums
+        view.standard, axis, view.weights, basis.knots, basis.intervals, *of_sums
     )
     of_controls = basis.products.dot(2 * of_gram) + basis.responses * of_loads
     pulls = curvatures.dot(of_roughness)
@@ -30,7 +30,7 @@ def through_basis(
 def _through_rows(
     values: Floats,
     axis: int,
-    shares: Floats,
+    weights: Floats,
     knots: Floats,
     intervals: CompactInts,
     of_products: Floats,
@@ -49,18 +49,18 @@ def _through_rows(
                 p[left, one + other] += BINOMIALS[one] * BINOMIALS[other] * of_product
     p_slope, r_slope = _differentiate(p), _differentiate(r)
     of_rows, of_knots, stretch = np.empty(values.shape), np.zeros(len(knots)), 0.0
-    for row in range(len(shares)):
+    for row in range(len(weights)):
         left, y = intervals[row], values[1 - axis, row]
         t = (values[axis, row] - knots[left]) * scales[left]
         of_t = _polynomial(p_slope, left, 5, t) + y * _polynomial(r_slope, left, 2, t)
-        of_x, of_y = shares[row] * of_t * scales[left], shares[row] * _polynomial(r, left, 3, t)
+        of_x, of_y = weights[row] * of_t * scales[left], weights[row] * _polynomial(r, left, 3, t)
         of_rows[axis, row], of_rows[1 - axis, row] = of_x, of_y
         of_knots[left] -= of_x * (1 - t)
         of_knots[left + 1] -= of_x * t
         stretch += of_y * y
     # The response's variance enters so that stretching the response changes nothing.
-    for row in range(len(shares)):
-        of_rows[1 - axis, row] -= stretch * shares[row] * values[1 - axis, row]
+    for row in range(len(weights)):
+        of_rows[1 - axis, row] -= stretch * weights[row] * values[1 - axis, row]
     return of_rows, of_knots
 
 

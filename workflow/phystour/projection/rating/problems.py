@@ -23,9 +23,8 @@ def _group_shape(shape: str, groups: Ints, rng: np.random.Generator) -> tuple[Fl
     if shape == "shifted":
         return x + 2 * np.cos(2 * angle), y + 2 * np.sin(2 * angle)
     if shape == "crossed":
-        return x * np.cos(angle) + 0.15 * y * np.sin(angle), x * np.sin(angle) - 0.15 * y * np.cos(
-            angle
-        )
+        cosine, sine = np.cos(angle), np.sin(angle)
+        return x * cosine + 0.15 * y * sine, x * sine - 0.15 * y * cosine
     if shape == "nested":
         stretch = 0.2 + groups / np.hypot(x, y)
         return stretch * x, stretch * y

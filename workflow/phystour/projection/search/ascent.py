@@ -18,8 +18,8 @@ _MEMORY = 6
 _FIRST_STEP = 0.3
 _LONGEST_STEP = 0.7
 _BACKTRACK = 0.3
-# The vectors kept for each climber: three, then its last moves, then the changes of slope in them.
-_FRAME, _SLOPE, _STEP, _MOVES, _CHANGES = 0, 1, 2, 3, 3 + _MEMORY
+# The vectors kept for each start: three, then its last moves, then the changes of gradient in them.
+_FRAME, _GRADIENT, _STEP, _MOVES, _CHANGES = 0, 1, 2, 3, 3 + _MEMORY
 
 _kernel = njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
 
@@ -29,7 +29,7 @@ def ascend(
 ) -> tuple[Floats, Floats]:
     """Each frame's path, of shape (count, length, 2, dimensions), and its last value.
 
-    A climber stops when its step is under `tolerance` radians. It turns within its plane only
+    A start stops when its step is under `tolerance` radians. It turns within its plane only
     if `spins`.
     """
     count, _, dimensions = frames.shape
@@ -94,10 +94,10 @@ def _orthonormalise(x: Floats, y: Floats) -> None:
 
 @_kernel
 def _newton_step(own: Floats, remembered: int) -> None:
-    """The two-loop recursion: the slope times the inverse curvature seen in the last moves."""
+    """The two-loop recursion: the gradient times the inverse curvature seen in the last moves."""
     step, parts = own[_STEP], np.empty(_MEMORY)
     oldest = max(0, remembered - _MEMORY)
-    _combine(step, 1.0, own[_SLOPE], 0.0, step)
+    _combine(step, 1.0, own[_GRADIENT], 0.0, step)
     for age in range(remembered - 1, oldest - 1, -1):
         move, change = own[_MOVES + age % _MEMORY], own[_CHANGES + age % _MEMORY]
         parts[age % _MEMORY] = _dot(move, step) / _dot(move, change)
@@ -125,29 +125,29 @@ def _advance(
     tolerance: float,
     spins: bool,
 ) -> int:
-    """Accept or refuse each trial and propose the next. Returns how many climbers go on.
+    """Accept or refuse each trial and propose the next. Returns how many starts go on.
 
     Those are moved to the front of `trials` and `active`.
     """
     left = 0
     for slot in range(len(active)):
-        climber = active[slot]
-        own, trial, slope = state[climber], trials[slot].ravel(), gradients[slot].ravel()
+        start = active[slot]
+        own, trial, gradient = state[start], trials[slot].ravel(), gradients[slot].ravel()
         frame, step = own[_FRAME], own[_STEP]
         length = _BACKTRACK * np.sqrt(_dot(step, step))
-        if values[slot] > best[climber]:
-            _make_tangent(slope, trial, spins)
-            place = remembered[climber] % _MEMORY
+        if values[slot] > best[start]:
+            _make_tangent(gradient, trial, spins)
+            place = remembered[start] % _MEMORY
             move, change = own[_MOVES + place], own[_CHANGES + place]
             _combine(move, 1.0, trial, -1.0, frame)
-            _combine(change, 1.0, own[_SLOPE], -1.0, slope)
+            _combine(change, 1.0, own[_GRADIENT], -1.0, gradient)
             moved = np.sqrt(_dot(move, move))
             concave = _dot(move, change) > 1e-8 * moved * np.sqrt(_dot(change, change))
-            remembered[climber] = remembered[climber] + 1 if concave else 0
-            best[climber] = values[slot]
+            remembered[start] = remembered[start] + 1 if concave else 0
+            best[start] = values[slot]
             _combine(frame, 1.0, trial, 0.0, trial)
-            _combine(own[_SLOPE], 1.0, slope, 0.0, slope)
-            _newton_step(own, remembered[climber])
+            _combine(own[_GRADIENT], 1.0, gradient, 0.0, gradient)
+            _newton_step(own, remembered[start])
             _make_tangent(step, frame, spins)
             blind = 2 * moved if moved > 0 else _FIRST_STEP
             length = min(np.sqrt(_dot(step, step)) if concave else blind, _LONGEST_STEP)
@@ -156,9 +156,9 @@ def _advance(
             _combine(step, length / norm, step, 0.0, step)
             _combine(trials[left].ravel(), 1.0, frame, 1.0, step)
             _orthonormalise(trials[left, 0], trials[left, 1])
-            active[left] = climber
+            active[left] = start
             left += 1
-    for climber in range(len(state)):
+    for start in range(len(state)):
         for k in range(state.shape[2]):
-            reached[climber, k] = state[climber, _FRAME, k]
+            reached[start, k] = state[start, _FRAME, k]
     return left

@@ -73,13 +73,13 @@ def _follower(sample: Sample, directions: Floats, plane: Floats) -> Floats | Non
 
     This is sliced inverse regression (Li, 1991), with a common slope within the cells.
     """
-    weights, shares = sample.weights, moments.normalised_weights(sample.weights)
+    weights = moments.normalised_weights(sample.weights)
     view, whitening = sample.table @ plane, sample.whitening(directions)
-    cells = _cells(view, weights)
+    cells = _cells(view, sample.weights)
     both = np.hstack([view, sample.table @ whitening])
-    sums = np.column_stack([np.bincount(cells, shares * column) for column in both.T])
-    within = both - sums[cells] / np.bincount(cells, shares)[cells, None]
-    within *= np.sqrt(shares)[:, None]
+    sums = moments.column_totals(cells, both, weights)
+    within = both - sums[cells] / np.bincount(cells, weights)[cells, None]
+    within *= np.sqrt(weights)[:, None]
     errors = within[:, 2:] - within[:, :2] @ np.linalg.lstsq(within[:, :2], within[:, 2:])[0]
     unexplained, axes = np.linalg.eigh(errors.T @ errors)
     return whitening @ axes[:, :1] if (unexplained < 1 - _ACCOUNTED_FOR).any() else None

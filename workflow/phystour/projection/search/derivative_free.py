@@ -7,61 +7,54 @@ import numpy as np
 
 from phystour.core.arrays import Floats
 from phystour.projection.indexes.index import Index
-from phystour.projection.search import starts
+from phystour.projection.search import proposals
+from phystour.projection.search.coordinates import Space
 from phystour.projection.search.population import (
-    Climber,
-    Mapper,
+    Context,
+    Start,
     Survey,
     best_distinct,
     frames_of,
-    moved,
+    starting_at,
 )
-from phystour.projection.search.sample import Space, orthonormal_frames
+from phystour.projection.tours.geodesic import orthonormal_frames
 
-# Per round: how many climbers go on, their trials per dimension, and their first step in radians.
+# Per round: how many starts go on, their trials per dimension, and their first step in radians.
 _ROUNDS = ((8, 4, 0.4), (4, 10, 0.2), (2, 20, 0.1))
 _RANDOM_STARTS_PER_DIMENSION = 4
 _MAX_AXES = 16
 _MAX_DIMENSIONS_PAID_FOR = 30
-# On a rough surface most steps fail at any size, so the rule alone would shrink them to nothing.
+# On a jagged surface most steps fail at any size, so the rule alone would shrink them to nothing.
 _SHORTEST_STEP, _LONGEST_STEP = 0.01, 0.8
 _GROWTH = 1.4
 _SHARE_OF_SPINS = 0.15
 
 
-def survey_rough(
-    index: Index,
-    space: Space,
-    scouted: Survey,
-    hints: Floats,
-    effort: float,
-    rng: np.random.Generator,
-    mapper: Mapper,
-) -> Survey:
-    def best_turn(climber: Climber) -> Climber:
-        frames = climber.frame[None] if index.rotation_invariant else starts.spun(climber.frame)
+def derivative_free_search(index: Index, space: Space, initial: Survey, context: Context) -> Survey:
+    def best_turn(start: Start) -> Start:
+        frames = start.frame[None] if index.rotation_invariant else proposals.spun(start.frame)
         merits = [_merit(index, space, frame) for frame in frames]
-        return climber.then(frames[np.argmax(merits)], max(merits))
+        return start.then(frames[np.argmax(merits)], max(merits))
 
-    def scored(frame: Floats) -> Climber:
-        return Climber(frame[None], _merit(index, space, frame))
+    def scored(frame: Floats) -> Start:
+        return Start(frame[None], _merit(index, space, frame))
 
-    seeds = moved(scouted.best, scouted.space, space)
-    seeds += [Climber(frame[None]) for frame in space.frames(hints)]
+    effort, rng, mapper = context.effort, context.rng, context.mapper
+    seeds = initial.moved(space) + starting_at(space.frames(context.hints))
     count = trials(index, space, _RANDOM_STARTS_PER_DIMENSION * effort)
     others = [
-        *starts.axis_pairs(space, _MAX_AXES),
-        *starts.random_frames(count, space.dimensions, rng),
+        *proposals.axis_pairs(space, _MAX_AXES),
+        *proposals.random_frames(count, space.dimensions, rng),
     ]
-    climbers = [*mapper(best_turn, seeds), *mapper(scored, others)]
-    ends: list[Climber] = []
+    starts = [*mapper(best_turn, seeds), *mapper(scored, others)]
+    ends: list[Start] = []
     for survivors, per_dimension, step in _ROUNDS:
-        chosen = best_distinct(climbers, survivors)
-        ends += [one for one in climbers if not any(one is other for other in chosen)]
+        chosen = best_distinct(starts, survivors)
+        ends += [one for one in starts if not any(one is other for other in chosen)]
         budget = trials(index, space, per_dimension * effort)
         jobs = [(one, budget, step, rng.spawn(1)[0]) for one in chosen]
-        climbers = list(mapper(lambda job: wander(index, space, *job), jobs))
-    return Survey(space, best_distinct(climbers, len(climbers)), frames_of(ends + climbers))
+        starts = list(mapper(lambda job: random_ascent(index, space, *job), jobs))
+    return Survey(space, best_distinct(starts, len(starts)), frames_of(ends + starts))
 
 
 def trials(index: Index, space: Space, per_dimension: float) -> int:
@@ -69,21 +62,21 @@ def trials(index: Index, space: Space, per_dimension: float) -> int:
     return max(1, round(per_dimension * index.cheapness * dimensions))
 
 
-def wander(
-    index: Index, space: Space, start: Climber, budget: int, step: float, rng: np.random.Generator
-) -> Climber:
-    climber = Climber(start.path, _merit(index, space, start.frame))
+def random_ascent(
+    index: Index, space: Space, start: Start, budget: int, step: float, rng: np.random.Generator
+) -> Start:
+    start = Start(start.path, _merit(index, space, start.frame))
     reverse = None
     for _ in range(budget):
-        move = step * _random_move(index, climber.frame, rng) if reverse is None else reverse
-        frame = orthonormal_frames(climber.frame + move)
-        if (merit := _merit(index, space, frame)) > climber.merit:
-            climber, reverse = climber.then(frame, merit), None
+        move = step * _random_move(index, start.frame, rng) if reverse is None else reverse
+        frame = orthonormal_frames(start.frame + move)
+        if (merit := _merit(index, space, frame)) > start.merit:
+            start, reverse = start.then(frame, merit), None
             step = min(step * _GROWTH, _LONGEST_STEP)
         else:
             reverse = -move if reverse is None else None
             step = max(step * _GROWTH**-0.25, _SHORTEST_STEP)
-    return climber
+    return start
 
 
 def _random_move(index: Index, frame: Floats, rng: np.random.Generator) -> Floats:

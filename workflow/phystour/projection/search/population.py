@@ -1,4 +1,4 @@
-"""A population of climbers, each with the path that it has taken."""
+"""A population of starts, each with the path that it has taken."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from phystour.core.arrays import Bools, Floats
 from phystour.projection.indexes.index import GradientsFor
 from phystour.projection.search.ascent import ascend
-from phystour.projection.search.sample import Space
+from phystour.projection.search.coordinates import Space
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 
@@ -32,7 +32,19 @@ def parallel(threads: int) -> Iterator[Mapper]:
 
 
 @dataclass(frozen=True)
-class Climber:
+class Context:
+    """What the parts of one search have in common."""
+
+    hints: Floats
+    """Planes of the table to start from."""
+    effort: float
+    """Multiplies the number of starts."""
+    rng: np.random.Generator
+    mapper: Mapper
+
+
+@dataclass(frozen=True)
+class Start:
     path: Floats
     """The frames so far."""
     merit: float = -np.inf
@@ -41,35 +53,30 @@ class Climber:
     def frame(self) -> Floats:
         return self.path[-1]
 
-    def then(self, frame: Floats, merit: float = -np.inf) -> "Climber":
-        return Climber(np.concatenate([self.path, frame[None]]), merit)
+    def then(self, frame: Floats, merit: float = -np.inf) -> "Start":
+        return Start(np.concatenate([self.path, frame[None]]), merit)
 
 
-def starting_at(frames: Floats) -> list[Climber]:
-    return [Climber(frame[None]) for frame in frames]
+def starting_at(frames: Floats) -> list[Start]:
+    return [Start(frame[None]) for frame in frames]
 
 
-def frames_of(climbers: list[Climber]) -> Floats:
-    return np.array([climber.frame for climber in climbers])
+def frames_of(starts: list[Start]) -> Floats:
+    return np.array([start.frame for start in starts])
 
 
-def moved(climbers: list[Climber], source: Space, target: Space) -> list[Climber]:
-    """The same paths in another space, where their merit is not yet known."""
-    return [Climber(target.frames(source.planes(climber.path))) for climber in climbers]
+def within(angle: float, planes: Floats, other: Floats) -> Bools:
+    """Which planes are that close to the other. Both principal angles count, in quadrature."""
+    return 2 - np.square(planes.mT @ other).sum(axis=(1, 2)) < np.sin(angle) ** 2
 
 
-def within(angle: float, frames: Floats, others: Floats) -> Bools:
-    """Per pair, whether the planes are that close. Both principal angles count, in quadrature."""
-    return 2 - _in_common(frames, others) < np.sin(angle) ** 2
-
-
-def best_distinct(climbers: list[Climber], count: int) -> list[Climber]:
-    """The highest climber of each of the best hills, best first.
+def best_distinct(starts: list[Start], count: int) -> list[Start]:
+    """The highest start of each of the best hills, best first.
 
     Up to half of the places go to planes with no direction in common. Otherwise the many pairs
     of a few striking directions would take them all.
     """
-    ranked = sorted(climbers, key=lambda climber: -climber.merit)
+    ranked = sorted(starts, key=lambda start: -start.merit)
     return [ranked[number] for number in np.flatnonzero(_distinct(frames_of(ranked), count))]
 
 
@@ -92,45 +99,49 @@ def _distinct(frames: Floats, count: int) -> Bools:
     return chosen
 
 
-def _in_common(frames: Floats, others: Floats) -> Floats:
-    """Per pair, how many directions the planes share: the sum of their squared cosines."""
-    cosines = frames.reshape(-1, frames.shape[2]) @ others.reshape(-1, frames.shape[2]).T
-    return np.square(cosines).reshape(len(frames), 2, len(others), 2).sum(axis=(1, 3))
-
-
 @dataclass(frozen=True)
 class Survey:
     """What a population found."""
 
     space: Space
-    best: list[Climber]
+    best: list[Start]
     """One from each of the highest hills, best first."""
     ends: Floats
     """The frame at which each start was left."""
 
+    def moved(self, space: Space) -> list[Start]:
+        """The best paths in another space, where their merit is not yet known."""
+        return [Start(space.frames(self.space.planes(start.path))) for start in self.best]
 
-class Slope:
-    """One smooth index on one space."""
+
+class GradientAscent:
+    """Of one smooth index on one space."""
 
     def __init__(self, space: Space, gradients: GradientsFor, spins: bool) -> None:
-        self._surface = space.surface(gradients)
+        self._coordinates = space.coordinates
+        self._gradients = gradients(space.sample.weights, space.sample.groups)
         self._batch = max(1, _ROWS_PER_BATCH // space.rows)
         self._spins = spins
 
-    def scored(self, frames: Floats) -> list[Climber]:
+    def scored(self, frames: Floats) -> list[Start]:
         merits = np.concatenate([self._surface(frames[at])[0] for at in self._batches(len(frames))])
-        return [Climber(frame[None], merit) for frame, merit in zip(frames, merits, strict=True)]
+        return [Start(frame[None], merit) for frame, merit in zip(frames, merits, strict=True)]
 
-    def climb(self, climbers: list[Climber], steps: int, tolerance: float) -> list[Climber]:
+    def climb(self, starts: list[Start], steps: int, tolerance: float) -> list[Start]:
         climbed = []
-        for part in self._batches(len(climbers)):
-            batch = climbers[part]
+        for part in self._batches(len(starts)):
+            batch = starts[part]
             paths, merits = ascend(self._surface, frames_of(batch), steps, tolerance, self._spins)
             climbed += [
-                Climber(np.concatenate([climber.path[:-1], path]), merit)
-                for climber, path, merit in zip(batch, paths, merits, strict=True)
+                Start(np.concatenate([start.path[:-1], path]), merit)
+                for start, path, merit in zip(batch, paths, merits, strict=True)
             ]
         return climbed
+
+    def _surface(self, frames: Floats) -> tuple[Floats, Floats]:
+        views = frames.reshape(-1, frames.shape[2]) @ self._coordinates
+        values = self._gradients(views.reshape(len(frames), 2, -1))
+        return values, (views @ self._coordinates.T).reshape(frames.shape)
 
     def _batches(self, total: int) -> list[slice]:
         count = -(-total // self._batch)

@@ -1,18 +1,20 @@
 """One search for every index."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from phystour.core.arrays import Floats, Ints
+from phystour.core.arrays import Floats
 from phystour.core.errors import InputError
 from phystour.projection.indexes.index import Index
+from phystour.projection.search.coordinates import Space
 from phystour.projection.search.deflation import Earlier
-from phystour.projection.search.derivative_free import survey_rough
-from phystour.projection.search.gradient import look_closer, scout, survey_smooth
+from phystour.projection.search.derivative_free import derivative_free_search
+from phystour.projection.search.gradient import gradient_search, initial_search, look_closer
 from phystour.projection.search.polish import freed
-from phystour.projection.search.population import Mapper, parallel, within
-from phystour.projection.search.sample import Sample, Space
+from phystour.projection.search.population import Context, parallel, within
+from phystour.projection.search.sample import Sample
 from phystour.projection.search.trace import traced
 from phystour.projection.search.view import Optimum
 from phystour.projection.tours.geodesic import orthonormalise
@@ -20,15 +22,13 @@ from phystour.projection.tours.geodesic import orthonormalise
 _MAX_ROWS = 20_000
 # Most starts are left after a few steps, so those that end this near a view count as agreeing.
 _AGREEMENT = np.radians(25)
-_SCOUTING_FOR_OTHERS = 0.5
+_INITIAL_EFFORT_FOR_OTHERS = 0.5
 _WORTH_A_SECOND_LOOK = 1.5
 
 
 def search(
-    table: Floats,
+    whole: Sample,
     index: Index,
-    weights: Floats,
-    groups: Ints | None,
     views: int = 1,
     seed: int = 0,
     threads: int = 1,
@@ -45,13 +45,13 @@ def search(
 
     A large table is searched and scored on a subsample.
     """
-    index.check_groups(groups)
-    columns = table.shape[1]
+    index.check_groups(whole.groups)
+    columns = whole.table.shape[1]
     if columns < 2:
         raise InputError("A view needs at least two columns.")
     rng = np.random.default_rng(seed)
     max_rows = index.polish_rows if index.solve else _MAX_ROWS
-    sample = Sample(table, weights, groups).at_most(max_rows, rng)
+    sample = whole.at_most(max_rows, rng)
     few = sample.at_most(index.search_rows, rng)
     hinted = np.reshape(hints, (len(hints), columns, 2))
     # A guided tour sets out from the first two axes, if the view is better than they are.
@@ -62,51 +62,39 @@ def search(
             earlier = Earlier([optimum.plane for optimum in found], to_columns)
             if not (remainders := earlier.remainders(sample)):
                 break
-            each = effort / len(remainders)
-            explored = [
-                _explore(index, sample, few, directions, hinted, each, rng, mapper)
-                for directions in remainders
-            ]
+            context = Context(hinted, effort / len(remainders), rng, mapper)
+            explored = [_explore(index, sample, few, left, context) for left in remainders]
             path, ends = max(explored, key=lambda one: few.merit(index, one[0][-1]))
-            near = within(_AGREEMENT, ends.swapaxes(1, 2), path[-1:].swapaxes(1, 2))
+            agreeing = max(1, int(within(_AGREEMENT, ends, path[-1]).sum()))
             if found:
                 path = np.concatenate([path, freed(index, few, path[-1], earlier, rng)])
             if index.rotation_invariant and index.solve is None:
                 path[-1] = _upright(path[-1])
-            value = index.sign * few.merit(index, path[-1])
             path = np.concatenate([axes[None], path])
-            found.append(traced(index, few, path, value, len(ends), max(1, int(near.sum()))))
+            found.append(traced(index, few, path, few.merit(index, path[-1]), len(ends), agreeing))
     if not found:
         plane = orthonormalise(np.hstack([sample.directions(), axes]))[:, :2]
-        return [traced(index, few, plane[None], index.sign * few.merit(index, plane), 1, 1)]
+        return [traced(index, few, plane[None], few.merit(index, plane))]
     return sorted(found, key=lambda optimum: -index.sign * optimum.value)
 
 
 def _explore(
-    index: Index,
-    sample: Sample,
-    few: Sample,
-    directions: Floats,
-    hints: Floats,
-    effort: float,
-    rng: np.random.Generator,
-    mapper: Mapper,
+    index: Index, sample: Sample, few: Sample, directions: Floats, context: Context
 ) -> tuple[Floats, Floats]:
     """The winning start's path, and the plane at which each start was left."""
     if index.solve is not None:
-        solved = index.solve(sample.table @ directions, sample.weights, sample.groups)
-        path = orthonormalise(directions @ solved)[None]
+        path = sample.solved(index, directions)[None]
         return path, path
-    share = 1.0 if index.is_scout else _SCOUTING_FOR_OTHERS
-    survey = scout(sample, directions, hints, share * effort, rng, mapper)
+    share = 1.0 if index.is_initial else _INITIAL_EFFORT_FOR_OTHERS
+    survey = initial_search(sample, directions, replace(context, effort=share * context.effort))
     space = Space.of(index, few, directions)
-    if not index.is_scout:
-        explore = survey_smooth if index.gradients else survey_rough
-        survey = explore(index, space, survey, hints, effort, rng, mapper)
+    if not index.is_initial:
+        explore = gradient_search if index.gradients else derivative_free_search
+        survey = explore(index, space, survey, context)
     elif space.rows > _WORTH_A_SECOND_LOOK * survey.space.rows:
-        survey = look_closer(space, survey, rng, mapper)
-    paths = [survey.space.planes(climber.path) for climber in survey.best]
-    merits = list(mapper(lambda path: few.merit(index, path[-1]), paths))
+        survey = look_closer(space, survey, context)
+    paths = [survey.space.planes(start.path) for start in survey.best]
+    merits = list(context.mapper(lambda path: few.merit(index, path[-1]), paths))
     return paths[np.argmax(merits)], survey.space.planes(survey.ends)
 
 

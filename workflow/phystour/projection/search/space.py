@@ -1,4 +1,4 @@
-"""The coordinates in which a table is searched."""
+"""The directions of a table that are searched."""
 
 from dataclasses import dataclass
 
@@ -40,12 +40,8 @@ def search_space(table: Floats, weights: Floats, kept: Bools, *, whiten: bool) -
     variances, directions = principal_axes(covariance[np.ix_(used, used)] / np.outer(scale, scale))
 
     notes = []
-    if (
-        whiten
-        and (
-            noise := _is_rounding(table[:_ROWS_FOR_STEPS, used] / scale, variances, directions)
-        ).any()
-    ):
+    standard = table[:_ROWS_FOR_STEPS, used] / scale
+    if whiten and (noise := _is_rounding(standard, variances, directions)).any():
         notes.append(
             f"The search left out {noise.sum()} directions that hold only rounding errors."
         )

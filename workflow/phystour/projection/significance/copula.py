@@ -28,9 +28,8 @@ class GaussianCopula:
         self.observed = table + steps * rng.uniform(-0.5, 0.5, table.shape)
         """The table as it is to be compared with the null ones."""
         # A fine lattice is gone after that. A coarse one is part of the null, and spread there too.
-        coarse = np.array([np.unique(one, return_counts=True)[1].max() for one in table.T]) > max(
-            2, _SHARE_OF_AN_ATOM * rows
-        )
+        most_tied = np.array([np.unique(one, return_counts=True)[1].max() for one in table.T])
+        coarse = most_tied > max(2, _SHARE_OF_AN_ATOM * rows)
         table = np.where(coarse, table, self.observed)
         order = np.argsort(table.T, axis=1, kind="stable")
         self._rng = rng

@@ -23,7 +23,7 @@ class Ellipsoid:
     def __init__(self, table: Floats, rng: np.random.Generator) -> None:
         weights = ones = np.ones(len(table))
         for _ in range(_ITERATIONS):
-            points = (table - moments.mean(table, weights)) @ moments.whitening(table, weights)
+            points = moments.whitened(table, weights)
             self._radii, self._directions = _polar(points)
             far, middle = chdtri(max(points.shape[1], 1), [_SHARE_TAMED, 0.5])
             weights = np.minimum(1, far / middle * np.square(np.median(self._radii) / self._radii))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from phystour.core import moments
-from phystour.core.arrays import Bools, Floats, Ints
+from phystour.core.arrays import Bools, Floats, Ints, rows_by_code
 from phystour.core.sampling import Sampling, autocorrelation_sizes
 
 HELD_OUT_SHARE = 0.3
@@ -34,10 +34,8 @@ def hold_out(
     """About `most` test rows at most. Each group, if given, is thinned by itself."""
     weights = sampling.weights
     members = np.zeros(len(table), np.int64) if groups is None else groups
-    parts = [
-        np.flatnonzero((members == code) & (weights > 0))
-        for code in np.unique(members[weights > 0])
-    ]
+    weighted = np.flatnonzero(weights > 0)
+    parts = [weighted[rows] for rows in rows_by_code(members[weighted])]
     each = max(most // len(parts), _MIN_PER_GROUP)
     is_counted = sampling.kind == "counts" and (weights == np.rint(weights)).all()
     codes = np.arange(len(table))
@@ -119,12 +117,8 @@ def _of_chains(
         stride = _STRIDE_FOR_GROUPS
     seed, sides = rng.integers(2**63), []
     for rows in parts:
-        alike = Sampling(
-            sampling.weights[rows],
-            "chain",
-            chains[rows] - chains[rows[0]],
-            min(sizes) / _LONGER_BLOCKS,
-        )
+        codes_from_0 = chains[rows] - chains[rows[0]]
+        alike = Sampling(weights[rows], "chain", codes_from_0, min(sizes) / _LONGER_BLOCKS)
         sides.append(alike.split(table[rows, :1], HELD_OUT_SHARE, np.random.default_rng(seed)))
     held, drawn = _sides(codes, parts, sides), []
     for rows, size in zip(parts, sizes, strict=True):

@@ -24,7 +24,7 @@ def _excess_spread(table: Floats) -> float:
 
     The cube root of χ² is nearly normal (Wilson and Hilferty, 1931), and tames a lone outlier.
     """
-    white = (table - table.mean(axis=0)) @ moments.whitening(table, np.ones(len(table)))
+    white = moments.whitened(table, np.ones(len(table)))
     if not white.size:
         return 0.0
     roots = np.cbrt(np.square(white).mean(axis=1))

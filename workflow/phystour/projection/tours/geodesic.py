@@ -9,9 +9,15 @@ from phystour.core.arrays import Floats
 
 
 def orthonormalise(basis: Floats) -> Floats:
-    """Gram–Schmidt: the first direction is kept."""
+    """Gram–Schmidt, on one basis or a stack of them. The first direction is kept, and parallel
+    or null directions get a stand-in."""
     plane, triangle = np.linalg.qr(basis)
-    return plane * np.where(np.diag(triangle) < 0, -1.0, 1.0)
+    return plane * np.where(np.linalg.diagonal(triangle) < 0, -1.0, 1.0)[..., None, :]
+
+
+def orthonormal_frames(frames: Floats) -> Floats:
+    """The same for transposed planes."""
+    return np.ascontiguousarray(orthonormalise(frames.mT).mT)
 
 
 def random_plane(dimensions: int, rng: np.random.Generator) -> Floats:

@@ -49,13 +49,12 @@ def radial(plane: Floats, axis: Floats) -> Floats:
         return plane[None]
     # Only the direction of the picture along which the axis points has to move.
     along = loadings / np.linalg.norm(loadings)
-    moving, resting = plane @ along, plane @ [-along[1], along[0]]
+    across = np.array([-along[1], along[0]])
+    moving = plane @ along
     away = moving - unit * (unit @ moving)
     if np.linalg.norm(away) < 1e-6:
         away = np.linalg.qr(plane, mode="complete")[0][:, 2]
-    without = np.outer(away / np.linalg.norm(away), along) + np.outer(
-        resting, [-along[1], along[0]]
-    )
+    without = np.outer(away / np.linalg.norm(away), along) + np.outer(plane @ across, across)
     return np.array([plane, without, plane])
 
 

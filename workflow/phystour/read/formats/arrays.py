@@ -44,9 +44,8 @@ def from_array(format_name: str, array: Any) -> Table:
 
 
 def skipped_note(names: list[str]) -> list[str]:
-    return [f"Not read, as they are not one real number or text per row: {listed(names)}."] * bool(
-        names
-    )
+    note = f"Not read, as they are not one real number or text per row: {listed(names)}."
+    return [note] if names else []
 
 
 def read_npy(request: Request) -> Table:
@@ -58,10 +57,9 @@ def read_npy(request: Request) -> Table:
 
 def array_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
     layout = np.lib.format
-    first = layout.read_magic(file) == (1, 0)
-    shape, _, dtype = (layout.read_array_header_1_0 if first else layout.read_array_header_2_0)(
-        file
-    )
+    is_first = layout.read_magic(file) == (1, 0)
+    read = layout.read_array_header_1_0 if is_first else layout.read_array_header_2_0
+    shape, _, dtype = read(file)
     return shape, dtype
 
 

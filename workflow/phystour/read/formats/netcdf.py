@@ -44,11 +44,9 @@ def decoded(dataset: Any, stored: Any) -> Any:
             gaps |= outside(values if isinstance(limit, np.floating) else stored, limit)
     if not gaps.any():
         return values
-    return (
-        np.where(gaps, np.nan, values)
-        if values.dtype.kind == "f"
-        else np.ma.array(values, mask=gaps)
-    )
+    if values.dtype.kind == "f":
+        return np.where(gaps, np.nan, values)
+    return np.ma.array(values, mask=gaps)
 
 
 def _numbers(dataset: Any, key: str) -> list[Any]:

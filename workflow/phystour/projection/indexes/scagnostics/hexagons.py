@@ -18,9 +18,9 @@ _NUDGE = np.pi * 1e-7
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def bin_rows(values: Floats, shares: Floats, ceiling: float) -> tuple[Ints, Floats]:
-    """2 × k distinct lattice points, sorted by x and then by y, and their shares."""
-    rows = _in_unit_square(values, shares, ceiling)
+def bin_rows(values: Floats, weights: Floats, ceiling: float) -> tuple[Ints, Floats]:
+    """2 × k distinct lattice points, sorted by x and then by y, and their weights."""
+    rows = _in_unit_square(values, weights, ceiling)
     columns = _FIRST_COLUMNS
     while True:
         sums, occupied = _sum_hexagons(rows, columns)
@@ -54,17 +54,17 @@ def bin_rows(values: Floats, shares: Floats, ceiling: float) -> tuple[Ints, Floa
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _in_unit_square(values: Floats, shares: Floats, ceiling: float) -> Floats:
-    """Rows × (x, y, share), without the faint rows, and with each column's range as its unit."""
+def _in_unit_square(values: Floats, weights: Floats, ceiling: float) -> Floats:
+    """Rows × (x, y, weight), without the faint rows, and with each column's range as its unit."""
     total = squares = 0.0
-    for share in shares:
-        total += min(share, ceiling)
-        squares += min(share, ceiling) ** 2
+    for weight in weights:
+        total += min(weight, ceiling)
+        squares += min(weight, ceiling) ** 2
     faint = _FAINT * (1 - _NUDGE) * squares / total
-    rows, count = np.empty((len(shares), 3)), 0
-    for row, share in enumerate(shares):
-        if share > faint:
-            rows[count, 0], rows[count, 1], rows[count, 2] = values[0, row], values[1, row], share
+    rows, count = np.empty((len(weights), 3)), 0
+    for row, weight in enumerate(weights):
+        if weight > faint:
+            rows[count, 0], rows[count, 1], rows[count, 2] = values[0, row], values[1, row], weight
             count += 1
     for axis in range(2):
         least = most = rows[0, axis]
@@ -78,13 +78,13 @@ def _in_unit_square(values: Floats, shares: Floats, ceiling: float) -> Floats:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _sum_hexagons(rows: Floats, columns: int) -> tuple[Floats, int]:
-    """Each hexagon's weighted x, weighted y and share. It gives up once too many are occupied.
+    """Each hexagon's weighted x, weighted y and weight. It gives up once too many are occupied.
 
     The centres are two rectangular grids, one shifted by half a cell; a row joins the nearer.
     """
     sums, occupied = np.zeros((2 * columns * columns, 3)), 0
     for row in range(len(rows)):
-        x, y, share = rows[row, 0], rows[row, 1], rows[row, 2]
+        x, y, weight = rows[row, 0], rows[row, 1], rows[row, 2]
         across, up = x * (columns - 1), y * ((columns - 1) / np.sqrt(3.0))
         near_across, near_up, low_across, low_up = (
             int(across + 0.5),
@@ -102,7 +102,7 @@ def _sum_hexagons(rows: Floats, columns: int) -> tuple[Floats, int]:
         occupied += sums[cell, 2] == 0
         if occupied > _MAX_POINTS:
             break
-        sums[cell, 0] += share * x
-        sums[cell, 1] += share * y
-        sums[cell, 2] += share
+        sums[cell, 0] += weight * x
+        sums[cell, 1] += weight * y
+        sums[cell, 2] += weight
     return sums, occupied

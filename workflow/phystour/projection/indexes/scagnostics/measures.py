@@ -18,8 +18,8 @@ _ROWS_OF_HALF_CORRECTION = 500
 def scagnostics(xy: Floats, weights: Floats) -> Floats:
     """In the order of names.SCAGNOSTICS, each from 0 to 1."""
     view = distinct(xy, weights)
-    points, shares = bin_rows(view.values, view.shares, view.ceiling)
-    points, reach, of_tree = tree_measures(points, shares)
+    points, normalised = bin_rows(view.values, view.weights, view.ceiling)
+    points, reach, of_tree = tree_measures(points, normalised)
     outlying, skewed, clumpy, striated, stringy, monotonic = of_tree
     convex, skinny = shape_measures(points, min(reach, _WIDEST_ALPHA * LATTICE))
     # Binning makes large samples look more even and more solid than small ones.

@@ -14,27 +14,27 @@ _UNREACHED = 1 << 62
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def tree_measures(points: Ints, shares: Floats) -> tuple[Ints, float, tuple[float, ...]]:
+def tree_measures(points: Ints, weights: Floats) -> tuple[Ints, float, tuple[float, ...]]:
     """The points that are no outliers, the length that nine edges in ten stay below, and
     outlying, skewed (before its correction), clumpy, striated, stringy and monotonic."""
-    if len(shares) < 2:
+    if len(weights) < 2:
         return points, 0.0, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     ends, lengths = _spanning_tree(points)
     original, whole, peeled = lengths, 0.0, 0.0
     for length in lengths:
         whole += length
     while True:
-        kept, kept_shares, removed = _peel(points, shares, ends, lengths)
+        kept, kept_weights, removed = _peel(points, weights, ends, lengths)
         if removed == 0:
             break
-        points, shares, peeled = kept, kept_shares, peeled + removed
+        points, weights, peeled = kept, kept_weights, peeled + removed
         ends, lengths = _spanning_tree(points)
     edges = len(lengths)
     short, middle, long = original[edges // 10], original[edges // 2], original[9 * edges // 10]
     skewed = (long - middle) / (long - short) if long - short > _ROUNDING else 0.0
     striated, stringy = _chains(points, ends)
-    clumpy = _clumpy(shares, ends, lengths)
-    monotonic = _squared_correlation(points, shares)
+    clumpy = _clumpy(weights, ends, lengths)
+    monotonic = _squared_correlation(points, weights)
     return points, long, (min(peeled / whole, 1.0), skewed, clumpy, striated, stringy, monotonic)
 
 
@@ -68,26 +68,26 @@ def _spanning_tree(points: Ints) -> tuple[Ints, Floats]:
 
 
 @njit(cache=True, nogil=True)
-def _peel(points: Ints, shares: Floats, ends: Ints, lengths: Floats) -> tuple[Ints, Floats, float]:
+def _peel(points: Ints, weights: Floats, ends: Ints, lengths: Floats) -> tuple[Ints, Floats, float]:
     """Without the points whose edges are all beyond Tukey's fence, and those edges' length."""
     half = len(lengths) // 2
     lower, upper = lengths[half // 2], lengths[half + half // 2]
     fence = upper + max(1.5 * (upper - lower), _ROUNDING)
-    held, count, removed = np.zeros(len(shares), np.bool_), 0, 0.0
+    held, count, removed = np.zeros(len(weights), np.bool_), 0, 0.0
     for edge, length in enumerate(lengths):
         for point in ends[edge]:
             if not held[point] and length <= fence:
                 held[point], count = True, count + 1
             elif not held[point]:
                 removed += length
-    kept, kept_shares = np.empty((2, count), np.int64), np.empty(count)
+    kept, kept_weights = np.empty((2, count), np.int64), np.empty(count)
     count = 0
-    for point in range(len(shares)):
+    for point in range(len(weights)):
         if held[point]:
             kept[0, count], kept[1, count] = points[0, point], points[1, point]
-            kept_shares[count] = shares[point]
+            kept_weights[count] = weights[point]
             count += 1
-    return kept, kept_shares, removed
+    return kept, kept_weights, removed
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -117,10 +117,10 @@ def _chains(points: Ints, ends: Ints) -> tuple[float, float]:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _clumpy(shares: Floats, ends: Ints, lengths: Floats) -> float:
+def _clumpy(weights: Floats, ends: Ints, lengths: Floats) -> float:
     """The most that an edge outspans the lighter of the two clusters it joins, by that one's share
     (the runt statistic of Hartigan and Mohanty, 1992)."""
-    leaders, masses, longest = np.arange(len(shares)), shares.copy(), np.zeros(len(shares))
+    leaders, masses, longest = np.arange(len(weights)), weights.copy(), np.zeros(len(weights))
     best = 0.0
     for edge, length in enumerate(lengths):
         one, other = ends[edge, 0], ends[edge, 1]
@@ -139,12 +139,12 @@ def _clumpy(shares: Floats, ends: Ints, lengths: Floats) -> float:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _squared_correlation(points: Ints, shares: Floats) -> float:
+def _squared_correlation(points: Ints, weights: Floats) -> float:
     total = mean_x = mean_y = xx = xy = yy = 0.0
-    for point, share in enumerate(shares):
+    for point, weight in enumerate(weights):
         dx, dy = points[0, point] - mean_x, points[1, point] - mean_y
-        gain = share * total / (total + share)
+        gain = weight * total / (total + weight)
         xx, xy, yy = xx + gain * dx * dx, xy + gain * dx * dy, yy + gain * dy * dy
-        total += share
-        mean_x, mean_y = mean_x + dx * (share / total), mean_y + dy * (share / total)
+        total += weight
+        mean_x, mean_y = mean_x + dx * (weight / total), mean_y + dy * (weight / total)
     return min(xy * xy / (xx * yy), 1.0) if xx * yy > 0 else 0.0

@@ -77,7 +77,7 @@ def _first_row(request: Request, rows: list[Row], shape: Shape) -> int:
     if request.header:
         start = sum(number <= request.header for number, _ in rows)
         # The names can be followed by units, or by a second line of names.
-        numbers, texts = shape.weighted_distribution(rows[start][1])
+        numbers, texts = shape.count_cells(rows[start][1])
         return start + (is_units(rows[start : start + 1], shape) or (texts > 1 and not numbers))
     if request.header == 0:
         return count_preamble(rows, shape) if shape.numeric else 0

@@ -36,19 +36,19 @@ class Shape:
         whole = any(all(cells[at].lstrip("-").isdigit() for at in numeric) for cells in later)
         return cls(width, numeric, filled, whole)
 
-    def weighted_distribution(self, cells: list[str]) -> tuple[int, int]:
+    def count_cells(self, cells: list[str]) -> tuple[int, int]:
         """How many numbers and how many texts a line has where numbers belong."""
         present = [cells[at] for at in self.numeric if at < len(cells)]
         numbers = sum(map(is_number, present))
         return numbers, sum(not is_missing(cell) for cell in present) - numbers
 
     def is_sound_row(self, cells: list[str]) -> bool:
-        numbers, texts = self.weighted_distribution(cells)
+        numbers, texts = self.count_cells(cells)
         return len(cells) == self.width and numbers > 0 and not texts
 
     def is_row(self, cells: list[str]) -> bool:
         """Perhaps with gaps or damage. It must then be counted or refused, never skipped."""
-        numbers, texts = self.weighted_distribution(cells)
+        numbers, texts = self.count_cells(cells)
         if len(cells) != self.width:
             return len(cells) > 1 and all(map(is_number, cells))
         return numbers >= texts and (numbers > 0 or any(cells[at] for at in self.numeric))
@@ -75,7 +75,7 @@ def count_preamble(rows: list[Row], shape: Shape) -> int:
     names = [
         at
         for at, cells in enumerate(above)
-        if shape.has_names(cells) and shape.weighted_distribution(cells)[1]
+        if shape.has_names(cells) and shape.count_cells(cells)[1]
     ]
     if names:
         return names[-1] + 1

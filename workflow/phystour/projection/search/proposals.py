@@ -1,10 +1,11 @@
-"""Where climbers start."""
+"""Frames for starts to set out from."""
 
 import numpy as np
 
 from phystour.core import moments
 from phystour.core.arrays import Floats
-from phystour.projection.search.sample import Space, orthonormal_frames
+from phystour.projection.search.coordinates import Space
+from phystour.projection.tours.geodesic import orthonormal_frames
 
 _MAX_PAIRED = 64
 # Pairs × rows.
@@ -14,7 +15,7 @@ _SPINS = 15
 _ICA_STEPS = 100
 # Steps × cells of the table. The more rows, the fewer steps it takes to converge.
 _ICA_WORK = 1.5e7
-_ICA_SETTLED = 1 - 1e-5
+_ICA_CONVERGED = 1 - 1e-5
 _GAUSSIAN_MEAN_BUMP = np.sqrt(0.5)
 
 
@@ -31,9 +32,9 @@ def independent_pairs(space: Space, rng: np.random.Generator, *, cubic: bool) ->
     """Pairs of independent components of a whitened space (FastICA: Hyvärinen, 1999).
 
     Estimating all components at once keeps them apart, so a plane is found even among many
-    non-Gaussian columns, on which single climbers would be caught.
+    non-Gaussian columns, on which single starts would be caught.
     """
-    table, shares = space.coordinates, moments.normalised_weights(space.sample.weights)
+    table, weights = space.coordinates, moments.normalised_weights(space.sample.weights)
     unmixing = np.linalg.qr(rng.standard_normal((space.dimensions,) * 2))[0]
     for _ in range(min(_ICA_STEPS, int(_ICA_WORK / table.size))):
         sources = unmixing @ table
@@ -43,10 +44,10 @@ def independent_pairs(space: Space, rng: np.random.Generator, *, cubic: bool) ->
         else:
             bump = np.exp(-0.5 * squares)
             pull, stiffness = sources * bump, (1 - squares) * bump
-        update = (pull * shares) @ table.T - (stiffness @ shares)[:, None] * unmixing
+        update = (pull * weights) @ table.T - (stiffness @ weights)[:, None] * unmixing
         left, _, right = np.linalg.svd(update)
         before, unmixing = unmixing, left @ right
-        if np.abs(np.einsum("ij,ij->i", before, unmixing)).min() > _ICA_SETTLED:
+        if np.abs(np.einsum("ij,ij->i", before, unmixing)).min() > _ICA_CONVERGED:
             break
     return _pairs(space, unmixing, _MAX_PAIRED)
 
@@ -54,7 +55,7 @@ def independent_pairs(space: Space, rng: np.random.Generator, *, cubic: bool) ->
 def offspring(parents: Floats, count: int, rng: np.random.Generator) -> Floats:
     """Frames with one direction from a good plane, and the other from a second or at random.
 
-    In many dimensions a climber often finds half of a structure, and seldom all of it.
+    In many dimensions a start often finds half of a structure, and seldom all of it.
     """
     chosen = parents[rng.integers(len(parents), size=(count, 2))]
     frames = np.einsum("cpi,cpid->cpd", rng.standard_normal((count, 2, 2)), chosen)
@@ -78,7 +79,7 @@ def _pairs(space: Space, directions: Floats, most: int) -> Floats:
         columns = moments.standardise((directions @ space.coordinates).T, weights)
         bumps = np.exp(-0.5 * columns**2)
         # The two-term approximation of negentropy of Hyvärinen (1998).
-        odd = moments.normalised_weights(weights) @ (columns * bumps)
-        even = moments.normalised_weights(weights) @ bumps - _GAUSSIAN_MEAN_BUMP
+        normalised = moments.normalised_weights(weights)
+        odd, even = normalised @ (columns * bumps), normalised @ bumps - _GAUSSIAN_MEAN_BUMP
         directions = directions[np.argsort(-7.41 * odd**2 - 33.67 * even**2)[:most]]
     return orthonormal_frames(directions[np.column_stack(np.triu_indices(len(directions), 1))])
