@@ -10,16 +10,16 @@ from phystour.core.dataset import ColumnMetadata, Dataset
 from phystour.core.storage import replacing
 from phystour.posterior.constraints import Constraint, Constraints
 from phystour.present import latex_text
-from phystour.present.constraint_text import interval_label, level_text
+from phystour.present.constraint_text import PRIOR_MARK, UNCONSTRAINED, interval_label, level_text
 from phystour.present.spreadsheets import write_csv
 
 FILES = "constraints.csv", "constraints.tex"
-_PRIOR, _GAP = "†", "‡"
+_GAP = "‡"
 _MEANINGS = {
-    _PRIOR: "Dominated by the prior.",
+    PRIOR_MARK: "Dominated by the prior.",
     _GAP: "Spans separate peaks.",
 }
-_LATEX_MARKS = {_PRIOR: r"\dagger", _GAP: r"\ddagger"}
+_LATEX_MARKS = {PRIOR_MARK: r"\dagger", _GAP: r"\ddagger"}
 _HEADER = [
     *("run", "column", "label", "unit", "role", "level", "limit", "median", "lower", "upper"),
     *("mean", "standard_deviation", "prior_dominated", "separate_peaks", "effective_rows"),
@@ -74,8 +74,8 @@ def _cell(constraint: Constraint | None, level: float) -> Cell:
     if constraint is None:
         return Cell()
     interval = constraint.at(level)
-    marks = _PRIOR * constraint.prior_dominated + _GAP * interval.has_gap
-    return Cell(interval_label(constraint, level), marks * (interval.limit != "none"))
+    text, marks = interval_label(constraint, level), PRIOR_MARK * constraint.prior_dominated
+    return Cell(text, (marks + _GAP * interval.has_gap) * (text != UNCONSTRAINED))
 
 
 def _metadata(dataset: Dataset, name: str) -> ColumnMetadata:

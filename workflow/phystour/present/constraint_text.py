@@ -5,7 +5,7 @@ import re
 from phystour.core.numbers import interval_latex, number_text, power_of_ten
 from phystour.posterior.constraints import JUDGED_LEVEL, QUOTED_LEVEL, Constraint
 
-UNCONSTRAINED = "unconstrained"
+UNCONSTRAINED, PRIOR_MARK = "unconstrained", "†"
 _SAME_ERRORS = re.compile(r"\$(-?[\d.]+)\^\{\+([\d.]+)\}_\{-\2\}(\\times.*)?\$")
 
 
@@ -25,7 +25,8 @@ def interval_label(constraint: Constraint, level: float) -> str:
     """Text with LaTeX between dollar signs."""
     interval = constraint.at(level)
     lower, upper = interval.lower, interval.upper
-    match interval.limit:
+    # The densest part of a distribution that fills its whole range is no measurement.
+    match "none" if constraint.limit == "none" else interval.limit:
         case "none":
             return UNCONSTRAINED
         case "upper":
@@ -45,7 +46,8 @@ def quoted_label(constraint: Constraint) -> str:
     """The 68% interval if there is one, or else the limit at 95%, as papers give them."""
     level = QUOTED_LEVEL if constraint.limit == "both" else JUDGED_LEVEL
     is_limit = constraint.at(level).limit in ("upper", "lower")
-    return interval_label(constraint, level) + f" ({level_text(level)})" * is_limit
+    mark = f" {PRIOR_MARK}" * (constraint.prior_dominated and constraint.limit != "none")
+    return interval_label(constraint, level) + f" ({level_text(level)})" * is_limit + mark
 
 
 def _digits(value: float, constraint: Constraint) -> tuple[str, int]:

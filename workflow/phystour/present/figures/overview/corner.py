@@ -15,9 +15,9 @@ from phystour.core.arrays import Floats
 from phystour.core.errors import unknown_name
 from phystour.core.numbers import interval_latex
 from phystour.core.wording import listed
-from phystour.posterior.constraints import JUDGED_LEVEL, QUOTED_LEVEL, Constraints
+from phystour.posterior.constraints import QUOTED_LEVEL, Constraints
 from phystour.present import palette
-from phystour.present.constraint_text import level_text, quoted_label
+from phystour.present.constraint_text import PRIOR_MARK, level_text, quoted_label
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
 from phystour.present.figures.parts.column_axis import (
     ColumnAxis,
@@ -69,17 +69,19 @@ def draw(analysis: Analysis, settings: ContourSettings = _DEFAULTS) -> Iterator[
         draw_panel(panel, axes, layers, settings.markers, contents.dots_seed)
         group_legend(figure, layers[0].groups)
     else:
-        figure = _corner(contents, headings, settings.markers)
+        groups = None if analysis.dataset.runs else analysis.dataset.groups
+        title = literal(shortened(groups.title)) if groups else None
+        figure = _corner(contents, headings, settings.markers, title)
     tables = [
         table
         for layer, own in zip(contents.layers, headings, strict=True)
         for table in _numbers(layer, own)
     ]
     numbers = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
-    title = ("Density", "Contours")[len(axes) - 1] if is_panel else "Corner plot"
-    caption = _caption(analysis, contents, settings, is_panel, bool(headings[0]))
+    name = ("Density", "Contours")[len(axes) - 1] if is_panel else "Corner plot"
+    caption = _caption(analysis, contents, settings, is_panel, headings)
     is_posterior = analysis.dataset.kind == "posterior"
-    entry = Entry("corner", "constraints" if is_posterior else "data", title, caption)
+    entry = Entry("corner", "constraints" if is_posterior else "data", name, caption)
     yield CaptionedFigure(entry, figure, numbers.reindex(columns=_NUMBERS))
 
 
@@ -141,7 +143,10 @@ def _framed(
 
 
 def _corner(
-    contents: _Contents, headings: list[list[_Heading]], markers: dict[str, float]
+    contents: _Contents,
+    headings: list[list[_Heading]],
+    markers: dict[str, float],
+    title: str | None,
 ) -> Figure:
     axes, layers = contents.axes, contents.layers
     sheet = Sheet(axes, len(layers) * bool(headings[0]))
@@ -169,7 +174,7 @@ def _corner(
             Patch(facecolor=one.fill(one.levels[0], len(layers)) or "none", edgecolor=one.colour)
             for one in layers
         ]
-        sheet.legend(keys, [literal(shortened(layer.name, 44)) for layer in layers])
+        sheet.legend(keys, [literal(shortened(layer.name, 44)) for layer in layers], title)
     group_legend(figure, layers[0].groups)
     return figure
 
@@ -227,7 +232,11 @@ def _numbers(layer: Layer, headings: list[_Heading]) -> Iterator[pd.DataFrame]:
 
 
 def _caption(
-    analysis: Analysis, contents: _Contents, settings: ContourSettings, is_panel: bool, headed: bool
+    analysis: Analysis,
+    contents: _Contents,
+    settings: ContourSettings,
+    is_panel: bool,
+    headings: list[list[_Heading]],
 ) -> str:
     dataset, axes, layers = analysis.dataset, contents.axes, contents.layers
     is_posterior = dataset.kind == "posterior"
@@ -236,14 +245,13 @@ def _caption(
     if len(axes) == 1 or not is_panel:
         where = "The curve shows" if is_panel else "The diagonal shows"
         found = analysis.optional("constraints", Constraints)
-        quoted = (
-            f"median and {level_text(QUOTED_LEVEL)} interval, or its limit at {level_text(JUDGED_LEVEL)}"
-            if found and found.runs
-            else "median and central 68% interval"
-        )
-        sentences.append(
-            f"{where} {whose} density of each column{f', with its {quoted}' * headed}."
-        )
+        quoted = f"median and central {level_text(QUOTED_LEVEL)} interval"
+        if found and layers[0].name in found.runs:
+            quoted = f"median and {level_text(QUOTED_LEVEL)} interval, or its one-sided limit"
+        quoted = f", with its {quoted}" * bool(headings[0])
+        sentences.append(f"{where} {whose} density in each column{quoted}.")
+        if any(one.text.endswith(PRIOR_MARK) for own in headings for one in own):
+            sentences.append(f"{PRIOR_MARK} marks what the prior dominates.")
     if any(layer.corner.regions for layer in layers):
         usual = " (not the 39% and 86% of 1σ and 2σ ellipses)" * (
             settings.levels == _DEFAULTS.levels
@@ -273,7 +281,8 @@ def _caption(
     if is_posterior:
         why = (
             f" Of {len(dataset.columns):,} columns, these {len(axes)} matter most; nuisance "
-            "parameters and mere definitions are left out. 'contours: {columns: […]}' picks your own."
+            "parameters and mere definitions are left out. 'contours: {columns: […]}' picks "
+            "your own."
         )
     else:
         why = choice_of_columns(analysis, len(axes), "contours: {columns: […]}")

@@ -48,6 +48,8 @@ class ColumnAxis:
     def value(self, positions: Floats) -> Floats:
         """In the input's units, with the digits that a drawing can tell apart."""
         values = self.window.lower + positions * self.length
+        if self.circle and self.wraps:
+            values = self.circle.apply(values)
         values = values.round(4 - math.floor(math.log10(self.length)))
         return np.exp(values) if self.logged else values
 
@@ -111,7 +113,7 @@ class ColumnAxis:
     @cached_property
     def offset(self) -> float:
         """What is taken off the ticks of a column such as 1.18e9 ± 0.01."""
-        if abs(self.window.lower) < 1000 * self.length:
+        if abs(self.window.lower) < 10_000 * self.length:
             return 0.0
         return round(self.window.lower, -math.ceil(math.log10(self.length)))
 
@@ -195,13 +197,16 @@ def column_axis(analysis: Analysis, name: str) -> ColumnAxis:
     metadata, whole = dataset.metadata_of(name), dataset.values[name].to_numpy()
     support = declared_support(metadata, analysis.cuts.get(name))
     values = support.wrap(whole[rows])
-    spans_decades = not support.periodic and whole.min() > 0 and decades(values, weights) > 0
-    if logged := bool(metadata.log or spans_decades):
-        values, support = np.log(values), support.logarithm()
     compared = dataset.origins if dataset.runs else dataset.groups
     codes = compared.codes[rows] if compared else np.zeros(0, int)
     parts = [codes == code for code in np.unique(codes)]
-    window = window_of(values, weights, parts, support)
+    # Runs of different widths would span decades together.
+    each = parts if dataset.runs else [np.ones(len(rows), bool)]
+    is_positive = not support.periodic and whole.min() > 0
+    spans_decades = is_positive and all(decades(values[one], weights[one]) for one in each)
+    if logged := bool(metadata.log or spans_decades):
+        values, support = np.log(values), support.logarithm()
+    window = window_of(values, weights, parts, support, dataset.sampling.effective_rows)
     circle = given_range(whole, metadata.period) if metadata.period else None
     if circle and window.periodic:
         support = window = Support(circle.start, circle.start + circle.period, periodic=True)
@@ -209,9 +214,12 @@ def column_axis(analysis: Analysis, name: str) -> ColumnAxis:
 
 
 def window_of(
-    values: Floats, weights: Floats, groups: list[np.ndarray], support: Support
+    values: Floats, weights: Floats, groups: list[np.ndarray], support: Support, size: float
 ) -> Support:
-    """Nearly all of the weight, of each group too, but not a long tail. It stops at bounds."""
+    """Nearly all of the weight, of each group too, but not a long tail. It stops at bounds.
+
+    `size` is the number of independent rows.
+    """
     column = weighted_distribution(values, weights)
     parts = [column, *(weighted_distribution(values[rows], weights[rows]) for rows in groups)]
     ends = [part.bulk(0.5, tail=0.001) for part in parts]
@@ -223,7 +231,7 @@ def window_of(
     elif first < last and not support.periodic:
         # An end at which the rows are still dense is a bound, declared or not; so is zero.
         near = column.values[:, None] * [-1, 1] > np.array([-first, last]) - 0.03 * (high - low)
-        below, above = column.shares @ near > max(0.01, 6 * column.squares.sum())
+        below, above = column.shares @ near > max(0.01, 6 * column.squares.sum(), 6 / size)
         lower = first if below else max(support.lower, 0.0 if first >= 0 else -np.inf)
         support = Support(lower, last if above else support.upper)
     low, high = max(low - margin, support.lower), min(high + margin, support.upper)

@@ -14,7 +14,8 @@ from phystour.relations.relation import Relations
 
 # Parameters that the data say nothing about only fill up a small figure.
 _MAX_COLUMNS, _MAX_WITH_UNINFORMED = 8, 6
-_SAME_RANKS = 0.999
+# Of the ranks. A derived parameter must add more than a sampled one.
+_COPY, _DERIVED_COPY = 0.999, 0.99
 
 
 def parameters_that_matter(analysis: Analysis) -> list[str]:
@@ -25,23 +26,27 @@ def parameters_that_matter(analysis: Analysis) -> list[str]:
         :MAX_CANDIDATES
     ]
     strength = dependence(sample_of(analysis, names), analysis.sample.weights)
-    copies = {name: row > _SAME_RANKS for name, row in zip(names, strength, strict=True)}
-    coupling = np.where(strength > _SAME_RANKS, 0, strength).max(axis=1).round(2)
+    coupling = np.where(strength > _COPY, 0, strength).max(axis=1)
     found = analysis.optional("relations", Relations)
     definitions = [
-        {one.target, *one.terms} for one in (found.relations if found else ()) if one.exact
+        {one.target, *one.terms}
+        for one in (found.relations if found else ())
+        if one.exact or one.definition
     ]
     leading, uninformed = list(_named_by_results(analysis)), _uninformed(analysis)
 
     def rank(name: str) -> tuple[int, bool, bool, float]:
         place = leading.index(name) if name in leading else len(leading)
-        return place, name in uninformed, name in derived, -coupling[names.index(name)]
+        if name in derived:
+            return place, name in uninformed, True, 0.0
+        return place, name in uninformed, False, -round(coupling[names.index(name)], 2)
 
     chosen: list[str] = []
     for name in sorted(names, key=rank):
         is_filler = name in uninformed and name not in leading
         has_room = len(chosen) < (_MAX_WITH_UNINFORMED if is_filler else _MAX_COLUMNS)
-        is_copy = any(copies[name][names.index(other)] for other in chosen)
+        nearest = strength[names.index(name), [*map(names.index, chosen)]].max(initial=0)
+        is_copy = nearest > (_DERIVED_COPY if name in derived and name not in leading else _COPY)
         is_defined = any(columns - {*chosen} == {name} for columns in definitions)
         if has_room and not (is_copy or is_defined):
             chosen.append(name)
@@ -49,15 +54,25 @@ def parameters_that_matter(analysis: Analysis) -> list[str]:
 
 
 def _named_by_results(analysis: Analysis) -> Iterator[str]:
-    """Where runs differ, and what the data constrain best."""
+    """Where runs differ, what the data constrain best, the first degeneracy, and limits."""
     tensions = analysis.optional("tension", Tensions)
     for pair in tensions.pairs if tensions else ():
         if not pair.is_consistent:
             yield from pair.combination.terms
-        yield from [shift.column for shift in pair.shifts if shift.has_changed][:2]
+        yield from [one.column for one in pair.shifts if one.has_changed and not one.follows][:3]
     if constrained := analysis.optional("constrained", Constrained):
         for run in (constrained, *constrained.runs.values()):
             yield from run.modes[0].terms if run.modes else ()
+    found = analysis.optional("relations", Relations)
+    degeneracies = [
+        one for one in (found.relations if found else ()) if not (one.exact or one.definition)
+    ]
+    for relation in degeneracies[:1]:
+        yield from (relation.target, *relation.terms)
+    if constraints := analysis.optional("constraints", Constraints):
+        for name, one in constraints.runs.get("", {}).items():
+            if one.limit in ("upper", "lower") and not one.prior_dominated:
+                yield name
 
 
 def _uninformed(analysis: Analysis) -> set[str]:

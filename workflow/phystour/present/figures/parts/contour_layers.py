@@ -138,4 +138,5 @@ def _own(axis: ColumnAxis, values: Floats, weights: Floats, dataset: Dataset) ->
     if not support.periodic:
         support = declared_support(dataset.metadata_of(axis.name), None)
         support = support.logarithm() if axis.logged else support
-    return replace(axis, support=support, window=window_of(values, weights, [], support))
+    window = window_of(values, weights, [], support, dataset.sampling.effective_rows)
+    return replace(axis, support=support, window=window)

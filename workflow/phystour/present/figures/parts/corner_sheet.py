@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.path import Path
@@ -70,11 +71,15 @@ class Sheet:
         left, bottom = self._origin(column, column)
         for line, (text, colour) in enumerate(reversed(texts)):
             height = bottom + 1 + (0.075 + line * _HEADING) / self._inches
-            self._canvas.text(left + 0.03, height, text, color=colour, fontsize=8)
+            self._canvas.text(
+                left + 0.03, height, text, color=0.8 * np.array(to_rgb(colour)), size=8
+            )
 
-    def legend(self, keys: list[Patch], names: list[str]) -> None:
+    def legend(self, keys: list[Patch], names: list[str], title: str | None) -> None:
         size = 9 if len(self.axes) < 4 else 11
-        legend = self._figure.legend(keys, names, loc="upper right", fontsize=size, borderaxespad=1)
+        legend = self._figure.legend(
+            keys, names, title=title, loc="upper right", fontsize=size, borderaxespad=1
+        )
         # The empty corner holds it, as far as the panels' headings leave room.
         if len(self.axes) < 4:
             make_room(self._figure, [legend])
@@ -99,7 +104,7 @@ class Sheet:
         return _PITCH * np.array([x, len(self.axes) - 1 - y])
 
     def _draw_frames(self) -> None:
-        ticks = [axis.ticks(4 if self._inches < 1.1 else 5) for axis in self.axes]
+        ticks = [axis.ticks(4 if self._inches < 1.3 else 5) for axis in self.axes]
         for y in range(len(self.axes)):
             for x in range(y + 1):
                 strokes = [[(0.0, 0.0), (1, 0), (1, 1), (0, 1), (0, 0)]]
@@ -121,7 +126,8 @@ class Sheet:
                 # Labels at the very ends lean inwards, clear of the next panel's.
                 place = np.clip(place, gap, 1 - gap)
                 slanted = {"rotation": 45, "rotation_mode": "anchor", "fontsize": 7.5}
-                write(left + place, -1.5 * gap, text, slanted, ha="right", va="center")
+                if place < 0.92 or len(places) < 3 or number == len(self.axes) - 1:
+                    write(left + place, -1.5 * gap, text, slanted, ha="right", va="center")
                 if number:
                     write(-gap, bottom + place, text, ha="right", va="center", fontsize=7.5)
             write(left + 0.5, -0.75 * beyond - gap, title, ha="center", va="top", size=size)
