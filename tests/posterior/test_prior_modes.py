@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import phystour
 from phystour.core.storage import from_plain, to_plain
 from phystour.posterior.constrained import Constrained, compare_with_prior
+from phystour.present.figures.constrained import plot
 from phystour.present.sentences.constrained import describe, summary_entries
 
 ROWS = 6_000
@@ -98,6 +100,14 @@ def test_an_unknown_prior_is_said_to_be_unknown():
     partly = compared(posterior, prior[["a", "b"]])
     assert "c, d and e is unknown" in partly.notes[0]
     assert "of the 2 parameters whose prior is known" in describe(partly)[0].sentence
+
+
+def test_the_plot_shows_the_posterior_inside_its_prior():
+    posterior, prior = narrowed([(1, 1, 0, 0, 0)], [100])
+    axes = Figure().subplots()
+    plot(axes, phystour.analyse(posterior, prior=prior)._with("constrained"))
+    spans = {one.get_label(): np.ptp(one.get_data().edges) for one in axes.patches}
+    assert spans["prior"] / spans["posterior"] == pytest.approx(10, rel=0.15)
 
 
 def test_des_constrains_three_parameters_and_the_lensing_amplitude_best(shared_data):

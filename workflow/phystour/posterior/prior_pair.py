@@ -1,4 +1,4 @@
-"""A posterior and its prior as samples of the same columns, on scales where variances make sense."""
+"""A posterior and its prior in the same columns, on scales where variances make sense."""
 
 from dataclasses import dataclass
 

@@ -1,5 +1,6 @@
 """The posterior against the prior, along the combinations that the data constrain best."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,7 +20,8 @@ from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
 from phystour.present.figures.parts.style import new_figure, short_label
 from phystour.present.sentences.constrained import FIGURE, narrowing
 
-_BINS, _TAILS, _TERMS_IN_A_LINE = 30, (0.003, 0.997), 3
+_BINS, _TAILS, _MIN_LOG_SPAN = 30, (0.003, 0.997), 100
+_LETTERS_IN_A_LINE = 30
 
 
 def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
@@ -47,6 +49,8 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
 def plot(axes: Axes, analysis: Analysis, mode: Mode | None = None) -> None:
     """By default, the best-constrained combination."""
     result = analysis.result("constrained", Constrained)
+    if result.runs:
+        raise InputError("Each run has its own prior. Plot one of the runs.")
     if mode is None and not result.modes:
         raise InputError(" ".join(["No combination is narrower than its prior.", *result.notes]))
     _draw_mode(axes, analysis.dataset, mode or result.modes[0])
@@ -57,9 +61,12 @@ def _draw_mode(axes: Axes, dataset: Dataset, mode: Mode) -> pd.DataFrame:
     assert dataset.prior is not None
     columns = paired(dataset, dataset.prior, list(mode.terms))
     pair = along(mode.form, np.array(list(mode.terms.values())), columns)
-    is_log = mode.form == "power"
-    if not is_log and has_long_tails(pair) and min(pair.prior.min(), pair.posterior.min()) > 0:
-        pair, is_log = pair.holding(np.log(pair.posterior), np.log(pair.prior)), True
+    if mode.form == "power":
+        pair = pair.holding(np.exp(pair.posterior), np.exp(pair.prior))
+    low, high = moments.quantiles(pair.prior, pair.prior_weights, _TAILS)
+    is_log = min(pair.prior.min(), pair.posterior.min()) > 0 and high > _MIN_LOG_SPAN * low
+    if is_log := is_log and (mode.form == "power" or has_long_tails(pair)):
+        pair = pair.holding(np.log(pair.posterior), np.log(pair.prior))
     tables = []
     for name, values, weights, colour, opacity in (
         ("prior", pair.prior, pair.prior_weights, palette.MUTED, 0.3),
@@ -72,8 +79,9 @@ def _draw_mode(axes: Axes, dataset: Dataset, mode: Mode) -> pd.DataFrame:
         axes.stairs(heights, edges, color=colour, linewidth=0.8)
         bins = {"from": edges[:-1], "to": edges[1:], "height": heights}
         tables.append(pd.DataFrame({"combination": mode.formula, "of": name, **bins}))
-    if is_log and np.ptp(_window(pair.prior, pair.prior_weights)) > np.log(20):
+    if is_log:
         axes.set_xscale("log")
+        axes.tick_params(axis="x", which="minor", labelbottom=False)
     else:
         axes.locator_params(axis="x", nbins=4)
     axes.set(xlabel=_label(dataset, mode), ylabel="Density / peak", yticks=[], ylim=(0, 1.05))
@@ -89,13 +97,16 @@ def _window(values: Floats, weights: Floats) -> tuple[float, float]:
 
 
 def _label(dataset: Dataset, mode: Mode) -> str:
-    text = ""
+    lines = [""]
     for place, (name, term) in enumerate(mode.terms.items()):
-        label = short_label(name, dataset.metadata_of(name))
-        text += "\n" if place % _TERMS_IN_A_LINE == 0 else " "
-        if mode.form == "power":
-            text += label if term == 1 else f"({label})$^{{{term:.12g}}}$"
-        else:
+        text = short_label(name, dataset.metadata_of(name))
+        if mode.form == "linear":
             sign = "− " if term < 0 else "+ " * bool(place)
-            text += sign + f"{abs(term):.12g} " * (abs(term) != 1) + label
-    return text.strip()
+            text = sign + f"{abs(term):.12g} " * (abs(term) != 1) + text
+        elif term != 1:
+            text = f"({text})$^{{{term:.12g}}}$"
+        drawn = re.sub(r"\\[a-zA-Z]+|[${}^]", "", lines[-1] + text)
+        if place and len(drawn) > _LETTERS_IN_A_LINE:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {text}".strip()
+    return "\n".join(lines)
