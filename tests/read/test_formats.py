@@ -201,7 +201,7 @@ def test_lalinference_samples_are_a_released_posterior(save, rng):
     table = pd.DataFrame(rng.uniform(0, 3, (300, 9)), columns=names.split())
     table = table.assign(chain=np.arange(300) // 100, cycle=np.arange(300) % 100 * 500)
     data = load(save(table.to_csv(sep="\t", index=False), "posterior_samples.dat"))
-    assert data.columns == names.split()[:5]
+    assert data.columns == [*names.split()[:5], "chirp_mass", "q"]
     assert (data.account.format, data.sampling.effective_rows) == ("LALInference posterior", 300)
     assert data.metadata["psi"].period == np.pi
 

@@ -11,7 +11,6 @@ from phystour.core.series import runs_one_way, unit_ranks
 MIN_MIXED_ROWS = 20
 """A chain that is worth fewer rows than this has hardly come back to where it was."""
 
-split_chains = rows_by_code
 
 _MAX_SERIES, _MAX_CELLS = 50_000, 5_000_000
 # In standard deviations, the central 90% spans 3.3 of a normal and 2 of a log-normal.

@@ -178,7 +178,11 @@ def _no_coordinates(reasons: dict[str, str]) -> InputError:
     causes = listed(f"{name} ({reason})" for name, reason in reasons.items())
     return InputError(
         f"There are no numeric columns to analyse. The columns are {causes}. "
-        "'columns.use' makes a numeric column a coordinate."
+        + (
+            "'rename' on a source gives its columns the names that another has."
+            if "not in every source" in reasons.values()
+            else "'columns.use' makes a numeric column a coordinate."
+        )
     )
 
 

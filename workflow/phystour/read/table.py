@@ -77,6 +77,8 @@ class Table:
     prior: StatedPrior | None = None
     parameter_roles: dict[str, str] = field(default_factory=dict)
     """`derived` or `nuisance`, where the sampler's files say so."""
+    meanings: dict[str, str] = field(default_factory=dict)
+    """Column → its quantity, for those that were given another run's name."""
     rescaled: dict[str, tuple[float, float]] = field(default_factory=dict)
     """Column → its scale in the file, and the one that it was given to match another run."""
     places: Ints | None = None

@@ -71,6 +71,7 @@ def quantities(table: Table) -> dict[str, str]:
         keys |= {name: key for name in names if (key := _in_cosmology(name, table))}
     if waves.describes_one_merger(table):
         keys |= {name: key for name in names if (key := _in_merger(name, table))}
+    keys |= table.meanings
     counts = Counter(keys.values())
     return {name: key for name, key in keys.items() if counts[key] == 1}
 

@@ -191,7 +191,7 @@ def from_dataset(dataset: Dataset, request: Request) -> Table:
         "posterior" if dataset.kind == "posterior" else "table",
         dict(dataset.metadata),
         roles,
-        prior=dataset.prior and from_samples(_equally_weighted(dataset.prior)),
+        prior=from_samples(_equally_weighted(dataset.prior)) if dataset.prior else None,
         parameter_roles={
             name: role for role in ("derived", "nuisance") for name in dataset.having_role(role)
         },

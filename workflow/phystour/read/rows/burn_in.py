@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from phystour.chains import convergence
-from phystour.core.arrays import Bools, Floats, Ints
-from phystour.core.autocorrelation import have_mixed, split_chains
+from phystour.core.arrays import Bools, Floats, Ints, rows_by_code
+from phystour.core.autocorrelation import have_mixed
 from phystour.core.errors import InputError
 from phystour.core.series import runs_one_way
 from phystour.core.wording import counted, listed
@@ -38,7 +38,7 @@ def settle(
             )
         return Settled()
     names, weights = draws.chains.names, draws.weights
-    chains = split_chains(draws.chains.codes)
+    chains = rows_by_code(draws.chains.codes)
     longest = max(chains, key=len)[-_MAX_ROWS_OF_A_CLOCK:]
     coordinates = {key: one for key, one in coordinates.items() if not runs_one_way(one[longest])}
     columns, compared = list(coordinates.values()), bool(coordinates) and not draws.chains.apart

@@ -7,8 +7,8 @@ import pandas as pd
 
 from phystour.chains import convergence, dependence
 from phystour.chains.dependence import Dependence
-from phystour.core.arrays import Floats, Ints
-from phystour.core.autocorrelation import have_mixed, split_chains
+from phystour.core.arrays import Floats, Ints, rows_by_code
+from phystour.core.autocorrelation import have_mixed
 from phystour.core.copies import refined
 from phystour.core.errors import InputError
 from phystour.core.wording import counted
@@ -104,7 +104,7 @@ def named_chains(columns: Columns, roles: Roles, notes: list[str]) -> Chains | N
 
 def split_into_walkers(chains: Chains, columns: Columns, roles: Roles, notes: list[str]) -> Chains:
     """Each of the chains may be a flattened ensemble."""
-    members, counts = split_chains(chains.codes), []
+    members, counts = rows_by_code(chains.codes), []
     if len(members) > _MAX_ENSEMBLES:
         return chains
     coordinates = [numbers(columns[name]) for name in roles.having("coordinate")]
@@ -135,7 +135,7 @@ def _dependence(coordinates: list[Floats], labels: Columns, rows: Ints) -> Depen
 
 def _walkers(chains: Chains, counts: list[int], notes: list[str]) -> Chains:
     codes, names = np.empty_like(chains.codes), list[str]()
-    for member, count, name in zip(split_chains(chains.codes), counts, chains.names, strict=True):
+    for member, count, name in zip(rows_by_code(chains.codes), counts, chains.names, strict=True):
         codes[member] = len(names) + np.arange(len(member)) % count
         names += [f"walker {one}" + f" of {name}" * (len(counts) > 1) for one in range(count)]
     notes.append(
@@ -160,7 +160,7 @@ def _by_group(
         if starts.sum() == 1 and found.label is None:
             break
         codes = refined(chains.codes, np.cumsum(starts))
-        if have_mixed(coordinates, split_chains(codes)):
+        if have_mixed(coordinates, rows_by_code(codes)):
             names = [f"part {number + 1}" for number in range(codes.max() + 1)]
             return replace(chains, codes=codes, names=names, apart=True)
     return chains

@@ -120,8 +120,9 @@ def _check_spread(weights: Floats, draws: Draws) -> None:
         if counts:
             cause = "With 'weight_kind: counts' it is the sum of the weights; try 'importance'."
         elif size < len(weights) / 2:
+            largest = moments.normalised_weights(weights).max()
             cause = (
-                f"One row holds {moments.normalised_weights(weights).max():.1%} of the weight, so the rows "
+                f"One row holds {largest:.1%} of the weight, so the rows "
                 "describe no distribution. Has the sampler finished?"
             )
         else:

@@ -13,14 +13,16 @@ def matched(table: Table, earlier: Sequence[Table], fixed: Collection[str] = ())
     """`earlier` have been matched among themselves. The `fixed` columns keep their names."""
     known = {key: name for one in reversed(earlier) for name, key in quantities(one).items()}
     present = {name for one in earlier for name in one.columns}
+    own = quantities(table)
     names = {
         name: known[key]
-        for name, key in quantities(table).items()
+        for name, key in own.items()
         if key in known and name not in (*present, *fixed) and known[key] not in table.columns
     }
     if names:
         pairs = listed((f"{old} as {new}" for old, new in names.items()), most=60)
         table = table.renamed(names).noting(f"Matched by meaning, and so renamed: {pairs}.")
+        table = replace(table, meanings={new: own[old] for old, new in names.items()})
     for name in [name for name, column in table.columns.items() if is_numeric(column)]:
         first = next((one for one in earlier if name in one.columns), None)
         if first and (scale := stored_scale(first, name)) != stored_scale(table, name):
@@ -30,8 +32,8 @@ def matched(table: Table, earlier: Sequence[Table], fixed: Collection[str] = ())
 
 
 def _rescaled(table: Table, name: str, scale: float, label: str | None) -> Table:
-    own = stored_scale(table, name)
-    factor = scale / own
+    stored = stored_scale(table, name)
+    factor = scale / stored
     known = table.metadata.get(name, ColumnMetadata())
     lower, upper, period = (
         end and end * factor for end in (known.lower, known.upper, known.period)
@@ -41,5 +43,5 @@ def _rescaled(table: Table, name: str, scale: float, label: str | None) -> Table
         table,
         columns=table.columns | {name: table.columns[name] * factor},
         metadata=table.metadata | {name: metadata},
-        rescaled=table.rescaled | {name: (own, scale)},
+        rescaled=table.rescaled | {name: (stored, scale)},
     ).noting(f"{name} is multiplied by {factor:g} to match, since MontePython stores it scaled.")
