@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 import phystour
+from nulls import NULLS
 from phystour.relations.relation import Curve, Relation
-from phystour.simulate.nulls import NULLS
 from phystour.simulate.planted import SHAPES, planted
 
 KINDS = ("view", "groups", "relation", "clusters", "modes", "mixture", "tails", "outliers")

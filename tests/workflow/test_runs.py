@@ -101,7 +101,7 @@ def test_a_stage_that_is_switched_off_leaves_no_picture_to_be_shared(command, fo
 def test_an_input_replaced_by_an_older_file_is_read_again(command, folder, write_ring):
     write_ring(folder / "my {ring}.csv", seed=1)
     os.utime(folder / "my {ring}.csv", (1e9, 1e9))
-    assert {"read", "search-entropy", "summarise"} <= planned_jobs(command, folder)
+    assert {"read", "search", "summarise"} <= planned_jobs(command, folder)
 
 
 def test_a_bad_file_leaves_earlier_results_and_other_datasets_alone(command, folder, write_ring):
@@ -121,7 +121,7 @@ def test_a_bad_file_leaves_earlier_results_and_other_datasets_alone(command, fol
 def test_a_killed_run_on_two_cores_resumes_to_the_same_numbers(command, finished, folder):
     shutil.rmtree(folder / "results")
     process = command("run", "config.yaml", "--cores", 2, cwd=folder, wait=False)
-    while not (folder / "results/my ring/logs/views.log").exists() and process.poll() is None:
+    while not (folder / "results/my ring/logs/search.log").exists() and process.poll() is None:
         time.sleep(0.05)
     assert "Another run is writing" in command("run", "config.yaml", cwd=folder).stdout
     os.killpg(process.pid, signal.SIGKILL)
@@ -149,7 +149,7 @@ def test_results_that_were_taken_away_or_cut_short_are_made_again(command, folde
 def test_results_whose_records_were_lost_are_not_trusted(command, folder):
     for hidden in (folder / "results").glob(".*"):
         shutil.rmtree(hidden)
-    assert {"read", "search-entropy", "summarise"} <= planned_jobs(command, folder)
+    assert {"read", "search", "summarise"} <= planned_jobs(command, folder)
 
 
 def test_the_report_of_other_data_is_kept(command, folder, write_ring):

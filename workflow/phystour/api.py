@@ -1,19 +1,18 @@
 """The whole analysis from Python: the same stages as the workflow's, in this process."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from phystour.analysis.analysis import Analysis
-from phystour.analysis.contents import About, open_folder
+from phystour.analysis.contents import About
 from phystour.core.dataset import Dataset
 from phystour.core.errors import InputError
 from phystour.core.wording import listed
 from phystour.jobs.shareable import shareable_config
 from phystour.notebook.inputs import settings_for
 from phystour.notebook.progress_bar import computing
-from phystour.notebook.result import Result
+from phystour.notebook.result import Result, opened
 from phystour.present.stages import all_stages
 from phystour.read.loading import load_dataset
 from phystour.read.preflight import check_stage_columns
@@ -73,10 +72,7 @@ def open(folder: str | os.PathLike[str]) -> Result:
     path = Path(folder).expanduser().absolute()
     if not (path / "summary.json").exists() and len(inner := [*path.glob("*/summary.json")]) == 1:
         path = inner[0].parent
-    analysis, contents = open_folder(path)
-    return Result(
-        replace(analysis, threads=_threads()), contents.about, {"seed": contents.seed}, [], path
-    )
+    return opened(path)
 
 
 def _as_it_is(dataset: Dataset, keys: dict[str, Any]) -> Dataset:

@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import sys
 import time
@@ -14,6 +15,7 @@ from phystour.jobs.config_file import read_config_file
 from phystour.jobs.layout import PACKAGE, RATING, REPORT, STATE
 from phystour.jobs.messages import exit_on_bad_input, tell_failures
 from phystour.jobs.plan import Plan
+from phystour.settings.pursue import DEFAULT_INDEXES
 
 STARTED = time.time()
 IS_MODULE = Path(str(workflow.main_snakefile)).resolve().parent not in (HOME, HOME.parent)
@@ -38,6 +40,13 @@ with exit_on_bad_input():
 
 OUT = "" if plan.out == Path() else f"{plan.out}/"
 DATASET = f"{OUT}{{dataset}}/"
+DEFAULT_SEARCHES = [f"searches/{index}" for index in DEFAULT_INDEXES]
+# No folder is called "/", so the pattern is never empty.
+WITH_DEFAULT_INDEXES = "/" + "".join(
+    f"|{re.escape(folder)}"
+    for folder, dataset in plan.datasets.items()
+    if dataset.pursue and not dataset.pursue.indexes
+)
 
 ENVIRONMENT = str(HOME.parent / "envs" / "phystour.yaml")
 USES_CONDA = any(
@@ -55,7 +64,6 @@ COMPUTE = f'"$PHYSTOUR_PYTHON" -P "$PHYSTOUR_LAUNCHER" {shlex.quote(str(plan.out
 wildcard_constraints:
     dataset="[^/]+",
     index="[^/]+",
-    topic="overview|findings|density",
 
 
 def needs(*stages):

@@ -6,6 +6,7 @@ rule find_relations:
         f"{DATASET}relations.json",
     log:
         f"{DATASET}logs/relations.log",
+    priority: 4
     conda:
         ENVIRONMENT
     threads: 1
@@ -25,6 +26,7 @@ rule find_outliers:
         f"{DATASET}outliers.parquet",
     log:
         f"{DATASET}logs/outliers.log",
+    priority: 2
     conda:
         ENVIRONMENT
     threads: threads_for("outliers")
@@ -44,6 +46,7 @@ rule find_clusters:
         f"{DATASET}clusters.parquet",
     log:
         f"{DATASET}logs/clusters.log",
+    priority: 2
     conda:
         ENVIRONMENT
     threads: 1
@@ -63,6 +66,7 @@ rule fit_densities:
         f"{DATASET}memberships.parquet",
     log:
         f"{DATASET}logs/density.log",
+    priority: 2
     conda:
         ENVIRONMENT
     threads: 1
@@ -76,12 +80,13 @@ rule fit_densities:
 rule find_constraints:
     """Give a posterior's intervals and limits, and compare it with its prior."""
     input:
-        needs("constraints", "constrained"),
+        needs("constrained", "constraints"),
     output:
         f"{DATASET}constraints.json",
         f"{DATASET}constrained.json",
     log:
         f"{DATASET}logs/constraints.log",
+    priority: 2
     conda:
         ENVIRONMENT
     threads: 1
@@ -89,7 +94,7 @@ rule find_constraints:
         mem_mb=memory(2),
         runtime=minutes(10),
     shell:
-        "{COMPUTE} {wildcards.dataset:q} constraints constrained 2> {log:q}"
+        "{COMPUTE} {wildcards.dataset:q} constrained constraints 2> {log:q}"
 
 
 rule compare_runs:
@@ -100,6 +105,7 @@ rule compare_runs:
         f"{DATASET}tension.json",
     log:
         f"{DATASET}logs/tension.log",
+    priority: 2
     conda:
         ENVIRONMENT
     threads: 1
@@ -119,6 +125,7 @@ rule analyse_runs:
         f"{DATASET}run_folders.json",
     log:
         f"{DATASET}logs/runs.log",
+    priority: 3
     conda:
         ENVIRONMENT
     threads: 1

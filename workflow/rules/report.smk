@@ -1,11 +1,13 @@
-rule draw:
-    """Draw one topic's figures as PNG and PDF, with their numbers. The output lists them."""
+rule draw_overview:
+    """Draw the table and its densities as PNG and PDF. The outputs list the figures."""
     input:
-        needs("figures/{topic}"),
+        needs("figures/overview", "figures/density"),
     output:
-        f"{DATASET}figures/{{topic}}.json",
+        f"{DATASET}figures/overview.json",
+        f"{DATASET}figures/density.json",
     log:
-        f"{DATASET}logs/draw-{{topic}}.log",
+        f"{DATASET}logs/draw-overview.log",
+    priority: 3
     conda:
         ENVIRONMENT
     threads: 1
@@ -13,7 +15,26 @@ rule draw:
         mem_mb=memory(2),
         runtime=minutes(5),
     shell:
-        "{COMPUTE} {wildcards.dataset:q} figures/{wildcards.topic} 2> {log:q}"
+        "{COMPUTE} {wildcards.dataset:q} figures/overview figures/density 2> {log:q}"
+
+
+rule draw_findings:
+    """Draw the findings as PNG and PDF. The output lists the figures."""
+    input:
+        needs("figures/findings"),
+    output:
+        f"{DATASET}figures/findings.json",
+    log:
+        f"{DATASET}logs/draw-findings.log",
+    priority: 3
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(2),
+        runtime=minutes(5),
+    shell:
+        "{COMPUTE} {wildcards.dataset:q} figures/findings 2> {log:q}"
 
 
 rule build_report:

@@ -50,6 +50,7 @@ rule prepare:
         f"{DATASET}sample.parquet",
     log:
         f"{DATASET}logs/prepare.log",
+    priority: 4
     conda:
         ENVIRONMENT
     threads: threads_for("sample")
@@ -69,6 +70,7 @@ rule embed:
         f"{DATASET}embeddings.parquet",
     log:
         f"{DATASET}logs/embed.log",
+    priority: 3
     conda:
         ENVIRONMENT
     threads: threads_for("embed")

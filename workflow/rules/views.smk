@@ -1,3 +1,28 @@
+ruleorder: search_and_test_views > search > test_views
+
+
+rule search_and_test_views:
+    """Under the default indexes, one job does both, and loads the compiled kernels once."""
+    input:
+        needs(*DEFAULT_SEARCHES, "views"),
+    output:
+        [f"{DATASET}{search}.json" for search in DEFAULT_SEARCHES],
+        f"{DATASET}views.json",
+    log:
+        f"{DATASET}logs/search.log",
+    wildcard_constraints:
+        dataset=WITH_DEFAULT_INDEXES,
+    priority: 3
+    conda:
+        ENVIRONMENT
+    threads: threads_for("search")
+    resources:
+        mem_mb=memory(2.5),
+        runtime=minutes(20),
+    shell:
+        "{COMPUTE} {wildcards.dataset:q} {DEFAULT_SEARCHES} views --threads {threads} 2> {log:q}"
+
+
 rule search:
     """Search for the best views under one index."""
     input:
@@ -6,6 +31,7 @@ rule search:
         f"{DATASET}searches/{{index}}.json",
     log:
         f"{DATASET}logs/search-{{index}}.log",
+    priority: 3
     conda:
         ENVIRONMENT
     threads: threads_for("search")
@@ -24,6 +50,7 @@ rule test_views:
         f"{DATASET}views.json",
     log:
         f"{DATASET}logs/views.log",
+    priority: 3
     conda:
         ENVIRONMENT
     threads: 1
@@ -62,6 +89,7 @@ rule make_tours:
         f"{DATASET}animate.json",
     log:
         f"{DATASET}logs/tours.log",
+    priority: 1
     conda:
         ENVIRONMENT
     threads: 1

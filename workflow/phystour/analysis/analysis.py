@@ -12,7 +12,7 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from phystour.analysis.dataset_files import read_dataset, write_dataset
-from phystour.analysis.stages import Stage
+from phystour.analysis.stage import Stage
 from phystour.core.arrays import Floats
 from phystour.core.dataset import ColumnMetadata, Dataset, Groups
 from phystour.core.periods import Cut, periodic_cuts

@@ -5,35 +5,16 @@ Snakemake reads it at every start, so the stages' functions are named and not im
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
+from phystour.analysis.stage import Stage
 from phystour.settings.config import DatasetSettings
 from phystour.settings.pursue import DEFAULT_INDEXES
 from phystour.settings.reading import ReadSettings
 
 PREPARED = ("dataset", "preparation")
 SAMPLED = (*PREPARED, "sample")
-
-
-@dataclass(frozen=True)
-class Stage:
-    """The result of the stage `name` is stored as `name`.json."""
-
-    function: str
-    """`module:function`, within the package. `Analysis` fills in its parameters by name."""
-    needs: tuple[str, ...] = ()
-    """The stages whose results it is given, of those that are switched on."""
-    settings: dict[str, Any] = field(default_factory=dict)
-    """Parameter → its value from the config, as JSON."""
-    tables: tuple[str, ...] = ()
-    """Those of its Parquet tables that later stages read."""
-    imports: tuple[str, ...] = ()
-    """The modules that its function loads by name."""
-
-    @property
-    def modules(self) -> list[str]:
-        return list(filter(None, [self.function.partition(":")[0], *self.imports]))
 
 
 def analysis_stages(settings: DatasetSettings) -> dict[str, Stage]:
@@ -67,12 +48,12 @@ def _stages(dataset: DatasetSettings) -> Iterator[tuple[str, Stage]]:
         stage("clusters.stage:cluster_rows", PREPARED, "clusters", "clusters"),
     )
     yield "density", stage("density.stage:fit_densities", ("dataset",), "density")
-    yield (
-        "constraints",
-        stage("posterior.constraints:find_constraints", ("dataset",), "constraints"),
-    )
     if dataset.constraints:
         yield "constrained", Stage("posterior.constrained:compare_with_prior", ("dataset",))
+    limits = stage(
+        "posterior.constraints:find_constraints", ("dataset", "constrained"), "constraints"
+    )
+    yield "constraints", limits
     if dataset.has_several_sources:
         yield "tension", Stage("posterior.tension:compare_runs", ("dataset",))
     yield from _searches(dataset)

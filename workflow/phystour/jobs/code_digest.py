@@ -7,7 +7,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from phystour.analysis.stages import Stage
+from phystour.analysis.stage import Stage
 from phystour.core.versions import versions_here
 from phystour.jobs.layout import PACKAGE
 

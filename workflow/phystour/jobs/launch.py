@@ -45,7 +45,7 @@ def main(out: Path, folder: str, names: list[str], threads: int) -> int:
     LOGGER.setLevel(logging.INFO)
     start = time.perf_counter()
     # Collecting garbage among the libraries' long-lived objects costs a fifth of their import.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     try:
         run_stages(out, folder, names, threads)
     except Exception as error:
@@ -64,7 +64,7 @@ def main(out: Path, folder: str, names: list[str], threads: int) -> int:
 
 def run_stages(out: Path, folder: str, names: list[str], threads: int = 1) -> None:
     from phystour.analysis.analysis import stored_analysis
-    from phystour.analysis.stages import Stage
+    from phystour.analysis.stage import Stage
     from phystour.core.storage import written
     from phystour.jobs.requests import note_written, request_file
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from phystour.analysis.stages import Stage
+from phystour.analysis.stage import Stage
 from phystour.jobs.code_digest import code_digest, libraries_of
 from phystour.jobs.inputs import InputFiles, file_digest
 from phystour.jobs.layout import RATING, REPORT, dataset_folders

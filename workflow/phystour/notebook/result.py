@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from phystour.analysis.analysis import Analysis
-from phystour.analysis.contents import About
+from phystour.analysis.contents import About, open_folder, run_folders
+from phystour.analysis.stage import Stage
 from phystour.clusters.result import Clusters
 from phystour.core.dataset import Dataset
+from phystour.core.errors import InputError
 from phystour.core.fingerprints import fingerprint
 from phystour.core.wording import counted
 from phystour.density.results import Densities
@@ -26,17 +28,28 @@ from phystour.notebook.parts import (
     OutliersResult,
     RelationResult,
     Source,
+    Stored,
     ViewResult,
 )
+from phystour.notebook.posterior import ConstrainedResult, ConstraintsResult, TensionResult
 from phystour.notebook.progress_bar import computing
 from phystour.outliers.result import Outliers
+from phystour.posterior.constrained import Constrained
+from phystour.posterior.constraints import Constraints
+from phystour.posterior.tension.result import Tensions
 from phystour.present.labelled_relations import labelled_relations
+from phystour.present.runs import analyses_of_runs
 from phystour.present.sentences.finding import Finding
 from phystour.present.stages import report_stage
 from phystour.projection.views import Views
+from phystour.settings.constraints import ContourSettings
 from phystour.settings.report import ReportSettings
+from phystour.settings.validation import validate
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
     from phystour.notebook.widget.tour_widget import TourWidget
 
 
@@ -107,6 +120,62 @@ class Result:
             {name: MixtureResult(one, self._source, name) for name, one in fits.items()}
         )
 
+    @cached_property
+    def constraints(self) -> ConstraintsResult | None:
+        """Of a posterior: its `table` of intervals and limits, and the same as `latex`."""
+        found = self._of_posterior("constraints", Constraints)
+        return ConstraintsResult(found, self._source) if found else None
+
+    @cached_property
+    def constrained(self) -> ConstrainedResult | None:
+        """What a posterior constrains beyond its prior."""
+        found = self._of_posterior("constrained", Constrained)
+        return ConstrainedResult(found, self._source) if found else None
+
+    @cached_property
+    def tension(self) -> TensionResult | None:
+        """Between each pair of several posteriors."""
+        found = self._of_posterior("tension", Tensions)
+        return TensionResult(found, self._source) if found else None
+
+    @cached_property
+    def runs(self) -> "dict[str, Result]":
+        """Each of several posteriors, analysed by itself."""
+        if self._folder:
+            return {name: opened(path) for name, path in run_folders(self._folder).items()}
+        if "runs" not in self._analysis.stages:
+            return {}
+        stages = self._analysis.stages["runs"].settings["stages"]
+        analyses = analyses_of_runs(
+            self._analysis, {key: Stage(**one) for key, one in stages.items()}
+        )
+        return {
+            name: Result(
+                one, About(**one.stages["contents"].settings["about"]), self._config, self._inputs
+            )
+            for name, one in analyses.items()
+        }
+
+    def contours(
+        self, *columns: str, ax: "Axes | None" = None, label: str | None = None, **keys: Any
+    ) -> "Figure | Axes":
+        """The corner plot as a Figure; with `ax`, one panel of one or two columns in your axes.
+
+        The keys are those of a config's `contours`: limits, levels, markers and dots. A second
+        call with the same axes overlays the first, and `label` names it in the legend.
+        """
+        from phystour.present.figures.overview import corner
+
+        settings = validate(ContourSettings, {"columns": list(columns)} | keys)
+        if ax is None:
+            shown = "sample", "clusters", "constraints", "tension", "relations"
+            return corner.contour_figure(self._with(*shown), settings)
+        if len(settings.columns) not in (1, 2):
+            raise InputError("One panel needs one or two columns.")
+        x, y = [*settings.columns, None][:2]
+        corner.plot(ax, self._with("sample", "clusters"), str(x), y, settings, label)
+        return ax
+
     def tour(self) -> "TourWidget":
         """The report's player. Its `selection` and `plane` can be read, set and observed."""
         from phystour.notebook.widget.api import tour_widget
@@ -146,6 +215,9 @@ class Result:
                 analysis.output(stage)
         return analysis
 
+    def _of_posterior(self, name: str, kind: type[Stored]) -> Stored | None:
+        return self._with(name).optional(name, kind) if self.dataset.kind == "posterior" else None
+
     def _heading(self) -> str:
         dataset = self.dataset
         size = f"{dataset.account.rows_used:,} rows × {counted(len(dataset.columns), 'column')}"
@@ -156,3 +228,8 @@ class Result:
 
     def _repr_html_(self) -> str:
         return html.result(self._heading(), self.dataset.account.notes, self.findings)
+
+
+def opened(folder: Path) -> Result:
+    analysis, contents = open_folder(folder)
+    return Result(analysis, contents.about, {"seed": contents.seed}, [], folder)

@@ -6,7 +6,7 @@ from typing import Any
 
 from phystour.analysis.analysis import Analysis
 from phystour.analysis.dataset_files import run_folder
-from phystour.analysis.stages import Stage
+from phystour.analysis.stage import Stage
 from phystour.core.dataset import Dataset
 from phystour.core.progress import progress
 

@@ -16,7 +16,7 @@ from phystour.settings.rating import RatingSettings
 from phystour.settings.report import ReportSettings
 
 TOPICS = ("overview", "findings", "density")
-"""Each is drawn by one job."""
+"""Each has its own list of figures."""
 _TOPIC_OF = {"clusters": "overview", "embed": "overview", "density": "density"}
 _OVERVIEW = ("overview.corner", "overview.parallel", "overview.pca")
 
@@ -51,7 +51,7 @@ def all_stages(name: str, settings: DatasetSettings) -> dict[str, Stage]:
         ),
         "constraint_table": Stage(
             "present.constraint_table:write_constraint_table",
-            ("dataset", "captions", "constraints", "constrained"),
+            ("dataset", "captions", "constraints"),
         ),
         "contents": Stage(
             "analysis.contents:list_contents",
