@@ -14,7 +14,9 @@ FLAT = 12**-0.5
 
 
 def samples(count):
-    return np.random.default_rng(0).uniform(0.4, 0.6, (ROWS, count))
+    values = np.random.default_rng(0).uniform(0.4, 0.6, (ROWS, count))
+    values[:, 3:4] = 10 * values[:, :1]
+    return values
 
 
 def chain(path, count, header=""):
@@ -35,7 +37,7 @@ def cobaya(folder, more=""):
   b: {prior: {dist: norm, loc: 0.5, scale: 3}}
   c: {prior: {dist: expon, scale: 2}}
   d: {derived: 'lambda a, k: k * a'}
-  e: {derived: true}
+  e: {derived: 'lambda a: a + 1'}  # The rows contradict this.
   f: {prior: {min: 0, max: .inf}}
   k: 10
 """

@@ -206,7 +206,7 @@ def _by_size(space: _Space, earlier: Pair, basis: list[int]) -> list[list[_Candi
             # The difference of two nearly equal formulas measures only the prior's curvature.
             is_new = best @ prior[block] @ best > _MIN_NEW_VARIANCE * before
             gain = min(1 / ratios[0], before / after) if is_new else 0.0
-            found.append(_Candidate(gain, columns, best, space))
+            found.append(_Candidate(float(gain), columns, best, space))
             sizes.setdefault(len(columns), {})[frozenset(columns)] = found[-1]
         return sorted(found, key=lambda one: -one.gain)
 

@@ -52,6 +52,7 @@ def _as_dataset(stated: StatedPrior, posterior: Dataset, seed: int, extend: Exte
         elif name in posterior.values:
             by_reason.setdefault(checked, []).append(name)
     reasons = [f"for {listed(names)} it is {reason}" for reason, names in by_reason.items()]
+    stated = replace(stated, formulas=_confirmed_formulas(stated, posterior))
     columns = dict(stated.samples) or _drawn(stated, marginals, np.random.default_rng(seed))
     table = Table("prior", {stated.names.get(own, own): one for own, one in columns.items()})
     if columns:
@@ -97,6 +98,22 @@ def _checked(marginal: Quantile | str, posterior: Dataset, name: str) -> Quantil
         if values.min() < lower - slack or values.max() > upper + slack:
             return "stated with bounds that the samples exceed"
     return marginal
+
+
+def _confirmed_formulas(stated: StatedPrior, posterior: Dataset) -> dict[str, str]:
+    """Without those that the posterior's own rows contradict."""
+    own_names = {name: own for own, name in stated.names.items()}
+    rows = posterior.values.iloc[:_MIN_DRAWS].reset_index(drop=True)
+    stored = {own_names.get(name, name): rows[name] for name in posterior.columns}
+    known = dict(stored)
+    _add_derived(known, stated)
+    confirmed = dict(stated.formulas)
+    for name in confirmed.keys() & stored.keys():
+        with suppress(InputError):
+            errors = (formulas.evaluate(confirmed[name], known) - stored[name]).abs()
+            if errors.max() > _ROUNDING * stored[name].abs().max():
+                del confirmed[name]
+    return confirmed
 
 
 def _drawn(
