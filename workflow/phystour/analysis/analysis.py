@@ -65,8 +65,9 @@ class Analysis:
 
     def store(self, name: str, folder: Path) -> None:
         """A stage that takes `folder` writes further files itself, and so runs for each folder."""
-        writes = "folder" in get_type_hints(function_of(self.stages[name]))
-        output = self._compute(name, folder=folder) if writes else self.output(name)
+        if "folder" in get_type_hints(function_of(self.stages[name])):
+            self.outputs[name] = self._compute(name, folder=folder)
+        output = self.output(name)
         if isinstance(output, Dataset):
             write_dataset(folder, output)
             return
