@@ -19,9 +19,8 @@ def rerun(planted, tmp_path):
     """A copy of the results under a changed config, for running single jobs again."""
 
     def copy(**changes):
-        run = Run(planted.config | changes, tmp_path)
-        shutil.copytree(planted.out, run.out, dirs_exist_ok=True)
-        return run
+        shutil.copytree(planted.out, tmp_path / "out")
+        return Run(planted.config | changes, tmp_path)
 
     return copy
 

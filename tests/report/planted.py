@@ -71,6 +71,10 @@ def planted_config(folder):
     return {"title": TITLE, "datasets": datasets, "report": {"rows": 1000}}
 
 
+def prepared(results):
+    return results.preparation.apply(results.dataset.values.to_numpy())
+
+
 class Run:
     """The workflow's jobs, in this process, so that each library is imported once."""
 

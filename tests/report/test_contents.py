@@ -51,6 +51,7 @@ def test_every_note_is_shown(rerun):
     for stage in stages.split():
         stored = json.loads((folder / f"{stage}.json").read_text()) | {"notes": [f"On {stage}."]}
         (folder / f"{stage}.json").write_text(json.dumps(stored))
+    run.job(run.folder(), "contents")
     run.job(".", "report")
     assert [run.page().count(f"<li>On {stage}.</li>") for stage in stages.split()] == [1] * 10
 

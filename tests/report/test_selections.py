@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from phystour.present import palette
 from phystour.projection.views import Views
-from report.planted import CLUSTER, COLUMNS, KINDS, NAME, PLANTED, ROWS, planted_table
+from report.planted import CLUSTER, COLUMNS, KINDS, NAME, PLANTED, ROWS, planted_table, prepared
 from report.reader import Reader, count_near
 
 PLOTS = [".tour", '[data-embedding="0"]', '[data-embedding="1"]', ".parallel"]
@@ -126,7 +126,7 @@ def test_the_copied_plane_is_redrawn_by_the_workflow(open_player, rerun, planted
     datasets = planted.config["datasets"]
     changes = {"pursue": False, "relations": False, "outliers": False} | snippet
     run = rerun(datasets=datasets | {name: datasets[name] | changes})
-    for job in ("planes", "draw-findings"):
+    for job in ("planes", "figures/findings"):
         run.job(run.folder(name), job)
     drawn = pd.read_csv(run.out / run.folder(name) / "figures/plane-my-view.csv")
     rows = np.array(reader.ask("player => [...player.payload.rowNumbers]")) - 1
@@ -172,7 +172,7 @@ def test_a_link_wins_over_an_address_that_is_about_to_be_written(open_page, plan
         }"""
     )
     reader.until("player => player.motion.at === 1")
-    assert reader.projection() == pytest.approx(results.prepared @ view.prepared_basis, abs=1e-4)
+    assert reader.projection() == pytest.approx(prepared(results) @ view.prepared_basis, abs=1e-4)
     assert reader.page.url.endswith(f"view={view.name}")
 
 

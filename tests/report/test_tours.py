@@ -6,7 +6,7 @@ import pytest
 from phystour.projection.tours.geodesic import interpolate
 from phystour.projection.tours.tour import Tours
 from phystour.projection.views import Views
-from report.planted import COLUMNS, NAME, ROWS
+from report.planted import COLUMNS, NAME, ROWS, prepared
 from report.reader import Reader
 
 # By the page, in three frames. A new observer reports no sooner than the player's own.
@@ -34,7 +34,7 @@ def test_the_projection_is_that_of_python(open_player, planted, number, name):
     rows = results.dataset.values.index.get_indexer(reader.ask("p => [...p.payload.rowNumbers]"))
     for tour in tours_of(results).values():
         reader["tour"].select_option(tour.name)
-        expected = results.prepared[rows] @ tour.space @ interpolate(tour.planes, 101)
+        expected = prepared(results)[rows] @ tour.space @ interpolate(tour.planes, 101)
         for percent in (37, 100):
             reader["at"].fill(f"{percent / 100:g}")
             assert np.abs(reader.projection() - expected[percent]).max() < 1e-4 * expected.std()
@@ -100,7 +100,7 @@ def test_a_finding_leads_to_its_view_and_the_timeline_follows_the_index(open_pla
     [view] = results.optional("views", Views).views
     reader.page.locator(".view").get_by_text("Open in the player").click()
     reader.until("player => !player.motion.moving")
-    assert reader.projection() == pytest.approx(results.prepared @ view.prepared_basis, abs=1e-4)
+    assert reader.projection() == pytest.approx(prepared(results) @ view.prepared_basis, abs=1e-4)
     values = tours_of(results)["guided-entropy-1"].index_values
     for value in (values[-1], values[0]):
         shown = reader.text(".readout").removeprefix("entropy ").replace("−", "-")
@@ -159,9 +159,8 @@ def test_slices_and_edges(open_player, planted):
 
     tour = tours_of(results)["slice"]
     reader["tour"].select_option("slice")
-    squares = np.square(results.prepared).sum(1) - np.square(results.prepared @ tour.planes[0]).sum(
-        1
-    )
+    table = prepared(results)
+    squares = np.square(table).sum(1) - np.square(table @ tour.planes[0]).sum(1)
     near = np.flatnonzero(squares <= tour.slice_thickness**2)
     assert sorted(reader.places()) == near.tolist()
     assert f"{len(near)} in the slice" in reader.text(".status")
