@@ -89,6 +89,12 @@ def read_result(path: Path, kind: type[Result]) -> Result:
     return from_plain(read_plain(path), kind)
 
 
+def read_table(path: Path) -> pd.DataFrame:
+    """pandas' own reader would load Arrow's dataset machinery and start its threads."""
+    with pq.ParquetFile(path) as file:
+        return file.read(use_threads=False).to_pandas(use_threads=False)
+
+
 def write_table(path: Path, table: pd.DataFrame) -> None:
     write_table_in_parts(path, [table])
 

@@ -1,7 +1,9 @@
 """Figures and animations, small enough to lie inside the page."""
 
 from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from phystour.present.figures.parts.captioned import Entry
 
 _WIDEST, _TALLEST = 1_600, 4_000
 _QUALITY = 78
+_THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,12 @@ class Picture:
 
 def data_url(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
+def embed_figures(folder: Path, entries: list[Entry]) -> dict[str, Picture]:
+    """By name. The report is a run's last job, so other cores are idle."""
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return {one.entry.name: one for one in pool.map(partial(embed_figure, folder), entries)}
 
 
 def embed_figure(folder: Path, entry: Entry) -> Picture:

@@ -40,7 +40,9 @@ def scatter(
     size = np.clip(250 / np.sqrt(len(order)), 2.5, 24)
     as_image = len(order) > 500 and not vector
     across, up = xy[order].T
-    axes.scatter(across, up, s=size, c=rgba[order], linewidths=0, rasterized=as_image)
+    # Points of one colour are stamped, which is several times as fast as drawing each.
+    colours = rgba[order] if (rgba != rgba[0]).any() else rgba[:1]
+    axes.scatter(across, up, s=size, c=colours, linewidths=0, rasterized=as_image)
 
 
 def zoom_to_bulk(axes: Axes, xy: Floats, weights: Floats) -> str:
