@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from phystour import InputError, load
+from phystour import InputError, analyse, load
 from phystour.read.columns.missing import find_codes
 
 RNG = np.random.default_rng(0)
@@ -42,6 +42,11 @@ def test_the_setting_gives_the_codes_or_none(case_files):
 def test_the_largest_floats_are_gaps(case_files):
     data = load(case_files / "float_max.csv")
     assert np.array_equal(data.values, pd.read_csv(case_files / "float_max.csv")[3:])
+
+
+def test_the_largest_floats_are_refused_as_values(case_files):
+    with pytest.raises(InputError, match=r"'mag1' holds 1\.8e\+308"):
+        _ = analyse(case_files / "float_max.csv", columns={"missing": False}).summary
 
 
 @pytest.mark.parametrize("times", [1, 20, 2000])

@@ -7,6 +7,7 @@ import numpy as np
 from phystour.core import moments
 from phystour.core.arrays import Floats
 from phystour.core.dataset import Dataset
+from phystour.core.errors import InputError
 from phystour.core.periods import periodic_cuts
 from phystour.core.sampling import negligible
 from phystour.prepare.pca import components_for_share, principal_axes
@@ -15,6 +16,8 @@ from phystour.settings.prepare import PrepareSettings
 
 WIDEST_UNREDUCED = 64
 _COMPONENTS_OF_A_WIDE_TABLE = 50
+# Sums of squares overflow from about 1e154.
+_MAX_MAGNITUDE = 1e150
 
 
 def fit_preparation(
@@ -25,6 +28,7 @@ def fit_preparation(
     logged = [name for name in dataset.columns if dataset.metadata_of(name).log]
     transforms = Transforms(dataset.columns, logged, periodic_cuts(dataset))
     table = transforms.apply(values)
+    _check_squares_are_finite(table, dataset.columns)
     scale = _scale(table, weights, settings.scale)
     if settings.unit_rows:
         transforms = replace(transforms, unit_rows=UnitRows(moments.mean(table, weights), scale))
@@ -58,6 +62,16 @@ def fit_preparation(
     )
     del table
     return _rescaled(preparation, values, weights, settings.rescale)
+
+
+def _check_squares_are_finite(table: Floats, names: list[str]) -> None:
+    for name, low, high in zip(names, table.min(axis=0), table.max(axis=0), strict=True):
+        if abs(largest := max(low, high, key=abs)) > _MAX_MAGNITUDE:
+            raise InputError(
+                f"The column '{name}' holds {largest:.3g}, which is too large for a variance. If "
+                "that stands for no value, list it in 'columns.missing' or leave that key out; "
+                "otherwise name the column in 'columns.log', or change its unit."
+            )
 
 
 def _column_axes(columns: list[str], settings: PrepareSettings) -> list[str]:
