@@ -10,6 +10,7 @@ from scipy.ndimage import gaussian_filter1d
 import phystour
 from cases import simulated
 from cases.simulated import chain, frame
+from phystour import find_relations
 from phystour.analysis.dataset_files import read_dataset, write_dataset
 from phystour.core.ties import Ties, spread_ties
 from phystour.read.from_arrays import dataset_from_arrays
@@ -272,6 +273,22 @@ def test_copies_under_different_names_count_once_and_stay_together(load, rng, di
     assert data.sampling.effective_rows == pytest.approx(2000**2 / (counts @ counts), rel=0.01)
     side = data.sampling.split(data.values.to_numpy(), 0.3, rng)
     assert not set(drawn[side]) & set(drawn[~side])
+
+
+@pytest.mark.parametrize("distinct", [4, 7, 12, 19, 25])
+@pytest.mark.parametrize("digits", [2, 15])
+def test_a_handful_of_resampled_rows_are_copies(rng, distinct, digits):
+    rows = np.c_[rng.normal(size=(distinct, 4)).round(digits), np.arange(distinct) % 2]
+    values = rng.choice(rows, 700)
+    # Rows that meet at exactly zero stay observations of their own.
+    assert dataset_from_arrays(values).sampling.effective_rows < 1.2 * distinct
+    assert not find_relations(frame(values))
+
+
+def test_a_handful_of_settings_are_no_copies(rng):
+    count, gain = rng.integers(1, 8, 700), rng.choice([1, 2, 5, 10], 700)
+    for values in (np.c_[np.sqrt(count), count], np.c_[gain, np.sqrt(count)], np.c_[gain]):
+        assert dataset_from_arrays(values).sampling.effective_rows == 700
 
 
 def test_one_column_can_hold_copies_alone(rng):

@@ -5,12 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from phystour.core.arrays import Bools, Floats, Ints
-from phystour.core.ties import level_codes, levels_of, pile_ups, ties_of_levels
+from phystour.core.ties import (
+    MIN_LEVELS,
+    fills_a_grid,
+    level_codes,
+    levels_of,
+    pile_ups,
+    ties_of_levels,
+)
 
 # Copies that inflate the sample size by less than this are let be. A single column needs more,
 # since it also ties on grids that are too thinly filled to show.
 _MIN_INFLATION, _MIN_INFLATION_OF_ONE_COLUMN = 1.05, 1.4
 _MIN_SHARE_WITH_NEIGHBOURS = 0.4
+_MIN_ROWS_PER_SETTING = 1.5
 _MAX_ROWS_ASKED, _ROWS_OF_A_SLAB = 500, 10_000
 
 
@@ -75,15 +83,21 @@ def refined(codes: Ints, within: Ints) -> Ints:
 def _tie_by_chance(distinct: list[Floats], counts: Ints) -> Bools:
     """Judged in the coarsest columns that tell the rows apart; the others may follow from those."""
     codes, places, piled = np.zeros(len(counts), np.int64), [], []
-    leveled = ((levels_of(column)[0], column) for column in distinct)
-    for levels, column in sorted(leveled, key=lambda pair: len(pair[0])):
+    leveled = [(levels, one) for one in distinct if len(levels := levels_of(one)[0]) > 1]
+    leveled.sort(key=lambda pair: (len(pair[0]), not fills_a_grid(pair[0])))
+    for levels, column in leveled:
         if codes.max() == len(codes) - 1:
             break
         place, known = level_codes(column, levels), codes.max()
         if (codes := refined(codes, place)).max() == known:
             continue
         held = np.bincount(place, counts).astype(np.int64)
-        if ties_of_levels(levels, held):
+        # A few rows that were copied leave a few levels in every column, as a setting does. But
+        # the levels of a setting are evenly spaced, or recur in rows that differ elsewhere.
+        is_own = len(leveled) > 1 and len(counts) < _MIN_ROWS_PER_SETTING * len(levels)
+        if is_own and len(levels) < MIN_LEVELS and not fills_a_grid(levels):
+            piled.append(column == 0)
+        elif ties_of_levels(levels, held):
             places.append(place)
         else:
             limit = (place == 0) | (place == len(levels) - 1) | (column == np.rint(column))

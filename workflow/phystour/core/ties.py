@@ -8,7 +8,7 @@ from phystour.core.arrays import Bools, Floats, Ints
 
 _MAX_ROWS = 100_000
 # With fewer levels than this, their spacing says nothing: the column is a setting or a class.
-_MIN_LEVELS = 20
+MIN_LEVELS = 20
 _MIN_TIED_SHARE = 0.1
 # Among random values, 5% of neighbouring gaps are this alike; on a filled grid most are.
 _ALIKE, _MIN_SHARE_ALIKE = 0.9, 0.2
@@ -37,14 +37,12 @@ def ties_of_levels(levels: Floats, counts: Ints) -> Ties | None:
     if len(levels) < 2:
         return None
     gaps = np.diff(levels)
-    multiples = np.rint(gaps / gaps.min())
-    step = float(gaps.sum() / multiples.sum())
-    on_grid = multiples.min() == 1 and bool(np.abs(gaps / step - multiples).max() < 0.01)
-    found = Ties(float(f"{step:.12g}") if on_grid else 0.0)
-    if on_grid and len(levels) > 2 and np.mean(multiples == 1) > 0.5:
+    multiples, step = _grid(gaps)
+    found = Ties(step)
+    if fills_a_grid(levels):
         return found
     # Pile-ups, such as zeros or a detection limit, say nothing about the other values.
-    usual = np.where(pile_ups(counts), 1, counts) if len(levels) >= _MIN_LEVELS else counts
+    usual = np.where(pile_ups(counts), 1, counts) if len(levels) >= MIN_LEVELS else counts
     if usual[usual > 1].sum() < _MIN_TIED_SHARE * usual.sum():
         return None
     pairs = usual * (usual - 1.0)
@@ -52,11 +50,25 @@ def ties_of_levels(levels: Floats, counts: Ints) -> Ties | None:
     one_step_apart = (usual[1:] * usual[:-1]) @ (multiples == 1)
     alike = np.minimum(gaps[1:], gaps[:-1]) > _ALIKE * np.maximum(gaps[1:], gaps[:-1])
     rounded = (
-        len(levels) < _MIN_LEVELS
-        or (on_grid and 2 * one_step_apart > pairs.sum())
+        len(levels) < MIN_LEVELS
+        or (step > 0 and 2 * one_step_apart > pairs.sum())
         or np.sqrt(pairs[1:-1]) @ alike > _MIN_SHARE_ALIKE * np.sqrt(pairs).sum()
     )
     return found if rounded else None
+
+
+def fills_a_grid(levels: Floats) -> bool:
+    """Whether the levels are evenly spaced, with few left out."""
+    multiples, step = _grid(np.diff(levels))
+    return bool(step and len(levels) > 2 and np.mean(multiples == 1) > 0.5)
+
+
+def _grid(gaps: Floats) -> tuple[Floats, float]:
+    """Each gap as a multiple of the smallest, and the step if those are whole; otherwise 0."""
+    multiples = np.rint(gaps / gaps.min())
+    step = gaps.sum() / multiples.sum()
+    on_grid = multiples.min() == 1 and np.abs(gaps / step - multiples).max() < 0.01
+    return multiples, float(f"{step:.12g}") if on_grid else 0.0
 
 
 def pile_ups(counts: Ints) -> Bools:
@@ -76,7 +88,7 @@ def levels_of(column: Floats) -> tuple[Floats, Ints]:
     small = ascending[: min(ascending.searchsorted(_MAX_JITTER * spread), len(gaps) - 1)]
     jitter = small[_MIN_GAP_OVER_JITTER * small < ascending[1 : len(small) + 1]].max(initial=0)
     # Clumps of continuous values have such gaps too, but many of them in a row.
-    if np.count_nonzero(gaps > jitter) < _MIN_LEVELS and len(values) > len(column) / 2:
+    if np.count_nonzero(gaps > jitter) < MIN_LEVELS and len(values) > len(column) / 2:
         jitter = 0
     close = np.minimum(_SHARE_OF_GAP * spread / len(values), _DIGITS * np.abs(values[1:]))
     apart = gaps > np.maximum(jitter, close)
