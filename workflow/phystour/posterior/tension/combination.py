@@ -3,26 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Literal
 
 import numpy as np
 
 from phystour.core import moments
 from phystour.core.arrays import Bools, Floats
-from phystour.posterior.tension.result import Combination
+from phystour.posterior.tension.result import Combination, Form
 from phystour.posterior.tension.samples import Samples
 
 _MAX_TERMS, _ENOUGH_OF_SEPARATION = 5, 0.85
 _MIN_GAIN_OF_POWER = 1.01
 _MIN_INDEPENDENT_VARIANCE = 1e-3
 _MAX_COLUMNS_IN_ALL_PAIRS = 60
+_MAX_VARIANCE_FROM_ROUNDING = 0.01
 
 
 @dataclass(frozen=True)
 class _Differences:
     """Their mean and correlations, in units of their spread."""
 
-    form: Literal["power", "linear"]
+    form: Form
     usable: list[int]
     mean: Floats
     correlation: Floats
@@ -34,6 +34,16 @@ class _Differences:
 
     def separation(self, columns: list[int]) -> float:
         return float(np.sqrt(max(self.mean[columns] @ self.direction(columns), 0.0)))
+
+    def rounded(self, columns: list[int], factors: Floats) -> list[float]:
+        """To as few digits as serve, so that the formula holds as it is printed."""
+        block, spread = self.correlation[np.ix_(columns, columns)], self.spread[columns]
+        for digits in range(2, 16):
+            short = [float(f"{factor:.{digits}g}") for factor in factors]
+            error, exact = (short - factors) * spread, factors * spread
+            if error @ block @ error <= _MAX_VARIANCE_FROM_ROUNDING * (exact @ block @ exact):
+                break
+        return short
 
     def best_subsets(self, independent: list[int]) -> Iterator[list[int]]:
         """Of 1, 2, … columns. All pairs are tried: neither of the best two need shift alone."""
@@ -55,10 +65,15 @@ class _Differences:
 
 
 def find_combination(
-    pair: tuple[Samples, Samples], names: list[str], independent: list[int], periodic: Bools
+    pair: tuple[Samples, Samples],
+    names: list[str],
+    usable: list[int],
+    independent: list[int],
+    periodic: Bools,
 ) -> Combination:
     positive = ~periodic & np.all([run.values.min(axis=0) > 0 for run in pair], axis=0)
-    linear, power = _differences(pair, None), _differences(pair, positive)
+    linear = _differences(pair, "linear", usable or list(range(len(names))))
+    power = _differences(pair, "power", [column for column in usable if positive[column]])
     whole = linear.separation(independent or linear.usable)
     options = [
         (form, columns, form.separation(columns))
@@ -76,11 +91,13 @@ def find_combination(
     factors = direction / form.spread[columns]
     # No exponent exceeds 1; a sum starts with its largest part.
     order = np.argsort(-np.abs(factors if form is power else direction), kind="stable")
-    terms = {names[columns[at]]: float(factors[at] / factors[order[0]]) for at in order}
+    columns = [columns[at] for at in order]
+    rounded = form.rounded(columns, factors[order] / factors[order[0]])
+    terms = dict(zip((names[column] for column in columns), rounded, strict=True))
     found = Combination(
         form.form, terms, [], [], separation, separation / max(whole, separation, 1e-300)
     )
-    along = [run.with_values(found.apply(run.values[:, np.array(columns)[order]])) for run in pair]
+    along = [run.with_values(found.apply(run.values[:, columns])) for run in pair]
     return replace(
         found,
         means=[float(run.mean) for run in along],
@@ -88,16 +105,15 @@ def find_combination(
     )
 
 
-def _differences(pair: tuple[Samples, Samples], logged: Bools | None) -> _Differences:
+def _differences(pair: tuple[Samples, Samples], form: Form, usable: list[int]) -> _Differences:
     first, second = pair
-    usable = list(range(first.values.shape[1]))
-    if logged is not None:
-        usable = np.flatnonzero(logged).tolist()
+    if form == "power":
+        logged = np.isin(range(first.values.shape[1]), usable)
         first, second = (run.with_values(np.log(np.where(logged, run.values, 1.0))) for run in pair)
     covariance = sum(moments.covariance(run.values, run.weights) for run in (first, second))
     spread = np.sqrt(np.diag(covariance)).clip(min=1e-150)
     return _Differences(
-        "linear" if logged is None else "power",
+        form,
         usable,
         (second.mean - first.mean) / spread,
         covariance / np.outer(spread, spread),

@@ -1,6 +1,6 @@
 """A posterior's density as a Gaussian mixture, and the density of the difference of two."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ _MAX_COMPONENTS = 16
 _MAX_STEPS, _MIN_GAIN_PER_STEP = 40, 3e-4
 _MIN_HELD_OUT_GAIN = 0.003
 _MIN_VARIANCE = 1e-6
+_MAX_COLUMNS_UNSCREENED, _MIN_AGREEMENT_OF_MOMENTS = 6, 3.5
 _SUBSPACES = (1, 2, 3, 4, 6, 8, 12)
 
 
@@ -22,7 +23,7 @@ class Mixture:
 
     def log_density(self, points: Floats) -> Floats:
         coefficients = self.coefficients()
-        step = 1_000_000 // sum(coefficients.shape)
+        step = 100_000 // sum(coefficients.shape)
         parts = (points[start : start + step] for start in range(0, len(points), step))
         return np.concatenate([_softmax(coefficients @ _products(part))[1] for part in parts])
 
@@ -62,6 +63,45 @@ def fit_density(
     spreads = np.sqrt(variances.clip(min=moments.NULL_VARIANCE))
     points, others = ((rows - centre) @ axes / spreads for rows in (values, held_out))
     shares, other_shares = map(moments.normalised_weights, (weights, held_out_weights))
+    basis = np.eye(size)
+    if size > _MAX_COLUMNS_UNSCREENED:
+        basis = _screen(points, shares, others, other_shares)
+    inner = _grow(points @ basis, shares, others @ basis, other_shares)
+    return _gaussian_elsewhere(inner, basis).mapped((axes * spreads).T, centre)
+
+
+def _screen(points: Floats, shares: Floats, others: Floats, other_shares: Floats) -> Floats:
+    """The directions whose third and fourth moments the held-out rows show again."""
+    own, held = _higher_moments(points, shares), _higher_moments(others, other_shares)
+    directions = np.linalg.eigh(own @ own.T)[1][:, ::-1]
+    own, held = directions.T @ own, directions.T @ held
+    cosines = (own * held).sum(axis=1) / np.sqrt((own**2).sum(axis=1) * (held**2).sum(axis=1))
+    is_real = cosines * np.sqrt(own.shape[1]) > _MIN_AGREEMENT_OF_MOMENTS
+    is_real[0] = True
+    return directions[:, is_real]
+
+
+def _higher_moments(points: Floats, shares: Floats) -> Floats:
+    """A row for each column. Of a unit Gaussian they are zero, with about equal noise."""
+    size = points.shape[1]
+    points = points - shares @ points
+    across, down = np.triu_indices(size)
+    squares = (points[:, across] * points[:, down] - (across == down)) / np.sqrt(
+        1 + (across == down)
+    )
+    radial = ((points**2).sum(axis=1) - size - 2) / np.sqrt(2 * size)
+    weighted = points.T * shares
+    return np.hstack([weighted @ squares, (weighted * radial) @ points])
+
+
+def _gaussian_elsewhere(inner: Mixture, basis: Floats) -> Mixture:
+    model = inner.mapped(basis.T)
+    return replace(model, covariances=model.covariances + np.eye(len(basis)) - basis @ basis.T)
+
+
+def _grow(points: Floats, shares: Floats, others: Floats, other_shares: Floats) -> Mixture:
+    """Of whitened rows."""
+    size = points.shape[1]
 
     def gain(model: Mixture, basis: Floats) -> float:
         """Over the Gaussian, of a mixture within the basis."""
@@ -76,15 +116,15 @@ def fit_density(
         directions = _non_gaussian_directions(model)
         bases = [directions[:, :count] for count in _SUBSPACES if count < size] + [directions]
         basis = max(bases, key=lambda basis: gain(model.mapped(basis), basis))
-        inner = _maximise(model.mapped(basis), points @ basis, shares)
-        model = inner.mapped(basis.T)
-        rest = np.eye(size) - basis @ basis.T
-        model = Mixture(model.shares, model.means, model.covariances + rest)
+        inner = model.mapped(basis)
+        if basis is not directions:
+            inner = _maximise(inner, points @ basis, shares)
+        model = _gaussian_elsewhere(inner, basis)
         if (gained := gain(inner, basis)) > best_gain + _MIN_HELD_OUT_GAIN:
             best, best_gain = model, gained
         else:
             break
-    return best.mapped((axes * spreads).T, centre)
+    return best
 
 
 def _non_gaussian_directions(model: Mixture) -> Floats:
@@ -150,6 +190,6 @@ def _products(points: Floats) -> Floats:
 def _softmax(logarithms: Floats) -> tuple[Floats, Floats]:
     """Each row's share of its column, and the logarithm of the column's sum."""
     top = logarithms.max(axis=0)
-    parts = np.exp(np.maximum(logarithms - top, -60))
+    parts = np.exp(np.maximum(logarithms - top, -60), dtype=np.float32)
     total = parts.sum(axis=0)
     return parts / total, top + np.log(total)

@@ -10,19 +10,20 @@ from phystour.core.periods import Cut
 from phystour.core.wording import counted
 from phystour.posterior.tension.combination import find_combination
 from phystour.posterior.tension.parameters import independent_columns, unconstrained_columns
-from phystour.posterior.tension.result import NO_ROOM, NUISANCE, Tension, Tensions
+from phystour.posterior.tension.result import FUNCTION, NO_ROOM, NUISANCE, Tension, Tensions
 from phystour.posterior.tension.samples import Samples, common_cut, samples_of
 from phystour.posterior.tension.shifts import find_shifts
 from phystour.posterior.tension.significance import Half, Significance, fit_halves, significance
 
 _MAX_RUNS_IN_ALL_PAIRS = 8
-_SPLITS, _SPLITS_OF_MANY_RUNS, _MANY_RUNS = 4, 2, 4
+_SPLITS, _FEWER_SPLITS, _MANY_RUNS = 3, 2, 4
+_MANY_PARAMETERS = 8
 _MAX_PARAMETERS, _MIN_ROWS_PER_PARAMETER, _MIN_ROWS = 40, 8, 30
 
 
 def compare_pairs(datasets: dict[str, Dataset], seed: int) -> Tensions:
     rng, notes = np.random.default_rng(seed), []
-    splits = _SPLITS if len(datasets) < _MANY_RUNS else _SPLITS_OF_MANY_RUNS
+    splits = _SPLITS if len(datasets) < _MANY_RUNS else _FEWER_SPLITS
     runs = []
     for name, run in datasets.items():
         if (rows := run.sampling.effective_rows) < _MIN_ROWS:
@@ -39,7 +40,11 @@ def compare_pairs(datasets: dict[str, Dataset], seed: int) -> Tensions:
             found.append(_compare((first, second), shared, rng))
         else:
             notes.append(f"{first.name} and {second.name} have no parameter in common.")
-    return Tensions(sorted(found, key=lambda pair: -pair.sigma), notes)
+    return Tensions(sorted(found, key=_interest, reverse=True), notes)
+
+
+def _interest(pair: Tension) -> tuple[bool, float]:
+    return (False, pair.shifts[0].divergence) if pair.is_consistent else (True, pair.sigma)
 
 
 @dataclass
@@ -73,7 +78,8 @@ class _Run:
             jitter = steps * rng.uniform(-0.5, 0.5, samples.values.shape)
             samples = samples.with_values(samples.values + jitter)
         if key not in self._fits:
-            self._fits[key] = list(fit_halves(samples, self.splits, rng))
+            splits = self.splits if len(names) < _MANY_PARAMETERS else _FEWER_SPLITS
+            self._fits[key] = list(fit_halves(samples, splits, rng))
         return samples, self._fits[key]
 
 
@@ -90,12 +96,18 @@ def _compare(runs: tuple[_Run, _Run], shared: list[str], rng: np.random.Generato
     nuisance = {name for run in runs for name in run.dataset.having_role("nuisance")}
     names = [name for name in shared if name not in nuisance] or shared
     pair = first.of(names, cuts), second.of(names, cuts)
-    chosen, reasons = _choose(runs, pair, names, rng)
+    chosen, reasons = _choose(runs, pair, names, [], rng)
+    usable = [at for at, name in enumerate(names) if reasons[name] in (FUNCTION, NO_ROOM)]
+    periodic = np.array([name in cuts for name in names])
+    combination = find_combination(pair, names, usable, chosen, periodic)
+    carrying = [names.index(name) for name in combination.terms]
+    # Of equivalent sets of parameters, take one that holds those which are said to differ.
+    if chosen and not set(carrying) <= set(chosen):
+        chosen, reasons = _choose(runs, pair, names, carrying, rng)
     columns = [names[column] for column in chosen]
     found = Significance(0.0, 0.0, False)
     if columns:
         found = significance([run.fitted(columns, cuts, rng) for run in runs], rng)
-    periodic = np.array([name in cuts for name in names])
     return Tension(
         runs=[first.name, second.name],
         sigma=found.sigma,
@@ -103,7 +115,7 @@ def _compare(runs: tuple[_Run, _Run], shared: list[str], rng: np.random.Generato
         is_bound=found.is_bound,
         columns=columns,
         left_out={name: reasons.get(name, NUISANCE) for name in shared if name not in columns},
-        combination=find_combination(pair, names, chosen, periodic),
+        combination=combination,
         shifts=find_shifts((first.of(shared, cuts), second.of(shared, cuts)), shared),
         cuts=cuts,
     )
@@ -113,6 +125,7 @@ def _choose(
     runs: tuple[_Run, _Run],
     pair: tuple[Samples, Samples],
     names: list[str],
+    leading: list[int],
     rng: np.random.Generator,
 ) -> tuple[list[int], dict[str, str]]:
     """The columns in which the tension is measured, and why each other one is left out."""
@@ -121,8 +134,10 @@ def _choose(
     rows = min(run.effective_rows for run in pair)
     room = min(_MAX_PARAMETERS, int(rows / _MIN_ROWS_PER_PARAMETER))
     is_derived = np.isin(names, [*derived[0], *derived[1]])
-    chosen, further = independent_columns(*pair, is_derived, min(room, sampled or room), rng)
-    reasons = dict.fromkeys(names, "a function of the others")
+    chosen, further = independent_columns(
+        *pair, is_derived, min(room, sampled or room), leading, rng
+    )
+    reasons = dict.fromkeys(names, FUNCTION)
     if len(chosen) != sampled:
         reasons |= {names[column]: NO_ROOM for column in further}
     flat: set[int] = set()

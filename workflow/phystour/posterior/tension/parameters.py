@@ -1,4 +1,4 @@
-"""The shared parameters in which a tension is measured. The choice is blind to the shift."""
+"""The shared parameters in which a tension is measured."""
 
 import numpy as np
 
@@ -39,12 +39,17 @@ class _Residuals:
 
 
 def independent_columns(
-    first: Samples, second: Samples, derived: Bools, most: int, rng: np.random.Generator
+    first: Samples,
+    second: Samples,
+    derived: Bools,
+    most: int,
+    leading: list[int],
+    rng: np.random.Generator,
 ) -> tuple[list[int], list[int]]:
     """Columns of which none is a function of the others, and those for which there was no room.
 
-    Where there is a choice, the next is the one whose differences are nearest to Gaussian: their
-    density is then known best, and the tension is nearest to that of the likelihoods.
+    After the `leading` ones, the next is the one whose differences are nearest to Gaussian: their
+    density is then known best.
     """
     ones, others = (run.values[run.draw(_ROWS, rng)] for run in (first, second))
     straight, curved = _Residuals(ones - others, 0), _Residuals(ones - others)
@@ -57,6 +62,7 @@ def independent_columns(
     is_open = np.ones(len(derived), bool)
     while is_open.any() and len(chosen) < most:
         cost = _negentropy(straight.left, curved.left) + _HANDICAP_OF_DERIVED * derived
+        cost[leading] = -1.0
         column = int(np.argmin(np.where(is_open, cost, np.inf)))
         chosen.append(column)
         is_open[column] = False

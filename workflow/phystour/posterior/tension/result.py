@@ -1,23 +1,29 @@
 """What the comparison of runs finds. Each pair of numbers is in the order of the runs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from phystour.core.arrays import Floats
 from phystour.core.periods import Cut
 
+Form = Literal["power", "linear"]
+
 MIN_TENSION = 2.0
 """In σ. Runs that are nearer than this are called consistent."""
-NUISANCE, NO_ROOM = "nuisance", "more parameters than the samples can compare"
+_MAX_PAIRS_SHOWN = 3
+NUISANCE, FUNCTION = "nuisance", "a function of the others"
+NO_ROOM = "more parameters than the samples can compare"
 
 
 @dataclass(frozen=True)
 class Combination:
     """The few parameters along which two runs are farthest apart."""
 
-    form: Literal["power", "linear"]
+    form: Form
     terms: dict[str, float]
     """Column → exponent or coefficient. The first is 1."""
     means: list[float]
@@ -76,9 +82,35 @@ class Tension:
     def is_consistent(self) -> bool:
         return self.sigma < MIN_TENSION and not self.is_bound
 
+    @property
+    def plane(self) -> list[str]:
+        """The two parameters that show the runs farthest apart, if there are two."""
+        moved = sorted(
+            self.shifts, key=lambda one: (one.column not in self.columns, -abs(one.shift))
+        )
+        return list(dict.fromkeys([*self.combination.terms, *(one.column for one in moved)]))[:2]
+
+    def wrapped(self, table: pd.DataFrame, columns: Iterable[str]) -> Floats:
+        values = {name: table[name].to_numpy() for name in columns}
+        return np.column_stack(
+            [
+                self.cuts[name].apply(one) if name in self.cuts else one
+                for name, one in values.items()
+            ]
+        )
+
+    def along(self, table: pd.DataFrame) -> Floats:
+        """The combination at each row."""
+        return self.combination.apply(self.wrapped(table, self.combination.terms))
+
 
 @dataclass(frozen=True)
 class Tensions:
     pairs: list[Tension]
-    """The largest tension first."""
+    """The largest tension first, then the consistent pairs whose parameters change most."""
     notes: list[str]
+
+    @property
+    def shown(self) -> dict[str, Tension]:
+        """The pairs that get a sentence, figures and a tour, by the name of those."""
+        return {f"tension-{at + 1}": pair for at, pair in enumerate(self.pairs[:_MAX_PAIRS_SHOWN])}

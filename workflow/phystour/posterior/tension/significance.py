@@ -15,8 +15,8 @@ from phystour.core.arrays import Floats, Ints
 from phystour.posterior.tension.mixture import Mixture, fit_density
 from phystour.posterior.tension.samples import Samples
 
-_MAX_ROWS_FITTED, _MAX_ROWS_SCORED = 6_000, 3_000
-_DIFFERENCES, _ENOUGH_IN_TAIL = (4_000, 50_000), 100
+_MAX_ROWS_FITTED, _MAX_ROWS_SCORED = 10_000, 4_000
+_DIFFERENCES, _ENOUGH_IN_TAIL = (4_000, 30_000), 100
 _MIN_INDEPENDENT_IN_TAIL = 5
 _MAX_SIGMA_EXTRAPOLATED = 1.0
 _BINS_PER_SPREAD, _MAX_BINS, _ROWS_THAT_MOVE_A_BIN = 4, 1_000, 20

@@ -9,7 +9,7 @@ from phystour.core.arrays import Floats, Ints
 from phystour.outliers.result import Outliers
 from phystour.present.animation.scene import Scene
 from phystour.projection.tours.geodesic import geodesic
-from phystour.projection.tours.tour import Tour
+from phystour.projection.tours.tour import Tour, Tours
 from phystour.projection.views import ReportedView, Views
 
 # From a right angle on, two planes may have several shortest paths between them.
@@ -42,7 +42,11 @@ def _with_waypoints(planes: Floats) -> Floats:
 
 
 def destinations(
-    views: Views | None, outliers: Outliers | None, scene: Scene, positions: Ints
+    views: Views | None,
+    outliers: Outliers | None,
+    scene: Scene,
+    positions: Ints,
+    tours: Tours | None = None,
 ) -> list[dict[str, Any]]:
     """What the player can jump to. `positions` are those of its rows in the Dataset."""
     found = [
@@ -53,6 +57,16 @@ def destinations(
             "row": None,
         }
         for view in (views.views if views else ())
+    ]
+    found += [
+        {
+            "name": tour.name.removeprefix("guided-"),
+            "title": "The" + tour.title.removeprefix("Guided tour to the"),
+            "frame": scene.from_prepared @ tour.space @ tour.planes[-1],
+            "row": None,
+        }
+        for tour in (tours.tours if tours else ())
+        if tour.name.startswith("guided-tension-")
     ]
     ranking = outliers.rankings[0] if outliers and outliers.rankings else None
     # A plane through the logarithms of the axes is no linear view.

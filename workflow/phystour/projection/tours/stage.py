@@ -13,9 +13,11 @@ from phystour.core.errors import InputError, unknown_name
 from phystour.core.progress import progress
 from phystour.core.storage import WithTables
 from phystour.core.subsample import Subsample
+from phystour.posterior.tension import Tensions
 from phystour.prepare.preparation import Preparation
 from phystour.projection.tours import paths
 from phystour.projection.tours.edges import nearest_pairs
+from phystour.projection.tours.geodesic import orthonormalise, without_spin
 from phystour.projection.tours.slices import thickness_for_share
 from phystour.projection.tours.tour import Tour, Tours
 from phystour.projection.views import ReportedView, Views
@@ -29,6 +31,7 @@ def plan_tours(
     sample_prepared: Floats,
     views: Views | None,
     planes: dict[str, Floats] | None,
+    tension: Tensions | None,
     settings: TourSettings,
     seed: int,
 ) -> WithTables[Tours]:
@@ -38,6 +41,8 @@ def plan_tours(
     made = []
     if len(preparation.axes) >= 3:
         made = list(_tours(shown, settings, drawn, list((planes or {}).values()), seed, notes))
+        if tension and "guided" in settings.kinds:
+            made[:0] = _to_tensions(shown, dataset.values.iloc[sample.rows], tension)
     elif settings.kinds:
         notes.append("There are no tours: with fewer than three axes, there is nothing to turn.")
     if settings.edges == "nearest":
@@ -99,6 +104,24 @@ def _guided(view: ReportedView) -> Tour:
     title = f"Guided tour to {'the ' * (view.rank == 1)}{view.title[0].lower()}{view.title[1:]}"
     details = view.slice_thickness, view.index, view.path_values
     return Tour(f"guided-{view.name}", "guided", title, view.space, view.path, *details)
+
+
+def _to_tensions(shown: _Shown, rows: pd.DataFrame, tensions: Tensions) -> Iterator[Tour]:
+    """Each ends with the combination that carries the tension across, as near as a plane can."""
+    space = moments.whitening(shown.table, shown.weights)
+    for name, pair in tensions.shown.items():
+        needed = {*pair.combination.terms, *pair.plane}
+        if pair.is_consistent or space.shape[1] < 3 or len(pair.plane) < 2 or needed - {*rows}:
+            continue
+        with np.errstate(invalid="ignore", divide="ignore"):
+            wanted = np.column_stack([pair.along(rows), pair.wrapped(rows, pair.plane[1:])])
+        # A third run may be negative where the two that are compared have a power law.
+        valid = np.isfinite(wanted).all(axis=1)
+        both = np.column_stack([shown.table @ space, wanted])[valid]
+        end = orthonormalise(moments.covariance(both, shown.weights[valid])[:-2, -2:])
+        planes = np.array(without_spin([np.eye(len(end), 2), end]))
+        title = f"Guided tour to the tension between {' and '.join(pair.runs)}"
+        yield Tour(f"guided-{name}", "guided", title, space, planes)
 
 
 def _planned(shown: _Shown, bases: list[Floats], views: list[ReportedView]) -> Tour:
