@@ -53,7 +53,7 @@ def test_the_black_hole_shows_its_sky_curve_and_its_arch(shared_data):
     text = " ".join(finding.sentence for finding in describe(found))
     assert "ra, time and dec trace one curve" in text
     assert "distance loosely follows an inverted arch in theta_jn" in text
-    assert set(found.set_aside) == {"time", "dec"}
+    assert set(found.set_aside) == {"time", "dec", "chirp_mass", "q"}
 
 
 def test_pdfsense_does_not_flood_the_findings(shared_data):

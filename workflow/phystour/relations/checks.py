@@ -28,13 +28,16 @@ def passes_checks(table: Table, candidate: Candidate) -> bool:
     if candidate.form == "curve":
         fit = fit_spline(x, y, table.shares, candidate.coefficients, candidate.intervals)
         residual = fit.residual
-    if table.origins is not None:
-        scatter = math.sqrt(table.shares @ residual**2)
-        spread, about_lines = _within_sources(y, combination, table.shares, table.origins)
-        if scatter**2 >= (1 - _MIN_SHARE_WITHIN_SOURCES * candidate.r2) * spread**2:
-            return False
-        if candidate.form == "curve" and _MIN_GAIN_OVER_LINES * scatter > about_lines:
-            return False
+    if (origins := table.origins) is not None:
+        each = table.has_runs and not candidate.exact
+        for rows in [origins == run for run in np.unique(origins)] if each else [origins >= 0]:
+            shares = table.shares[rows]
+            scatter = math.sqrt(shares @ residual[rows] ** 2)
+            spread, about_lines = _within_sources(y[rows], combination[rows], shares, origins[rows])
+            if scatter**2 >= (1 - _MIN_SHARE_WITHIN_SOURCES * candidate.r2) * spread**2:
+                return False
+            if candidate.form == "curve" and _MIN_GAIN_OVER_LINES * scatter > about_lines:
+                return False
     in_bulk, shares = candidate.unexplained, table.shares
     for along in (y, combination):
         clumps = clumps_along(along, shares, table.size)

@@ -79,6 +79,10 @@ def clearly_curved(curve: Candidate, formula: Candidate | None) -> bool:
     return curve.r2 >= _MIN_CURVE_R2 and formula.cost - curve.cost >= math.log(_CLEARLY_CURVED)
 
 
+def is_nearly_a_power_law(curve: Candidate, formula: Candidate | None) -> bool:
+    return bool(formula and formula.form == "power" and not clearly_curved(curve, formula))
+
+
 def near_ties(table: Table, lead: Candidate, allowed: Bools) -> list[Candidate]:
     """Other formulas of as many terms that do about as well, or better."""
     target, size = lead.target, len(lead.columns)

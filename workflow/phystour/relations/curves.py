@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from phystour.core import moments
 from phystour.core.arrays import Bools, Floats, Ints
 from phystour.relations import subsets
 from phystour.relations.candidate import MIN_UNEXPLAINED, SHORT, Candidate
@@ -35,11 +36,10 @@ class CurveSearch:
         weighted = self._standard[:, targets] * np.sqrt(self._shares)[:, None]
         r2 = np.zeros((len(targets), len(allowed)))
         for column in np.flatnonzero(allowed):
-            codes = np.unique(self._standard[:, column], return_inverse=True)[1]
-            mass = np.bincount(codes, self._shares)
-            ranks = np.cumsum(mass) - mass / 2
-            cosines = np.cos(np.pi * np.outer(ranks, np.arange(min(_COSINES + 1, len(mass)))))
-            basis = np.linalg.qr(cosines[codes] * np.sqrt(self._shares)[:, None])[0]
+            ranks = moments.mid_ranks(self._standard[:, column], self._shares)
+            orders = np.arange(min(_COSINES + 1, len(np.unique(ranks))))
+            cosines = np.cos(np.pi * np.outer(ranks, orders))
+            basis = np.linalg.qr(cosines * np.sqrt(self._shares)[:, None])[0]
             r2[:, column] = np.square(basis[:, 1:].T @ weighted).sum(axis=0)
         r2[np.arange(len(targets)), targets] = 0
         return r2

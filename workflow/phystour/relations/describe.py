@@ -4,13 +4,17 @@ import math
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
+from phystour.core import moments
 from phystour.core.arrays import Bools
 from phystour.core.errors import InputError
 from phystour.relations import choice, curves, subsets
 from phystour.relations.candidate import SHORT, Candidate
+from phystour.relations.degeneracies import Degeneracy
 from phystour.relations.fit import fit_relation
-from phystour.relations.relation import Relation, SubsetFit
+from phystour.relations.formula import written
+from phystour.relations.relation import Constancy, Relation, SubsetFit
 from phystour.relations.table import Table
 
 # The factor by which a curve must cut a tight formula's scatter to take the lead.
@@ -46,6 +50,23 @@ def describe_found(table: Table, found: Candidate, allowed: Bools, spare: Bools)
                 return _assemble(table, curve, [lead], curve_path)
             others.append(curve)
     return _assemble(table, lead, others, ladder)
+
+
+def describe_degeneracy(table: Table, found: Degeneracy, others: list[Candidate]) -> Relation:
+    """`others` are longer descriptions of it. The value is that of the combination as printed."""
+    law = found.candidate
+    relation = _assemble(table, law, [*found.others, *others], [])
+    frame = pd.DataFrame(table.values[:, [law.target, *law.columns]], columns=relation.columns)
+    printed = relation.as_printed()
+    residual = printed.residual(frame)
+    values = printed.level * np.exp(residual) if law.form == "power" else printed.level + residual
+    constancy = Constancy(
+        float(table.shares @ values),
+        float(moments.standard_deviation(values, table.shares)),
+        float(law.coefficients[0]),
+        [table.names[at] for at in found.family if table.names[at] not in relation.columns],
+    )
+    return written(replace(relation, degeneracy=constancy))
 
 
 def describe_asked(table: Table, target: int, terms: list[int]) -> Relation:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
 
+from phystour.core.numbers import error_text
 from phystour.relations.relation import Relation
 from phystour.relations.rounding import digits_of
 
@@ -23,14 +24,24 @@ class _Notation:
     power: str
     brackets: str
     exp: str
+    interval: Callable[[float, float], str]
 
 
-_PLAIN = _Notation(str, str, " ", " × ", "≈", "{}^{}", "({})", "exp")
+_PLAIN = _Notation(str, str, " ", " × ", "≈", "{}^{}", "({})", "exp", error_text)
+_KEYWORDS = ("and", "or", "not", "in", "True", "False", "true", "false")
+_SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
 def written(relation: Relation) -> Relation:
     """With its formula, from its rounded numbers."""
-    return labelled(replace(relation, formula=_write(relation, _PLAIN)), {})
+    degeneracy = relation.degeneracy
+    plain = replace(
+        relation,
+        formula=_write(relation, _PLAIN),
+        expression=None if relation.curve else _expression(relation),
+        degeneracy=degeneracy and replace(degeneracy, formula=_constancy(relation, _PLAIN)),
+    )
+    return labelled(plain, {})
 
 
 def labelled(relation: Relation, labels: dict[str, str]) -> Relation:
@@ -44,9 +55,13 @@ def labelled(relation: Relation, labels: dict[str, str]) -> Relation:
         "{{{}}}^{{{}}}",
         r"\left({}\right)",
         r"\exp",
+        _latex_interval,
     )
     alternatives = [labelled(other, labels) for other in relation.alternatives]
-    return replace(relation, latex=_write(relation, notation), alternatives=alternatives)
+    if degeneracy := relation.degeneracy:
+        degeneracy = replace(degeneracy, latex=_constancy(relation, notation))
+    latex = _write(relation, notation)
+    return replace(relation, latex=latex, alternatives=alternatives, degeneracy=degeneracy)
 
 
 def latex_name(name: str, label: str | None) -> str:
@@ -71,7 +86,48 @@ def _latex_number(number: str) -> str:
     return ("" if mantissa == "1" else mantissa + r" \times ") + f"10^{{{int(exponent)}}}"
 
 
+def _latex_interval(value: float, error: float) -> str:
+    interval, _, exponent = error_text(value, error).partition(" × 10")
+    power = rf" \times 10^{{{exponent.translate(_SUPERSCRIPTS)}}}" if exponent else ""
+    return interval.replace("±", r"\pm").replace("−", "-") + power
+
+
 def _write(relation: Relation, notation: _Notation) -> str:
+    sign = "=" if relation.exact else notation.nearly
+    return f"{notation.name(relation.target)} {sign} {_right_side(relation, notation)}"
+
+
+def _constancy(relation: Relation, notation: _Notation) -> str:
+    """The terms brought to the left: sigma8 (omegam/0.3)^0.5 = 0.78 ± 0.03."""
+    assert relation.degeneracy is not None
+    ((name, term),) = relation.rounded.terms.items()
+    opposite = term[1:] if term.startswith("-") else f"-{term}"
+    if relation.form == "power":
+        pivots = {relation.target: 1.0, name: relation.pivots[name]}
+        left = _product({relation.target: "1", name: opposite}, pivots, notation)
+    else:
+        shifted = _shifted(name, relation.pivots[name], notation)
+        left = _signed_sum([("1", notation.name(relation.target)), (opposite, shifted)], notation)
+    value = notation.interval(relation.degeneracy.mean, relation.degeneracy.standard_deviation)
+    return f"{left} = {value}"
+
+
+def _expression(relation: Relation) -> str:
+    """A periodic column is wrapped as the formula needs it."""
+
+    def operand(name: str) -> str:
+        is_plain = re.fullmatch(r"[^\W\d]\w*", name) and name not in _KEYWORDS
+        text = name if is_plain else f"`{name}`"
+        if cut := relation.cuts.get(name):
+            back, forth = "+-" if cut.start < 0 else "-+"
+            return f"({text} {back} {abs(cut.start)}) % {cut.period} {forth} {abs(cut.start)}"
+        return text
+
+    notation = replace(_PLAIN, name=operand, times=" * ", cross=" * ", power="{}**{}")
+    return _right_side(relation, notation)
+
+
+def _right_side(relation: Relation, notation: _Notation) -> str:
     terms, level, decimal = astuple(relation.rounded)
     parts = [(terms[name], _shifted(name, relation.pivots[name], notation)) for name in terms]
     argument = _signed_sum(parts, notation)
@@ -91,7 +147,7 @@ def _write(relation: Relation, notation: _Notation) -> str:
         right = _signed_sum(sorted(parts, key=lambda part: part[0].startswith("-")), notation)
     else:
         right = _signed_sum([(level, ""), *parts], notation)
-    return f"{notation.name(relation.target)} {'=' if relation.exact else notation.nearly} {right}"
+    return right
 
 
 def _operand(name: str, notation: _Notation) -> str:

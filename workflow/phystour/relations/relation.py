@@ -47,6 +47,20 @@ class Rounded:
 
 
 @dataclass(frozen=True)
+class Constancy:
+    """A law between two parameters of a posterior, as the combination that hardly varies."""
+
+    mean: float
+    standard_deviation: float
+    correlation: float
+    """Of the two columns; of their logarithms for a power law."""
+    along: list[str]
+    """Further columns that move with these two."""
+    formula: str = ""
+    latex: str = ""
+
+
+@dataclass(frozen=True)
 class Relation:
     """linear: target = constant + Σ term × column = level + Σ term × (column − pivot)
     power:  target = constant × Π column ^ term = level × Π (column / pivot) ^ term
@@ -85,6 +99,15 @@ class Relation:
     """Other formulas that the data support about as well; some are solved for another column."""
     ladder: list[SubsetFit] = field(default_factory=list)
     """How the scatter falls with more terms; those that do not help are left out."""
+    definition: bool = False
+    """It only says how a column was computed, so it is no finding."""
+    expression: str | None = None
+    """The right-hand side of `formula`, in the language of `derive`. A free curve has none."""
+    degeneracy: Constancy | None = None
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.target, *self.terms
 
     @property
     def in_logarithms(self) -> bool:
@@ -143,7 +166,7 @@ class Relation:
 @dataclass(frozen=True)
 class Relations:
     relations: list[Relation]
-    """Exact laws, then approximate ones, then those that were asked for."""
+    """Exact laws, then approximate ones, then definitions, then those that were asked for."""
     set_aside: dict[str, str]
     """Column → why the view search leaves it out."""
     notes: list[str]

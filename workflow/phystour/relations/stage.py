@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from phystour.core.dataset import Dataset
 from phystour.core.periods import Cut
 from phystour.core.progress import progress
@@ -18,7 +20,11 @@ def relate_columns(
     progress(f"Looking for relations between {counted(len(dataset.columns), 'column')}")
     values = dataset.values.to_numpy()
     table = make_table(dataset.columns, values, dataset.sampling, cuts, seed, dataset.origins)
-    found = survey(table, settings)
+    derived, nuisance = (
+        np.isin(dataset.columns, dataset.having_role(role)) for role in ("derived", "nuisance")
+    )
+    table = replace(table, has_runs=bool(dataset.runs))
+    found = survey(table, settings, derived, nuisance, is_posterior=dataset.kind == "posterior")
     if len(table.values) < (rows := int((dataset.weights > 0).sum())):
         note = (
             f"Relations were fitted to {len(table.values):,} of the {rows:,} rows, drawn by weight."

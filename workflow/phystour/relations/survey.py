@@ -1,16 +1,21 @@
 """All the relations of one table: those worth reporting, and the columns they set aside."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
 
 from phystour.core.arrays import Bools
 from phystour.core.errors import InputError, unknown_name
 from phystour.relations import curves
 from phystour.relations.candidate import Candidate
+from phystour.relations.definitions import define_derived, is_change_of_unit, with_computed
 from phystour.relations.describe import describe_asked, describe_found
 from phystour.relations.fit import fit_relation
 from phystour.relations.relation import Relation, Relations
 from phystour.relations.search import Discovery, Search
+from phystour.relations.statements import Statement, with_degeneracies
 from phystour.relations.table import Table
 from phystour.relations.weak import MAX_CURVE_TARGETS
 from phystour.settings.relations import RelationsSettings
@@ -21,37 +26,48 @@ _MAX_NAMES_IN_A_REASON = 6
 _FORMS = {"linear": "a linear law in", "power": "a power law in", "curve": "a curve of"}
 
 
-def survey(table: Table, settings: RelationsSettings) -> Relations:
+def survey(
+    table: Table,
+    settings: RelationsSettings,
+    derived: Bools,
+    nuisance: Bools,
+    *,
+    is_posterior: bool,
+) -> Relations:
     asked = [answer(table, question.target, question.terms) for question in settings.ask]
     if len(table.values) < _MIN_ROWS or len(table.names) < 2:
         note = f"No relations were sought: that needs two columns and {_MIN_ROWS} rows."
         return Relations(asked, {}, [note])
-    discoveries = Search(table, settings.min_r2).run()
-    relations = []
-    seen: Counter[str] = Counter()
-    quotas = {
-        "exact": max(_EXACT_LAWS_REPORTED, settings.most),
-        "curve": settings.most,
-        "formula": settings.most,
-        "copy": -(-settings.most // 2),
-    }
-    for position, discovery in enumerate(discoveries):
-        found = discovery.candidate
-        seen[kind := _kind(table, found)] += 1
-        if seen[kind] <= quotas[kind]:
-            spare = _spare(table, found.target, discoveries[:position])
-            relations.append(describe_found(table, found, discovery.allowed, spare))
+    definitions = define_derived(table, derived)
+    # In other tables a column may have been derived so that a law could use it.
+    searched = table.without(definitions.determined) if is_posterior else table
+    discoveries = Search(searched, settings.min_r2).run()
     set_aside = {
-        table.names[discovery.candidate.target]: _reason(table, discovery.candidate)
-        for discovery in discoveries
-        if discovery.candidate.sets_aside
+        table.names[one.candidate.target]: _reason(table, one.candidate)
+        for one in discoveries
+        if one.candidate.sets_aside
     }
+    for column in np.flatnonzero(definitions.determined):
+        set_aside.setdefault(table.names[column], "is derived from other columns")
+    if is_posterior:
+        definitions = with_computed(searched, definitions, discoveries)
+    statements = [
+        Statement(one.candidate, partial(_describe, searched, one, discoveries[:position]))
+        for position, one in enumerate(discoveries)
+        if not definitions.restated_by(one.candidate)
+    ]
+    if is_posterior:
+        statements = with_degeneracies(table, statements, definitions, nuisance)
+    relations = [statement.describe() for statement in _best(table, statements, settings.most)]
     notes = []
-    if len(relations) < len(discoveries):
+    if len(relations) < len(statements):
         notes.append(
-            f"Of {len(discoveries):,} relations, the best {len(relations)} are reported; "
+            f"Of {len(statements):,} relations, the best {len(relations)} are reported; "
             "'relations: most' changes that."
         )
+    relations = [replace(one, definition=is_change_of_unit(one)) for one in relations]
+    for formula in definitions.formulas.values():
+        relations.append(replace(fit_relation(table, formula), definition=True))
     if table.size < curves.MIN_ROWS:
         notes.append(f"No curves were sought: that needs {curves.MIN_ROWS} effective rows.")
     elif len(table.names) - len(set_aside) > MAX_CURVE_TARGETS:
@@ -72,6 +88,25 @@ def answer(table: Table, target: str, terms: Sequence[str]) -> Relation:
         raise InputError(f"The relation asked for '{target}' needs at least {needed} rows.")
     columns = [table.names.index(name) for name in terms]
     return describe_asked(table, table.names.index(target), columns)
+
+
+def _describe(table: Table, discovery: Discovery, earlier: list[Discovery]) -> Relation:
+    found = discovery.candidate
+    return describe_found(table, found, discovery.allowed, _spare(table, found.target, earlier))
+
+
+def _best(table: Table, statements: list[Statement], most: int) -> Iterator[Statement]:
+    room = {
+        "exact": max(_EXACT_LAWS_REPORTED, most),
+        "curve": most,
+        "formula": most,
+        "copy": -(-most // 2),
+    }
+    for statement in statements:
+        kind = "formula" if statement.is_degeneracy else _kind(table, statement.candidate)
+        room[kind] -= 1
+        if room[kind] >= 0:
+            yield statement
 
 
 def _kind(table: Table, found: Candidate) -> str:

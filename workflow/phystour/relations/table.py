@@ -61,6 +61,16 @@ class Table:
     curve_rows: Ints
     curve_shares: Floats
     seed: int
+    has_runs: bool = False
+    """Its sources are separate posteriors, in each of which a relation must hold."""
+
+    def without(self, columns: Bools) -> "Table":
+        """With the same numbering, but these columns in no relation."""
+        spaces = {
+            form: replace(space, targets=space.targets & ~columns, terms=space.terms & ~columns)
+            for form, space in self.spaces.items()
+        }
+        return replace(self, spaces=spaces)
 
     @cached_property
     def components(self) -> Floats:

@@ -42,7 +42,7 @@ class WeakSearch:
                 if self._notable(rough, formula):
                     curve = curves.assess(self._table, target, rough.columns, rough.coefficients)
                     if self._notable(curve, formula):
-                        return curve
+                        return formula if choice.is_nearly_a_power_law(curve, formula) else curve
         return formula if formula and formula.r2 >= self._min_r2 else None
 
     def _notable(self, curve: Candidate, formula: Candidate | None) -> bool:

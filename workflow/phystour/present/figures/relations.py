@@ -35,7 +35,8 @@ _LOGARITHMIC_RATIO = 30
 def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
     stored = labelled_relations(analysis)
     for position, relation in enumerate(stored.relations if stored else []):
-        yield _captioned(analysis, relation, figure_name(position))
+        if not relation.definition:
+            yield _captioned(analysis, relation, figure_name(position))
 
 
 def plot(
@@ -112,10 +113,11 @@ def _abscissa(relation: Relation, frame: pd.DataFrame, dataset: Dataset) -> tupl
 
 
 def _heading(relation: Relation) -> str:
-    drawable = typeset(math := f"${relation.latex}$") == math
-    if drawable and len(relation.formula) <= _LONGEST_TYPESET_FORMULA:
+    shown = relation.degeneracy or relation
+    drawable = typeset(math := f"${shown.latex}$") == math
+    if drawable and len(shown.formula) <= _LONGEST_TYPESET_FORMULA:
         return math
-    return literal(fill(relation.formula, 60, max_lines=3, placeholder=" …"))
+    return literal(fill(shown.formula, 60, max_lines=3, placeholder=" …"))
 
 
 def _logarithmic_axes(

@@ -20,6 +20,7 @@ def describe(result: Clusters) -> list[Finding]:
     if result.dip is None:
         method = METHODS[result.method]
         opening = f"As asked, {method} divides the rows into {count} parts, with no test of a gap."
-        return [Finding("clusters", f"{opening} {detail}", FIGURE_NAME, 0.0)]
-    opening = f"The rows form {count} clusters, with a dip in density between each pair."
-    return [Finding("clusters", f"{opening} {detail}", FIGURE_NAME, 1 - result.dip)]
+    else:
+        opening = f"The rows form {count} clusters, with a dip in density between each pair."
+    strength, columns = 0.0 if result.dip is None else 1 - result.dip, tuple(result.columns)
+    return [Finding("clusters", f"{opening} {detail}", FIGURE_NAME, strength, None, columns)]

@@ -23,10 +23,11 @@ def describe(result: Densities) -> list[Finding]:
     findings = list(map(_modes, result.modes[:_MAX_MODES_STATED]))
     if rest := result.modes[_MAX_MODES_STATED:]:
         names = [modes.column for modes in rest[: MAX_MODES_DRAWN - _MAX_MODES_STATED]]
+        columns, strength = tuple(names), rest[0].dip / _LARGEST_DIP
         if unnamed := len(rest) - len(names):
             names.append(f"{unnamed:,} more")
         sentence = f"More than one mode is also found in {listed(names)}."
-        findings.append(Finding("modes", sentence, MODES_FIGURE, rest[0].dip / _LARGEST_DIP))
+        findings.append(Finding("modes", sentence, MODES_FIGURE, strength, None, columns))
     return findings + [
         _mixture(name, mixture)
         for name, mixture in result.mixtures.items()
@@ -57,7 +58,7 @@ def _modes(modes: Modes) -> Finding:
     sentence += f" (dip test, {p_value_text(modes.p_value, modes.p_is_bound)})."
     if modes.excluded:
         sentence += f" {modes.excluded:,} of its rows are left out."
-    return Finding("modes", sentence, MODES_FIGURE, modes.dip / _LARGEST_DIP)
+    return Finding("modes", sentence, MODES_FIGURE, modes.dip / _LARGEST_DIP, None, (modes.column,))
 
 
 def _mixture(column: str, mixture: Mixture) -> Finding:
@@ -67,6 +68,5 @@ def _mixture(column: str, mixture: Mixture) -> Finding:
     if mixture.excluded:
         sentence += f" {mixture.excluded:,} of its rows are left out."
     strength = 1 - max(one.weight for one in mixture.components)
-    return Finding(
-        "mixture", " ".join([sentence, *mixture.notes]), mixture_figure(column), strength
-    )
+    sentence = " ".join([sentence, *mixture.notes])
+    return Finding("mixture", sentence, mixture_figure(column), strength, None, (column,))

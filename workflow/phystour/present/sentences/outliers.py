@@ -11,7 +11,13 @@ _POPULATION_SHARE, _MIN_IN_A_POPULATION = 0.03, 20
 
 def describe(result: Outliers) -> list[Finding]:
     findings = [
-        Finding("outliers", _sentence(ranking), figure_name(position), _strength(ranking))
+        Finding(
+            "outliers",
+            _sentence(ranking),
+            figure_name(position),
+            _strength(ranking),
+            columns=tuple(ranking.farthest[0].columns),
+        )
         for position, ranking in notable(result)
         if ranking.standing_out
     ]

@@ -7,42 +7,78 @@ import numpy as np
 from phystour.core.arrays import Floats
 from phystour.core.wording import listed
 from phystour.present.sentences.finding import Finding
-from phystour.relations.relation import Curve, Relation, Relations, cut_decimals, figure_name
+from phystour.relations.relation import (
+    Constancy,
+    Curve,
+    Relation,
+    Relations,
+    cut_decimals,
+    figure_name,
+)
 
 _WEAK_R2 = 0.5
 _MIN_COPIES_JOINED = 3
 _MAX_SENTENCES = {"exact": 5, "formula": 4, "curve": 4}
 _MAX_NAMES = 8
+_WINDING = "a winding curve"
+_QUOTABLE_TERMS, _LONG_DISCOUNT = 2, 0.8
 # A turn counts when the curve goes back by this share of its range, or this many scatters.
 _TURN, _TURN_IN_SCATTERS = 0.2, 5.0
 _STRAIGHT, _WHOLE_PERIOD = 0.05, 0.75
 
 
 def describe(result: Relations) -> list[Finding]:
-    def finding(relation: Relation, sentence: str) -> Finding:
-        position = next(at for at, one in enumerate(result.relations) if one is relation)
-        strength = 1.0 if relation.exact or relation.asked else 0.99 * max(relation.r2, 0.0)
-        return Finding("relation", sentence, figure_name(position), strength, relation.latex)
+    """Definitions are no findings."""
 
-    findings = [finding(one, _asked(one)) for one in result.relations if one.asked]
+    def finding(family: list[Relation], sentence: str) -> Finding:
+        first = family[0]
+        position = next(at for at, one in enumerate(result.relations) if one is first)
+        along = first.degeneracy.along if first.degeneracy else []
+        columns = dict.fromkeys([*(name for one in family for name in one.columns), *along])
+        shown = first.degeneracy or first
+        return Finding(
+            "relation",
+            sentence,
+            figure_name(position),
+            _strength(first),
+            shown.latex,
+            tuple(columns),
+            shown.formula if shown.formula in sentence else None,
+        )
+
+    findings = [finding([one], _asked(one)) for one in result.relations if one.asked]
     untold, room = [], dict(_MAX_SENTENCES)
     for family in _families(result):
         first = family[0]
         kind = "exact" if first.exact else "curve" if first.form == "curve" else "formula"
         if room[kind]:
             room[kind] -= 1
-            findings.append(finding(first, _joined(family) if family[1:] else _sentence(first)))
+            findings.append(finding(family, _joined(family) if family[1:] else _sentence(first)))
         else:
             untold += family
     if untold:
-        targets = _listed([relation.target for relation in untold])
-        sentence = f"Further relations describe {targets}."
-        findings.append(Finding("relation", sentence, finding(untold[0], "").figure, 0.0))
+        targets = tuple(dict.fromkeys(relation.target for relation in untold))
+        sentence = f"Further relations describe {_listed(list(targets))}."
+        findings.append(
+            Finding("relation", sentence, finding(untold, "").figure, 0.0, None, targets)
+        )
     return findings
+
+
+def _strength(relation: Relation) -> float:
+    if relation.exact or relation.asked:
+        return 1.0
+    return (0.99 if len(relation.terms) <= _QUOTABLE_TERMS else _LONG_DISCOUNT) * max(
+        relation.r2, 0
+    )
 
 
 def quality(relation: Relation) -> str:
     """Such as "scatter 9.3%, held-out R² 0.973", and the wrapping that the formula needs."""
+    return ", ".join([_fit(relation), *_wrapping(relation)])
+
+
+def _wrapping(relation: Relation) -> list[str]:
     wrapped, cuts = [], dict(relation.cuts)
     if relation.period and relation.form == "linear":
         cuts.pop(relation.target, None)
@@ -50,7 +86,7 @@ def quality(relation: Relation) -> str:
     for name, cut in cuts.items():
         low, high = (round(cut.start + end, cut_decimals(cut)) for end in (0, cut.period))
         wrapped.append(f"{name} wrapped into [{low:.15g}, {high:.15g})")
-    return ", ".join([_fit(relation), *wrapped])
+    return wrapped
 
 
 def _period(period: float) -> str:
@@ -81,12 +117,15 @@ def _r2(r2: float) -> str:
 
 def _families(result: Relations) -> list[list[Relation]]:
     """Near copies together if there are many, and tight curves of one column together."""
-    found = [relation for relation in result.relations if not relation.asked]
-    many_copies = sum(relation.is_near_copy for relation in found) >= _MIN_COPIES_JOINED
+    found = [
+        relation for relation in result.relations if not (relation.asked or relation.definition)
+    ]
+    copies = [relation.is_near_copy and not relation.degeneracy for relation in found]
+    many_copies = sum(copies) >= _MIN_COPIES_JOINED
     families: dict[object, list[Relation]] = {}
     for position, relation in enumerate(found):
         key: object = position
-        if many_copies and relation.is_near_copy:
+        if many_copies and copies[position]:
             key = None
         elif relation.curve and len(relation.terms) == 1 and relation.target in result.set_aside:
             key = argument(relation)
@@ -106,10 +145,31 @@ def _joined(family: list[Relation]) -> str:
     return f"Some columns are near copies, up to scale and offset, such as {pairs} ({least})."
 
 
+def _degenerate(relation: Relation, constancy: Constancy) -> str:
+    correlation = f"{min(abs(constancy.correlation), 0.9999):.{2 + (relation.r2 > 0.97) + (relation.r2 > 0.997)}f}"
+    sign = "−" * (constancy.correlation < 0)
+    detail = ", ".join([f"correlation {sign}{correlation}", *_wrapping(relation)])
+    sentence = f"{listed(relation.columns)} are degenerate: {constancy.formula} ({detail})."
+    if along := constancy.along:
+        sentence += f" {_listed(along)} {'move' if along[1:] else 'moves'} with them."
+    for other in relation.alternatives:
+        if other.curve is None and len(other.terms) == _QUOTABLE_TERMS:
+            return f"{sentence} More closely, {other.formula} ({quality(other)})."
+    return sentence
+
+
 def _sentence(relation: Relation) -> str:
+    if relation.degeneracy:
+        return _degenerate(relation, relation.degeneracy)
     if relation.curve is not None:
-        how = "loosely follows" if relation.r2 < _WEAK_R2 else "follows"
-        return f"{relation.target} {how} {_course(relation, relation.curve)} ({quality(relation)})."
+        course, is_weak = _course(relation, relation.curve), relation.r2 < _WEAK_R2
+        if is_weak and course.startswith(_WINDING):
+            # Such rows may lie on branches that cross, and only their mean on the curve.
+            return (
+                f"The mean of {relation.target} rises and falls with {argument(relation)}, which "
+                f"leaves most of its spread unexplained ({quality(relation)})."
+            )
+        return f"{relation.target} {'loosely ' * is_weak}follows {course} ({quality(relation)})."
     sentence = f"{relation.formula} ({quality(relation)})."
     for other in relation.alternatives if len(relation.terms) <= 2 else ():
         same_kind = other.target == relation.target and other.form != "curve"
@@ -149,7 +209,7 @@ def _shape(values: Floats, turn: float) -> str:
         return "a rising curve" if never_falls(values) else "a falling curve"
     if is_arch(values) or is_arch(-values):
         return "an arch" if is_arch(values) else "an inverted arch"
-    return "a winding curve"
+    return _WINDING
 
 
 def _listed(names: list[str]) -> str:

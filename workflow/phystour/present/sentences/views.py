@@ -31,7 +31,8 @@ def describe(result: Views) -> list[Finding]:
         if others := [other.index for other in told if other.same_as == view.name]:
             sentence += f" The same plane is found by {listed(others)}."
         kind = "groups" if view.groups else "view"
-        findings.append(Finding(kind, sentence, figure_name(view), _strength(view)))
+        columns = tuple(pair.axes if pair and _is_matched(view) else view.drivers)
+        findings.append(Finding(kind, sentence, figure_name(view), _strength(view), None, columns))
     return findings
 
 

@@ -1,0 +1,59 @@
+"""One phenomenon is one finding, however many stages come upon it."""
+
+from dataclasses import replace
+
+from phystour.core.wording import listed
+from phystour.present.sentences.finding import Finding
+
+_HOSTS = {
+    "view": ("relation", "clusters"),
+    "clusters": ("relation",),
+    "modes": ("clusters", "relation"),
+    "mixture": ("clusters", "modes"),
+}
+"""A kind → those that can tell the same, in order of preference."""
+# Along a looser relation, a column's clumps may be its own.
+_MIN_STRENGTH_OF_A_TIE = 0.9
+
+
+def merged(findings: list[Finding]) -> list[Finding]:
+    """A finding joins another that names all of its columns. Its figure stays in its section."""
+    hosts = {at: _host(finding, findings) for at, finding in enumerate(findings)}
+    guests: dict[int, list[Finding]] = {at: [] for at, host in hosts.items() if host is None}
+    for at, finding in enumerate(findings):
+        top = at
+        while (host := hosts[top]) is not None:
+            top = host
+        if top != at:
+            guests[top].append(finding)
+    return [_with_guests(findings[at], others) for at, others in guests.items()]
+
+
+def _host(guest: Finding, findings: list[Finding]) -> int | None:
+    for kind in _HOSTS.get(guest.kind, ()) if guest.columns else ():
+        for at, host in enumerate(findings):
+            if host.kind == kind and {*guest.columns} <= {*host.columns} and _tells(host, guest):
+                return at
+    return None
+
+
+def _tells(host: Finding, guest: Finding) -> bool:
+    if not host.strength:
+        return False
+    if guest.kind == "view":
+        # A view that is only a pair has no strength. Any other may hold more than the host says.
+        return not guest.strength or (host.kind == "relation" and guest.columns[2:] == ())
+    if host.kind == "relation":
+        return host.strength >= _MIN_STRENGTH_OF_A_TIE
+    return host.kind == "clusters" or len(host.columns) == 1
+
+
+def _with_guests(host: Finding, guests: list[Finding]) -> Finding:
+    """A view adds nothing to what is said, and one column's peaks stand for those of all."""
+    modes = [guest for guest in guests if guest.kind == "modes"]
+    told = [guest for guest in guests if guest.kind == "clusters"] + modes[:1]
+    sentences = [host.sentence, *(guest.sentence for guest in told)]
+    if others := [name for guest in modes[1:] for name in guest.columns]:
+        sentences.append(f"{listed(others)} {'have' if others[1:] else 'has'} several modes too.")
+    sentences += [guest.sentence for guest in guests if guest.kind == "mixture"]
+    return replace(host, sentence=" ".join(sentences))
