@@ -11,10 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import phystour
 from timing import best_seconds
 from usage import PHYSTOUR
-
-import phystour
 
 CORNER_PLOT = """\
 import sys, pandas
