@@ -24,6 +24,7 @@ def test_a_new_kind_of_finding_reaches_the_summary_the_report_and_notebooks(tmp_
     workflow = shutil.copytree(PROJECT / "workflow", tmp_path / "workflow")
     package = workflow / "phystour"
     shutil.copy(PROJECT / "Snakefile", tmp_path)
+    shutil.copytree(PROJECT / "envs", tmp_path / "envs")
     (package / "skew").mkdir()
     shutil.copy(EXAMPLE / "stage.py", package / "skew")
     shutil.copy(EXAMPLE / "sentence.py", package / "present" / "sentences" / "skew.py")

@@ -21,6 +21,7 @@ from phystour.core.storage import (
     WithTables,
     from_plain,
     read_plain,
+    read_table,
     to_plain,
     write_result,
     write_table_in_parts,
@@ -161,4 +162,4 @@ def _read(folder: Path, name: str) -> Dataset | WithTables[Any]:
 
 
 def _read_table(path: Path) -> list[pd.DataFrame]:
-    return [pd.read_parquet(path)]
+    return [read_table(path)]

@@ -13,7 +13,7 @@ from phystour.core.arrays import Floats, Ints
 from phystour.core.dataset import Account, ColumnMetadata, Dataset, Groups, Margins
 from phystour.core.names import TableKind, WeightKind
 from phystour.core.sampling import Sampling
-from phystour.core.storage import file_stem, read_result, write_result, write_table
+from phystour.core.storage import file_stem, read_result, read_table, write_result, write_table
 
 
 @dataclass(frozen=True)
@@ -81,15 +81,15 @@ def description_of(dataset: Dataset) -> Description:
 
 def read_dataset(folder: Path) -> Dataset:
     description = read_result(folder / "dataset.json", Description)
-    rows = pd.read_parquet(folder / "rows.parquet")
+    rows = read_table(folder / "rows.parquet")
     index = pd.Index(rows["row"].to_numpy())
-    labels = pd.read_parquet(folder / "labels.parquet")
+    labels = read_table(folder / "labels.parquet")
     margins = merged = None
     if description.has_merged:
-        pairs = pd.read_parquet(folder / "merged.parquet")
+        pairs = read_table(folder / "merged.parquet")
         merged = pd.Series(pairs["into"].to_numpy(), pairs["row"].to_numpy())
     if description.has_margins:
-        margin_rows = pd.read_parquet(folder / "margins/rows.parquet")
+        margin_rows = read_table(folder / "margins/rows.parquet")
         numbers = _read_numbers(folder / "margins/table.parquet")
         margins = Margins(numbers.set_axis(margin_rows["row"].to_numpy()), *_unpack(margin_rows))
     weights, chains = _unpack(rows)

@@ -94,7 +94,7 @@ class Plan:
     def _indexes(self, folder: str, stage: Stage) -> list[str]:
         if folder == RATING:
             return stage.settings["settings"]["indexes"]
-        searches = [self.stages[folder][need] for need in stage.needs if "searches/" in need]
-        if "runs" in stage.function:
-            searches = [one for name, one in self.stages[folder].items() if "searches/" in name]
-        return [one.settings["index"] for one in (stage, *searches) if "index" in one.settings]
+        if stage.function.endswith(("state_views", "_runs")):
+            stages = self.stages[folder].values()
+            return [one.settings["index"] for one in stages if "index" in one.settings]
+        return [stage.settings["index"]] if "index" in stage.settings else []

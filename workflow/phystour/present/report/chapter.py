@@ -11,7 +11,7 @@ from phystour.prepare.shown_rows import Notes
 from phystour.present.animation.files import Animations
 from phystour.present.figures.parts.captioned import Entry, Section
 from phystour.present.report.material import Material, gather
-from phystour.present.report.pictures import Picture, embed_figure
+from phystour.present.report.pictures import Picture, embed_figures
 from phystour.present.sentences.finding import Finding
 from phystour.present.stages import TOPICS
 from phystour.settings.report import ReportSettings
@@ -101,7 +101,7 @@ def read_chapter(folder: Path, number: int, settings: ReportSettings) -> Chapter
     indexes = filter(Path.exists, (folder / "figures" / f"{topic}.json" for topic in topics))
     entries = [entry for index in indexes for entry in read_result(index, list[Entry])]
     entries.sort(key=lambda entry: get_args(Section).index(entry.section))
-    pictures = {entry.name: embed_figure(folder / "figures", entry) for entry in entries}
+    pictures = embed_figures(folder / "figures", entries)
     if is_rating:
         about = About(folder.name, "Rating of the indexes", simulated=True)
         notes = read_result(folder / "rating.json", Notes).notes
