@@ -70,13 +70,15 @@ def getdist_limits(values, weights, bounds):
 
 
 def disagreement(ours, theirs):
-    """Whether the kinds of limit differ at 95%, and else the largest shift of an end."""
-    pairs = list(zip(ours.intervals, theirs, strict=True))
-    if ours.limit != KINDS[theirs[-1].limitTag()]:
-        return np.inf
+    """Infinite if the kinds of limit differ at 95%."""
+    return largest_shift(ours, theirs) if ours.limit == KINDS[theirs[-1].limitTag()] else np.inf
+
+
+def largest_shift(ours, theirs):
+    """Of any end, in standard deviations."""
     shifts = [
         abs(getattr(one, end) - getattr(other, end))
-        for one, other in pairs
+        for one, other in zip(ours.intervals, theirs, strict=True)
         for end in ("lower", "upper")
         if one.limit != "none" or KINDS[other.limitTag()] != "none"
     ]
@@ -103,8 +105,10 @@ def cause(dataset, name, ours, theirs):
     lower = widest.lower if widest.lower <= values.min() else metadata.lower
     upper = widest.upper if widest.upper >= values.max() else metadata.upper
     if (lower, upper) != declared:
-        # The samples stop at an edge of which GetDist is not told, and which it smooths across.
-        return "edge" if ours.limit == "both" else "undeclared bound"
+        # The samples stop at an edge of which GetDist was not told, and which it smoothed across.
+        theirs = getdist_limits(values, weights, (lower, upper))
+        if largest_shift(ours, theirs) <= TOLERANCE:
+            return "undeclared edge"
     if dataset.sampling.effective_rows < MIN_ROWS:
         return "too few samples"
     # GetDist against itself, on the two halves of the samples.
@@ -118,8 +122,12 @@ def cause(dataset, name, ours, theirs):
         for end in ("lower", "upper")
     )
     flips = len({limits[-1].limitTag() for limits in (*halves, theirs)}) > 1
-    is_noise = flips or disagreement(ours, theirs) <= own / ours.standard_deviation
-    return "sampling noise" if is_noise else "other"
+    is_noise = flips or largest_shift(ours, theirs) <= own / ours.standard_deviation
+    if is_noise:
+        return "sampling noise"
+    return (
+        "borderline at 68%" if ours.intervals[0].limit != KINDS[theirs[0].limitTag()] else "other"
+    )
 
 
 def main(shared, every):
@@ -137,7 +145,7 @@ def main(shared, every):
         for run, dataset in (whole.runs or {"": whole}).items():
             found = {name: compare(dataset, name) for name in dataset.columns}
             causes = Counter(one[1] for one in found.values())
-            same = sum(one[0] < np.inf for one in found.values())
+            same = sum(bool(one[0] < np.inf) for one in found.values())
             total += causes + Counter(columns=len(found), same_kind=same)
             agreeing = causes.pop("agrees", 0)
             exceptions = ", ".join(f"{count} {why}" for why, count in causes.items())

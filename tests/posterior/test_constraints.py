@@ -87,6 +87,13 @@ def test_the_edge_of_the_heavier_mass_is_no_limit():
     assert [interval.lower, interval.upper] == pytest.approx([1.3624, 1.558], abs=0.01)
 
 
+def test_a_logged_column_is_judged_by_its_logarithm():
+    frame = pd.DataFrame({"x": 10 ** np.random.default_rng(6).uniform(-18, -13, ROWS)})
+    linear = constraints_of(frame).runs[""]["x"].at(0.95)
+    assert (linear.limit, np.log10(linear.upper)) == ("upper", pytest.approx(-13.25, abs=0.05))
+    assert constraints_of(frame, columns={"log": ["x"]}).runs[""]["x"].limit == "none"
+
+
 def test_a_skewed_interval_is_the_densest_and_follows_the_weights():
     x = np.random.default_rng(3).uniform(0, 20, 40_000)
     frame = pd.DataFrame({"x": x, "weight": x**2 * np.exp(-x)})
@@ -164,3 +171,14 @@ def test_des_has_the_limits_that_getdist_gives(shared_data):
     assert [omegam.lower, omegam.upper] == pytest.approx([0.188, 0.319], abs=0.0017)
     assert [found[name].limit for name in ("H0", "tau", "ns")] == ["lower", "none", "none"]
     assert found["H0"].at(0.95).lower == pytest.approx(60.2, abs=0.1)
+
+
+def test_the_report_opens_with_the_table(shapes, tmp_path):
+    off = dict.fromkeys(("embed", "pursue", "clusters", "outliers", "relations", "tours"), False)
+    frame = shapes[["normal", "mass"]].rename(columns={"normal": "<b>x"})[:1500]
+    phystour.analyse(frame, kind="posterior", density=False, overview=False, **off).save(tmp_path)
+    page = (tmp_path / "report.html").read_text()
+    section = page[page.index("<h3>Constraints</h3>") : page.index("<h3>Data</h3>")]
+    assert "&lt;b&gt;x" in section
+    assert "<mo>&lt;</mo>" in section
+    assert next(tmp_path.glob("*/constraints.tex")).read_text().count("$< ") == 2

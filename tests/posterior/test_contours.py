@@ -78,6 +78,14 @@ def test_a_narrow_run_is_resolved_beside_a_wide_one():
     captioned.figure.savefig(io.BytesIO(), dpi=30)
 
 
+def test_a_run_that_holds_a_parameter_fixed_is_drawn_in_the_others():
+    runs = analysed({"free": normal(6, rows=600), "fixed": normal(7, rows=600).assign(c=-1.0)})
+    captioned = drawn(runs, columns=["a", "b", "c"])
+    pairs = captioned.numbers.dropna(subset="y").groupby("group")["y column"].agg(set)
+    assert pairs.to_dict() == {"free": {"b", "c"}, "fixed": {"b"}}
+    assert "fixed" in [text.get_text() for text in captioned.figure.axes[0].texts]
+
+
 def test_a_second_call_overlays_in_another_colour(single):
     panel = Figure().subplots()
     corner.plot(panel, single, "a", "b", label="first")

@@ -4,13 +4,15 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from phystour.core.arrays import Floats
 from phystour.core.dataset import Dataset
 from phystour.core.periods import Cut, cut_at_lowest_density
 from phystour.core.sampling import Sampling, autocorrelation_sizes
 from phystour.core.wording import listed
-from phystour.density.distribution import distribution_with_ties
-from phystour.density.support import declared_support, given_range
+from phystour.density.distribution import WeightedDistribution, distribution_with_ties
+from phystour.density.support import Support, declared_support, given_range
 from phystour.posterior.constrained import Constrained
 from phystour.posterior.limits import Interval, Limit, credible_intervals
 from phystour.settings.constraints import ConstraintsSettings
@@ -106,12 +108,22 @@ def constraint_on(dataset: Dataset, name: str, levels: list[float]) -> Constrain
         median,
         float(column.shares @ column.values),
         column.standard_deviation,
-        credible_intervals(column, size, support, levels),
+        (_in_logarithms if metadata.log else credible_intervals)(column, size, support, levels),
         size,
         nuisance=dataset.account.roles.get(name) == "nuisance",
         derived=dataset.account.roles.get(name) == "derived",
     )
     return _in_range(constraint, given_range(given, period)) if period else constraint
+
+
+def _in_logarithms(
+    column: WeightedDistribution, size: float, support: Support, levels: list[float]
+) -> list[Interval]:
+    logged = replace(column, values=np.log(column.values), step=0.0)
+    return [
+        replace(one, lower=math.exp(one.lower), upper=math.exp(one.upper))
+        for one in credible_intervals(logged, size, support.logarithm(), levels)
+    ]
 
 
 def _in_range(constraint: Constraint, circle: Cut) -> Constraint:

@@ -22,6 +22,7 @@ _GAP_DENSITY = 0.5
 _GRID_POINTS = 4096
 # The last row misses a bound by the room of more rows than this once in a thousand times.
 _EMPTY_ROWS = 7
+_NEGLIGIBLE = 1e-3
 # With fewer, a column numbers models or states, and has no density.
 _MIN_DISTINCT_VALUES = 10
 
@@ -71,7 +72,9 @@ def _prior_bounds(
         nearest = outwards * step * np.ceil(outwards * column.values[[0, -1]] / step - 1e-6)
         is_near = np.abs(nearest - edges) <= np.minimum(room, step / 10) + column.step
         bounds = np.where(np.isnan(bounds) & is_near, nearest + 0.0, bounds)
-    return bounds
+    # Values that crowd towards zero over many decades never quite reach it.
+    nearly_zero = np.abs(edges) < _NEGLIGIBLE * column.standard_deviation
+    return np.where(np.isnan(bounds) & nearly_zero, 0.0, bounds)
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ class _Marginal:
         # Where both ends are denser than those of a normal's interval, nothing is ruled out.
         is_flat = self.at_edges.min() > math.exp(-(NormalDist().inv_cdf((1 + level) / 2) ** 2) / 2)
         if (is_flat and is_bound[0] == is_bound[1]) or all(reached & is_bound):
-            return Interval(level, "none", lower, upper, has_gap)
+            return Interval(level, "none", lower, upper)
         limit: Limit = "both"
         if reached[0] and (is_bound[0] or not reached[1]):
             limit, upper = "upper" if is_bound[0] else limit, float(self.column.quantiles(level))
@@ -111,7 +114,7 @@ class _Marginal:
             lower, upper = _equal_tails(self.column, level)
             if np.ptp(np.interp([lower, upper], self.grid, self.heights)) >= _SAME_DENSITY:
                 lower, upper = self.grid[inside[[0, -1]]].clip(*self.column.values[[0, -1]])
-        return Interval(level, limit, float(lower), float(upper), has_gap)
+        return Interval(level, limit, float(lower), float(upper), has_gap and limit == "both")
 
 
 def _equal_tails(column: WeightedDistribution, level: float) -> tuple[float, float]:

@@ -1,11 +1,14 @@
 """A constraint as it is quoted, with the digits that its width allows."""
 
+import math
 import re
 
-from phystour.core.numbers import interval_latex, number_text, power_of_ten
+from phystour.core.numbers import interval_latex, power_of_ten
 from phystour.posterior.constraints import JUDGED_LEVEL, QUOTED_LEVEL, Constraint
 
 UNCONSTRAINED, PRIOR_MARK = "unconstrained", "†"
+# Beyond this, the shorter error would have no digit left.
+_MAX_ASYMMETRY = 10
 _SAME_ERRORS = re.compile(r"\$(-?[\d.]+)\^\{\+([\d.]+)\}_\{-\2\}(\\times.*)?\$")
 
 
@@ -33,7 +36,8 @@ def interval_label(constraint: Constraint, level: float) -> str:
             return f"$< {_latex(upper, constraint)}$"
         case "lower":
             return f"$> {_latex(lower, constraint)}$"
-    if interval.has_gap or not lower < constraint.median < upper:
+    shorter, longer = sorted([constraint.median - lower, upper - constraint.median])
+    if interval.has_gap or longer > _MAX_ASYMMETRY * shorter:
         return f"${_latex(lower, constraint)}$ to ${_latex(upper, constraint)}$"
     text = interval_latex(lower, constraint.median, upper)
     if same := _SAME_ERRORS.fullmatch(text):
@@ -51,11 +55,15 @@ def quoted_label(constraint: Constraint) -> str:
 
 
 def _digits(value: float, constraint: Constraint) -> tuple[str, int]:
-    text = number_text(value, constraint.standard_deviation / 5)
+    """At least three, and enough to show a fifth of a standard deviation."""
+    if not value:
+        return "0", 0
+    count = max(math.ceil(math.log10(5 * abs(value) / constraint.standard_deviation)) + 1, 3)
+    text = f"{value:#.{min(count, 16)}g}"
     digits, _, exponent = text.partition("e")
     if 0 < int(exponent or 0) < 5:
         return f"{float(text):.0f}", 0
-    return digits, int(exponent or 0)
+    return digits.rstrip("."), int(exponent or 0)
 
 
 def _latex(value: float, constraint: Constraint) -> str:

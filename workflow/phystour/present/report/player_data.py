@@ -55,7 +55,8 @@ def player_data(analysis: Analysis, settings: ReportSettings) -> PlayerData | No
     labels = [n for n in labels if n not in titles or dataset.labels[n].dtype.kind in "iuf"]
     tours, unit_rows = analysis.optional("tours", Tours), preparation.transforms.unit_rows
     found = analysis.optional("views", Views), analysis.optional("outliers", Outliers)
-    views, embeddings = destinations(*found, scene, positions), _embeddings(analysis, kept.rows)
+    views = destinations(*found, scene, positions, tours)
+    embeddings = _embeddings(analysis, kept.rows)
     opacity = dot_opacity(kept.weights, dataset.groups and dataset.groups.take(positions))
     tree = {
         "rowNumbers": dataset.values.index.to_numpy(np.int32)[positions],

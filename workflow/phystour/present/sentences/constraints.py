@@ -23,12 +23,12 @@ def describe(result: Constraints) -> list[Finding]:
     if limited:
         limits = listed((f"{name} {limit_text(shown[name])}" for name in limited), _MAX_NAMES)
         what = "one-sided limits" if len(limited) > 1 else "a one-sided limit"
-        clauses.append(f"sets {what} at {level_text(JUDGED_LEVEL)}, {limits}")
+        clauses.append(f"sets {what} ({limits} at {level_text(JUDGED_LEVEL)})")
     if free:
         clauses.append(f"leaves {listed(free, _MAX_NAMES)} unconstrained")
     if not clauses:
         return []
-    sentence = f"The posterior {', and '.join(clauses)}."
+    sentence = f"The posterior {' and '.join(clauses)}."
     named = (*_named(limited), *_named(free))
     return [Finding("constraints", sentence, "corner", 0.5 if limited else 0.2, columns=named)]
 

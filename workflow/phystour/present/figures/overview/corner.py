@@ -196,8 +196,8 @@ def _headings(analysis: Analysis, layer: Layer, layers: int) -> list[_Heading]:
     found = analysis.optional("constraints", Constraints) or Constraints([])
     if constraints := found.runs.get(layer.name):
         return [
-            _Heading(quoted_label(one), [0.5], [one.median])
-            for one in (constraints[axis.name] for axis in layer.axes)
+            _Heading(quoted_label(one), [0.5], [one.median]) if one else _Heading("fixed", [], [])
+            for one in (constraints.get(axis.name) for axis in layer.axes)
         ]
     if layers > 1:
         return []

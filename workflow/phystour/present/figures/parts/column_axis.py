@@ -15,7 +15,7 @@ from phystour.core.numbers import power_of_ten
 from phystour.core.periods import Cut
 from phystour.density.distribution import weighted_distribution
 from phystour.density.domain import decades
-from phystour.density.support import Support, declared_support, given_range
+from phystour.density.support import Support, declared_support, given_range, with_sharp_edges
 from phystour.prepare.axis_order import telling_columns
 from phystour.present.figures.parts.style import column_label
 
@@ -224,16 +224,15 @@ def window_of(
     parts = [column, *(weighted_distribution(values[rows], weights[rows]) for rows in groups)]
     ends = [part.bulk(0.5, tail=0.001) for part in parts]
     low, high = np.min(ends), np.max(ends)
-    margin = _MARGIN * (high - low) or 1e-3 * abs(low) or 1.0
+    # Contours of few rows reach further beyond them.
+    margin = min(max(_MARGIN, size**-0.5), 2 * _MARGIN) * (high - low) or 1e-3 * abs(low) or 1.0
     first, last = column.values[[0, -1]]
     if first < last and column.step:
         margin = max(margin, column.step / 2)
     elif first < last and not support.periodic:
         # An end at which the rows are still dense is a bound, declared or not; so is zero.
-        near = column.values[:, None] * [-1, 1] > np.array([-first, last]) - 0.03 * (high - low)
-        below, above = column.shares @ near > max(0.01, 6 * column.squares.sum(), 6 / size)
-        lower = first if below else max(support.lower, 0.0 if first >= 0 else -np.inf)
-        support = Support(lower, last if above else support.upper)
+        edges = with_sharp_edges(support, column, size)
+        support = Support(max(edges.lower, 0.0 if first >= 0 else -np.inf), edges.upper)
     low, high = max(low - margin, support.lower), min(high + margin, support.upper)
     if support.periodic and (low == support.lower or high == support.upper):
         return support

@@ -16,6 +16,7 @@ from phystour.relations.relation import Relations
 _MAX_COLUMNS, _MAX_WITH_UNINFORMED = 8, 6
 # Of the ranks. A derived parameter must add more than a sampled one.
 _COPY, _DERIVED_COPY = 0.999, 0.99
+_MAX_TERMS = 2
 
 
 def parameters_that_matter(analysis: Analysis) -> list[str]:
@@ -28,12 +29,16 @@ def parameters_that_matter(analysis: Analysis) -> list[str]:
     strength = dependence(sample_of(analysis, names), analysis.sample.weights)
     coupling = np.where(strength > _COPY, 0, strength).max(axis=1)
     found = analysis.optional("relations", Relations)
+    # A longer formula shows in no single panel, so its columns do not repeat each other.
     definitions = [
         {one.target, *one.terms}
         for one in (found.relations if found else ())
-        if one.exact or one.definition
+        if (one.exact or one.definition) and len(one.terms) <= _MAX_TERMS
     ]
     leading, uninformed = list(_named_by_results(analysis)), _uninformed(analysis)
+    # A function of such a parameter is no better known, though its own prior may be unknown.
+    repeats = strength[[name in uninformed for name in names]].max(axis=0, initial=0)
+    uninformed |= {name for name, most in zip(names, repeats, strict=True) if most > _DERIVED_COPY}
 
     def rank(name: str) -> tuple[int, bool, bool, float]:
         place = leading.index(name) if name in leading else len(leading)
@@ -47,14 +52,17 @@ def parameters_that_matter(analysis: Analysis) -> list[str]:
         has_room = len(chosen) < (_MAX_WITH_UNINFORMED if is_filler else _MAX_COLUMNS)
         nearest = strength[names.index(name), [*map(names.index, chosen)]].max(initial=0)
         is_copy = nearest > (_DERIVED_COPY if name in derived and name not in leading else _COPY)
-        is_defined = any(columns - {*chosen} == {name} for columns in definitions)
+        is_defined = any(
+            columns - {*chosen} == {name} and (name in derived or columns.isdisjoint(derived))
+            for columns in definitions
+        )
         if has_room and not (is_copy or is_defined):
             chosen.append(name)
     return sorted(chosen, key=names.index)
 
 
 def _named_by_results(analysis: Analysis) -> Iterator[str]:
-    """Where runs differ, what the data constrain best, the first degeneracy, and limits."""
+    """Where runs differ, what the data constrain best, the first degeneracies, and limits."""
     tensions = analysis.optional("tension", Tensions)
     for pair in tensions.pairs if tensions else ():
         if not pair.is_consistent:
@@ -67,7 +75,7 @@ def _named_by_results(analysis: Analysis) -> Iterator[str]:
     degeneracies = [
         one for one in (found.relations if found else ()) if not (one.exact or one.definition)
     ]
-    for relation in degeneracies[:1]:
+    for relation in degeneracies[:2]:
         yield from (relation.target, *relation.terms)
     if constraints := analysis.optional("constraints", Constraints):
         for name, one in constraints.runs.get("", {}).items():

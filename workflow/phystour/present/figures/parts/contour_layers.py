@@ -57,7 +57,9 @@ class Layer:
     def curve(self, column: int, window: Support) -> Floats | None:
         """Points × (value, share of the peak), as far as they lie in the window."""
         if not (curve := self.corner.curves.get(column)):
-            return None
+            only, *others = self.corner.columns[column].values
+            is_shown = not others and window.lower <= only <= window.upper
+            return np.array([[only, 0], [only, 1]]) if is_shown else None
         grid = np.linspace(*curve.grid[[0, -1]].clip(window.lower, window.upper), _CURVE_POINTS)
         own = self.axes[column].window
         peak = drawn_height(curve.at(np.linspace(own.lower, own.upper, _CURVE_POINTS))) or 1.0
@@ -95,7 +97,7 @@ def contour_layers(
     dataset, given = analysis.dataset, analysis.dataset.groups
     whole = np.arange(len(dataset.values))
     if dataset.runs:
-        parts = [(name, run, np.arange(len(run.values))) for name, run in dataset.runs.items()]
+        parts = [(name, *_rows_of_run(dataset, name, axes)) for name in dataset.runs]
     elif given and 1 < len(given.names) <= _MAX_FILLED_LAYERS:
         parts = [(name, dataset, whole[given.codes == n]) for n, name in enumerate(given.names)]
     else:
@@ -107,6 +109,14 @@ def contour_layers(
         for code, (name, part, rows) in enumerate(parts)
         if part.weights[rows].any()
     ]
+
+
+def _rows_of_run(dataset: Dataset, name: str, axes: list[ColumnAxis]) -> tuple[Dataset, Ints]:
+    """A parameter that the run holds fixed is a coordinate of the pooled rows only."""
+    run, origins = dataset.runs[name], dataset.origins
+    if origins and any(axis.name not in run.columns for axis in axes):
+        return dataset, np.flatnonzero(origins.codes == origins.names.index(name))
+    return run, np.arange(len(run.values))
 
 
 def _layer(

@@ -40,7 +40,7 @@ def draw_panel(
         for layer in sorted(layers, key=lambda one: -one.area(0, 1)):
             _draw_pair(panel, layer, len(layers), dots_seed)
     else:
-        panel.set(ylim=(0, 1.1), ylabel="density, relative to its peak")
+        panel.set(ylabel="density / peak", yticks=[0, 0.5, 1])
     sides = (panel.xaxis, panel.axvline), (panel.yaxis, panel.axhline)
     for axis, (side, draw_line) in zip(axes, sides, strict=False):
         _set_up(side, axis, keep=bool(earlier))
@@ -48,8 +48,13 @@ def draw_panel(
             value = markers[axis.name]
             on_its_turn = axis.window.lower + axis.place(value) * axis.length
             draw_line(on_its_turn if axis.circle else value, **MARKER_STYLE)
-    if keys := [line for line in panel.lines if line.get_gid() == _KEY and _name_of(line)]:
-        panel.legend(keys, [_name_of(line) for line in keys], frameon=False)
+    keys = [line for line in panel.lines if line.get_gid() == _KEY and _name_of(line)]
+    if len(axes) == 1:
+        # Every curve reaches 1, so the legend goes above them.
+        panel.set_ylim(0, 1.1 + 0.16 * len(keys))
+    if keys:
+        place = "upper right" if len(axes) == 1 else "best"
+        panel.legend(keys, [_name_of(line) for line in keys], frameon=False, loc=place)
 
 
 def _name_of(line: Line2D) -> str:

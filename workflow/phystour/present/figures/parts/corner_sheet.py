@@ -104,7 +104,7 @@ class Sheet:
         return _PITCH * np.array([x, len(self.axes) - 1 - y])
 
     def _draw_frames(self) -> None:
-        ticks = [axis.ticks(4 if self._inches < 1.3 else 5) for axis in self.axes]
+        ticks = [axis.ticks(5) for axis in self.axes]
         for y in range(len(self.axes)):
             for x in range(y + 1):
                 strokes = [[(0.0, 0.0), (1, 0), (1, 1), (0, 1), (0, 0)]]
