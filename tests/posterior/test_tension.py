@@ -113,3 +113,12 @@ def test_of_three_runs_the_odd_one_is_named_drawn_and_toured_to(rng):
     assert abs(np.corrcoef(across, z)[0, 1]) > 0.99
     plot(axes := Figure().subplots(), analysis, runs=["odd", "A"])
     assert axes.get_ylabel() == "z"
+
+
+def test_des_and_planck_differ_in_the_amplitude_of_lensing(shared_data, require):
+    chains = shared_data.parent / "known" / "chains"
+    require(chains.is_dir(), "the published chains in ../shared/known")
+    dataset = phystour.load({"DES": chains / "DES", "Planck": chains / "Planck18TTTEEE"})
+    [found] = compare_runs(dataset, 0).pairs
+    assert 2.6 < found.sigma < 3.2
+    assert set(found.combination.terms) == {"sigma8", "omegam"}

@@ -130,7 +130,7 @@ def _shifts(pair: Tension, name: str) -> Finding:
         sentence += f" {listed(others, 5)} also change{'s' * (len(others) == 1)}."
     divergences = listed(f"{shift.divergence:.2f}" for shift in leaders)
     sentence += (
-        " For two analyses of the same data, the measure is the Jensen–Shannon divergence: "
+        " If they analyse the same data, quote the Jensen–Shannon divergence instead of σ: "
         f"{divergences} bits for {listed(shift.column for shift in leaders)}.{_unmeasured(pair)}"
     )
     columns = (*(shift.column for shift in leaders), *others[:5])
@@ -138,11 +138,14 @@ def _shifts(pair: Tension, name: str) -> Finding:
 
 
 def _change(shift: Shift) -> str:
-    half_width = min(up - low for low, up in zip(shift.lowers, shift.uppers, strict=True)) / 2
+    widths = [up - low for low, up in zip(shift.lowers, shift.uppers, strict=True)]
     ratio = max(shift.width_ratio, 1 / shift.width_ratio)
     changes = []
-    if abs(shift.medians[1] - shift.medians[0]) > half_width / 5:
-        start, end = (number_text(one, half_width / 5).replace("-", "−") for one in shift.medians)
+    if abs(shift.medians[1] - shift.medians[0]) > max(widths) / 10:
+        start, end = (
+            number_text(median, width / 10).replace("-", "−")
+            for median, width in zip(shift.medians, widths, strict=True)
+        )
         changes.append(f"moves from {start} to {end}")
     if ratio > _SAME_WIDTH:
         times = f"{float(f'{ratio:.2g}'):,.12g}"
