@@ -47,7 +47,7 @@ def credible_intervals(
     # An estimate with corrected bias is best at a width that falls as n^(-1/9), not as n^(-1/5).
     widening = effective_rows ** (1 / 5 - 1 / 9) / 2
     density = replace(smoothed, bandwidth=widening * smoothed.bandwidth).without_ripples()
-    grid = np.union1d(density.grid, np.linspace(*density.grid[[0, -1]], _GRID_POINTS))
+    grid = np.union1d(density.grid, np.linspace(density.grid[0], density.grid[-1], _GRID_POINTS))
     heights = density.at(grid) / density.density.max()
     edges = np.array([smoothed.support.lower, smoothed.support.upper])
     at_edges = np.where(grid[[0, -1]] == edges, heights[[0, -1]], -1)

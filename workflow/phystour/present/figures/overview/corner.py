@@ -107,9 +107,9 @@ def plot(
         for layer in contents.layers
     ]
     draw_panel(axes, contents.axes, layers, settings.markers, contents.dots_seed)
-    for axis, set_limits in zip(contents.axes, (axes.set_xlim, axes.set_ylim), strict=False):
-        if axis.name in settings.limits:
-            set_limits(*settings.limits[axis.name])
+    for name, letter in zip(columns, "xy", strict=False):
+        if name in settings.limits:
+            axes.set(**{f"{letter}lim": settings.limits[name]})
 
 
 def _contents(analysis: Analysis, settings: ContourSettings) -> _Contents:

@@ -60,7 +60,8 @@ class Layer:
             only, *others = self.corner.columns[column].values
             is_shown = not others and window.lower <= only <= window.upper
             return np.array([[only, 0], [only, 1]]) if is_shown else None
-        grid = np.linspace(*curve.grid[[0, -1]].clip(window.lower, window.upper), _CURVE_POINTS)
+        first, last = curve.grid[[0, -1]].clip(window.lower, window.upper)
+        grid = np.linspace(first, last, _CURVE_POINTS)
         own = self.axes[column].window
         peak = drawn_height(curve.at(np.linspace(own.lower, own.upper, _CURVE_POINTS))) or 1.0
         return np.column_stack([grid, (curve.at(grid) / peak).clip(max=1.08)])

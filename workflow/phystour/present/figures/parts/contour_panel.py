@@ -53,8 +53,8 @@ def draw_panel(
         # Every curve reaches 1, so the legend goes above them.
         panel.set_ylim(0, 1.1 + 0.16 * len(keys))
     if keys:
-        place = "upper right" if len(axes) == 1 else "best"
-        panel.legend(keys, [_name_of(line) for line in keys], frameon=False, loc=place)
+        names = [_name_of(line) for line in keys]
+        panel.legend(keys, names, frameon=False, loc="upper right" if len(axes) == 1 else "best")
 
 
 def _name_of(line: Line2D) -> str:
