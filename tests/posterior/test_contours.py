@@ -107,3 +107,11 @@ def test_an_angle_is_labelled_in_the_range_of_the_input():
     )
     turned = drawn(analysis, columns=["a", "b"], limits={"a": [-90, 90]})
     assert turned.numbers.dropna(subset="y")["x"].between(-90, 90).all()
+
+
+def test_the_ticks_of_a_gps_time_add_up_to_its_value():
+    frame = normal(8, "t") / 500 + 1187008882.43
+    (panel,) = drawn(analysed(frame), columns="t").figure.axes
+    offset = float(panel.get_xlabel().partition("−")[2])
+    ticks = [offset + float(text.get_text()) for text in panel.get_xticklabels()]
+    assert ticks == pytest.approx(panel.get_xticks(), abs=1e-5, rel=0)

@@ -10,6 +10,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from phystour.core.arrays import Floats
+from phystour.density.support import Support
 from phystour.present import palette
 from phystour.present.figures.parts.column_axis import ColumnAxis
 from phystour.present.figures.parts.contour_layers import MARKER_STYLE, Layer
@@ -94,7 +95,11 @@ def _set_up(side: Axis, axis: ColumnAxis, *, keep: bool) -> None:
     else:
         side.axes.set(**{f"{letter}scale": "log" if axis.logged else "linear"})
         side.set_label_text(column_label(axis.name, axis.metadata))
-    if axis.wraps:
+    # Matplotlib rounds the offset of a column such as a GPS time, and so misstates it.
+    has_offset = bool(axis.offset) and not axis.logged
+    if axis.wraps or has_offset:
+        axis = replace(axis, window=Support(*ends))
+        side.set_label_text(axis.title(60).replace("\n", " "))
         places, texts = axis.ticks(6)
         side.set_ticks(axis.window.lower + places * axis.length, texts)
     side.axes.set(**{f"{letter}lim": tuple(ends)})
