@@ -7,7 +7,7 @@ import numpy as np
 
 from phystour.core.arrays import Bools, Floats
 from phystour.relations import choice, curves, subsets
-from phystour.relations.candidate import STRONG_R2, Candidate
+from phystour.relations.candidate import SHORT, STRONG_R2, Candidate
 from phystour.relations.checks import passes_checks
 from phystour.relations.quadratic import fit_quadratic
 from phystour.relations.relation import Relation
@@ -83,10 +83,16 @@ def with_computed(table: Table, known: Definitions, discoveries: list[Discovery]
         law = one.candidate
         if law.exact or (len(law.columns) > 1 and law.r2 >= STRONG_R2):
             fit = fit_quadratic(table, law.target, one.allowed & ~determined)
-            if law.exact or fit.unexplained <= _COMPUTED:
+            if law.exact or fit.unexplained <= _COMPUTED or _is_fitting_formula(law):
                 determined[law.target] = True
                 formulas[law.target], slopes[law.target] = law, fit.slopes
     return Definitions(determined, formulas, slopes)
+
+
+def _is_fitting_formula(law: Candidate) -> bool:
+    """A numerical code's output has noise of its own, and comes after its inputs."""
+    is_close = law.form == "power" and law.unexplained <= _CLOSE_ENOUGH
+    return is_close and len(law.columns) >= SHORT and law.target > max(law.columns)
 
 
 def is_change_of_unit(relation: Relation) -> bool:

@@ -1,7 +1,7 @@
 """A posterior's degeneracies between two parameters, derived ones included.
 
 Parameters that move as one form a family. Each family is stated once, and so is each link in the
-maximum spanning tree of the families (Chow and Liu, 1968); the other correlations follow from these.
+maximum spanning tree of the families (Chow and Liu, 1968). Other correlations follow from these.
 """
 
 from collections.abc import Iterator
@@ -40,6 +40,11 @@ class DegeneracySearch:
         self._table, self._definitions, self._nuisance = table, definitions, nuisance
         self._r2 = np.triu(np.max([*map(self._squared_correlations, table.spaces)], axis=0), 1)
         self._families = np.arange(len(table.names))
+        for copy, formula in definitions.formulas.items():
+            if formula.exact and len(formula.columns) == 1:
+                # It says nothing that its original does not.
+                self._r2[copy] = self._r2[:, copy] = 0
+                _join(self._families, (copy, formula.columns[0]))
         for pair in self._pairs(_FAMILY_R2):
             _join(self._families, pair)
 

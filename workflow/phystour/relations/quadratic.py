@@ -11,6 +11,8 @@ from phystour.relations.table import Table, fold_products, held_out_variance
 
 _MAX_INPUTS, _ROWS_PER_COEFFICIENT = 16, 8
 _RIDGE = 1e-10
+# Across a thin degeneracy, huge slopes that cancel would fit as well as the true ones.
+_SLOPE_RIDGE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,7 @@ def fit_quadratic(table: Table, target: int, allowed: Bools) -> Quadratic:
         unexplained = math.sqrt(max(held_out_variance(products, ridge), 0))
         if unexplained < best.unexplained:
             slopes = np.zeros(len(allowed))
-            slopes[inputs] = np.linalg.solve(total[:-1, :-1] + ridge, total[:-1, -1])[
-                1 : x.shape[1]
-            ]
+            damped = total[:-1, :-1] + _SLOPE_RIDGE * np.eye(len(first))
+            slopes[inputs] = np.linalg.solve(damped, total[:-1, -1])[1 : x.shape[1]]
             best = Quadratic(unexplained, slopes)
     return best

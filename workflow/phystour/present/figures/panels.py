@@ -5,9 +5,11 @@ from typing import Any
 from phystour.analysis.analysis import Analysis
 from phystour.density.results import Densities
 from phystour.outliers.result import Outliers
+from phystour.posterior.tension.result import Tensions
 from phystour.present.labelled_relations import labelled_relations
 from phystour.present.sentences.density import mixture_figure
 from phystour.present.sentences.finding import Finding
+from phystour.present.sentences.tension import shifts_figure
 from phystour.projection.views import Views
 
 
@@ -30,8 +32,13 @@ def panel_of(analysis: Analysis, finding: Finding) -> tuple[Any, ...] | None:
             return "mixture", next(name for name in columns if figure == mixture_figure(name))
         case "modes":
             found = analysis.result("density", Densities).modes
-            named = (one for one in found if finding.sentence.startswith(f"{one.column} has "))
-            return "density", next(named, None) or next(
-                (one for one in found if one.column in finding.sentence), found[0]
-            )
+            # Findings of version 0.1.0 list no columns.
+            named = finding.columns[:1] or [finding.sentence.partition(" has more than")[0]]
+            return "density", next((one for one in found if one.column in named), found[0])
+        case "tension" | "shift":
+            for name, pair in analysis.result("tension", Tensions).shown.items():
+                if figure in (name, shifts_figure(name)):
+                    return "tension", pair.runs, "plane" if figure == name else "shifts"
+        case "constraints":
+            return "overview.corner", finding.columns[0]
     return (finding.kind,)

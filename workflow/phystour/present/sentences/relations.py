@@ -20,6 +20,8 @@ _WEAK_R2 = 0.5
 _MIN_COPIES_JOINED = 3
 _MAX_SENTENCES = {"exact": 5, "formula": 4, "curve": 4}
 _MAX_NAMES = 8
+# A degeneracy is told in a second pair of columns if that leaves so many times less.
+_MIN_GAIN_OF_A_PAIR = 2.5
 _WINDING = "a winding curve"
 _QUOTABLE_TERMS, _LONG_DISCOUNT = 2, 0.8
 # A turn counts when the curve goes back by this share of its range, or this many scatters.
@@ -146,14 +148,17 @@ def _joined(family: list[Relation]) -> str:
 
 
 def _degenerate(relation: Relation, constancy: Constancy) -> str:
-    correlation = f"{min(abs(constancy.correlation), 0.9999):.{2 + (relation.r2 > 0.97) + (relation.r2 > 0.997)}f}"
+    size = min(abs(constancy.correlation), 0.9999)
+    correlation = f"{size:.{2 + (size > 0.99) + (size > 0.999)}f}"
     sign = "−" * (constancy.correlation < 0)
     detail = ", ".join([f"correlation {sign}{correlation}", *_wrapping(relation)])
     sentence = f"{listed(relation.columns)} are degenerate: {constancy.formula} ({detail})."
     if along := constancy.along:
         sentence += f" {_listed(along)} {'move' if along[1:] else 'moves'} with them."
     for other in relation.alternatives:
-        if other.curve is None and len(other.terms) == _QUOTABLE_TERMS:
+        gain = _MIN_GAIN_OF_A_PAIR if len(other.terms) == 1 else 1.0
+        is_closer = gain**2 * (1 - other.r2) < 1 - relation.r2
+        if is_closer and other.curve is None and len(other.terms) <= _QUOTABLE_TERMS:
             return f"{sentence} More closely, {other.formula} ({quality(other)})."
     return sentence
 
