@@ -29,10 +29,10 @@ def fixed_plane_p_value(rng, table, groups=None, origins=None, **sampling):
     rows = hold_out(table, describe_sampling(table, **sampling), groups, 2_000, rng).test_rows
     to_space = moments.whitening(table, np.ones(len(table)))
     plane = np.linalg.qr(rng.normal(size=(to_space.shape[1], 2)))[0]
-    [test] = significance(
+    test = significance(
         table[rows] - table.mean(axis=0),
         to_space,
-        [plane],
+        plane,
         get_index("entropy" if groups is None else "lda"),
         None if groups is None else groups[rows],
         1,
@@ -150,15 +150,15 @@ def test_structure_in_a_very_thin_direction_is_still_significant():
     rng = np.random.default_rng(0)
     table, plane = planted("spiral", 600, 6, rng)
     mixing = np.geomspace(1, 0.003, 6)[:, None] * np.linalg.qr(rng.normal(size=(6, 6)))[0]
-    arguments = np.linalg.inv(mixing), [plane], get_index("entropy"), None, 1, rng
-    assert significance(table @ mixing, *arguments)[0].p_value <= 0.01
+    arguments = np.linalg.inv(mixing), plane, get_index("entropy"), None, 1, rng
+    assert significance(table @ mixing, *arguments).p_value <= 0.01
 
 
 def test_a_wave_between_two_columns_is_not_explained_away():
     rng = np.random.default_rng(0)
     x, noise = rng.normal(size=(2, 300))
     table = np.column_stack([x, np.sin(x) + 0.01 * noise, rng.normal(size=300)])
-    [test] = significance(table, np.eye(3), [np.eye(3, 2)], get_index("entropy"), None, 1, rng)
+    test = significance(table, np.eye(3), np.eye(3, 2), get_index("entropy"), None, 1, rng)
     assert test.p_value <= 0.01
 
 

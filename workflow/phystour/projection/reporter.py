@@ -82,10 +82,10 @@ class Reporter:
     def _test(self, item: str, space: Floats, plane: Floats) -> Significance:
         index, groups, rows = self.indexes[item], self.groups, self.searches[item].test_rows
         testable = (name for name, one in self.indexes.items() if self._is_testable(one))
-        [test] = significance(
+        return significance(
             self._columns(rows),
             self.preparation.in_columns(space),
-            [plane],
+            plane,
             index,
             groups.codes[rows] if groups and index.needs_groups else None,
             sum(len(self.searches[name].found) for name in testable),
@@ -93,7 +93,6 @@ class Reporter:
             rounded=self.rounded,
             origins=self._origins(rows),
         )
-        return test
 
     def _test_as_stated(
         self, item: str, found: Found, pair: AxisPair | None

@@ -1,4 +1,4 @@
-"""Monte Carlo p-values of fixed planes on held-out rows."""
+"""Monte Carlo p-values of a fixed plane on held-out rows."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -48,7 +48,7 @@ def max_test_rows(index: Index, columns: int) -> int:
 def significance(
     columns: Floats,
     to_space: Floats,
-    planes: Sequence[Floats],
+    plane: Floats,
     index: Index,
     groups: Ints | None,
     searches: int,
@@ -56,27 +56,23 @@ def significance(
     *,
     rounded: Bools | None = None,
     origins: Ints | None = None,
-) -> list[Significance]:
-    """Each view is `columns @ to_space @ plane`, where `columns` holds the centred test rows.
+) -> Significance:
+    """The view is `columns @ to_space @ plane`, where `columns` holds the centred test rows.
 
     With `groups`, the null is that they are alike. Without, a view must beat every null table of
     the columns that it uses, and these are drawn for each of the `origins` by itself.
     """
     if groups is not None:
-        table = columns @ to_space
-        return [_of_groups(table, plane, index, groups, searches, rng) for plane in planes]
+        return _of_groups(columns @ to_space, plane, index, groups, searches, rng)
     parts = [part for part in by_origin(columns, origins) if len(part) >= MIN_TEST_ROWS]
     if not parts:
-        return [_UNTESTED] * len(planes)
+        return _UNTESTED
     rounded = np.zeros(len(to_space), bool) if rounded is None else rounded
-    tests = []
-    for plane in planes:
-        basis, within = (to_space, plane) if index.of_table else (to_space @ plane, np.eye(2))
-        loadings = np.linalg.norm(basis, axis=1) * columns.std(axis=0)
-        used = loadings >= 10 * _ROUNDING * loadings.max()
-        copulas = [GaussianCopula(part[:, used], rng, rounded[used]) for part in parts]
-        tests.append(_of_structure(copulas, basis[used], within, index, searches, rng))
-    return tests
+    basis, within = (to_space, plane) if index.of_table else (to_space @ plane, np.eye(2))
+    loadings = np.linalg.norm(basis, axis=1) * columns.std(axis=0)
+    used = loadings >= 10 * _ROUNDING * loadings.max()
+    copulas = [GaussianCopula(part[:, used], rng, rounded[used]) for part in parts]
+    return _of_structure(copulas, basis[used], within, index, searches, rng)
 
 
 def by_origin(table: Floats, origins: Ints | None) -> list[Floats]:
@@ -165,20 +161,14 @@ def _null_scorer(index: Index, table: Floats, plane: Floats) -> Callable[[Floats
     ones = np.ones(len(table))
     if index.whitens:
         return lambda null: index.at(null, plane, ones)
-    # A null table's covariance differs a little, and these indexes would report that.
-    recolour = _recolouring(table)
-    return lambda null: index.at(recolour(null), plane, ones)
+    # A null table's covariance differs a little, and these indexes would report that. So it is
+    # given the mean and covariance of the observed one.
+    centre, colouring = table.mean(axis=0), np.linalg.pinv(moments.whitening(table, ones))
 
+    def score(null: Floats) -> float:
+        whitening = moments.whitening(null, ones)
+        if whitening.shape[1] == len(colouring) == null.shape[1]:
+            null = (null - null.mean(axis=0)) @ (whitening @ colouring) + centre
+        return index.at(null, plane, ones)
 
-def _recolouring(like: Floats) -> Callable[[Floats], Floats]:
-    """Gives a table the mean and covariance of `like`."""
-    ones, centre = np.ones(len(like)), like.mean(axis=0)
-    colouring = np.linalg.pinv(moments.whitening(like, ones))
-
-    def recolour(table: Floats) -> Floats:
-        whitening = moments.whitening(table, ones)
-        if not whitening.shape[1] == len(colouring) == table.shape[1]:
-            return table
-        return (table - table.mean(axis=0)) @ (whitening @ colouring) + centre
-
-    return recolour
+    return score
