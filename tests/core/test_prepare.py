@@ -98,9 +98,9 @@ def test_more_columns_than_rows_are_reduced_and_the_report_is_told():
 
 
 @pytest.mark.parametrize(
-    ("facts", "one_mode"), [(ColumnMetadata(period=2 * np.pi), True), (ColumnMetadata(), False)]
+    ("metadata", "one_mode"), [(ColumnMetadata(period=2 * np.pi), True), (ColumnMetadata(), False)]
 )
-def test_an_angle_peaked_at_the_seam_is_one_mode(metadata, one_mode):
+def test_an_angle_peaked_at_the_boundary_is_one_mode(metadata, one_mode):
     rng = np.random.default_rng(0)
     angle = np.mod(rng.normal(0, 0.3, 1_000), 2 * np.pi)
     angle[:50] += 2 * np.pi
