@@ -30,10 +30,10 @@ class _Differences:
 
     def direction(self, columns: list[int]) -> Floats:
         block = self.correlation[np.ix_(columns, columns)]
-        return np.linalg.solve(block + 1e-12 * np.eye(len(block)), self.mean[columns])
+        return np.asarray(np.linalg.solve(block + 1e-12 * np.eye(len(block)), self.mean[columns]))
 
     def separation(self, columns: list[int]) -> float:
-        return float(np.sqrt(max(self.mean[columns] @ self.direction(columns), 0.0)))
+        return float(np.sqrt(np.abs(self.mean[columns] @ self.direction(columns))))
 
     def rounded(self, columns: list[int], factors: Floats) -> list[float]:
         """To as few digits as serve, so that the formula holds as it is printed."""

@@ -169,7 +169,7 @@ def _maximise(model: Mixture, points: Floats, shares: Floats) -> Mixture:
         memberships, log_density = _softmax(model.coefficients() @ products)
         if step > _MAX_STEPS // 4 and shares @ log_density - last < _MIN_GAIN_PER_STEP:
             break
-        last = shares @ log_density
+        last = float(shares @ log_density)
         sums = np.empty((len(memberships), size + 1, size + 1))
         sums[:, across, down] = sums[:, down, across] = (memberships * shares) @ products.T
         totals = sums[:, :1, :1] + 1e-12

@@ -163,7 +163,7 @@ def _further_pairs(pairs: list[Tension], follow_others: bool) -> Finding:
         which = counted(len(near), f"{'other ' * follow_others}pair")
         parts.append(
             f"{f'All {which} of runs are' if len(near) > 1 else listed(near[0].runs) + ' are'} "
-            f"consistent (at most {max(pair.sigma for pair in near):.1f}σ apart, if their data "
+            f"consistent (at most {max(0.1, *(pair.sigma for pair in near)):.1f}σ apart, if their data "
             "are independent)."
         )
     strength = min(max(pair.sigma for pair in pairs) / _STRONGEST_SIGMA, 1.0)
