@@ -160,10 +160,11 @@ def _further_pairs(pairs: list[Tension], follow_others: bool) -> Finding:
         named = (f"{' against '.join(pair.runs)} ({sigma_text(pair)})" for pair in apart)
         parts.append(f"There is also tension in {listed(named, 4)}.")
     if near := [pair for pair in pairs if pair.is_consistent]:
+        most = max(0.1, *(pair.sigma for pair in near))
         which = counted(len(near), f"{'other ' * follow_others}pair")
         parts.append(
             f"{f'All {which} of runs are' if len(near) > 1 else listed(near[0].runs) + ' are'} "
-            f"consistent (at most {max(0.1, *(pair.sigma for pair in near)):.1f}σ apart, if their data "
+            f"consistent (at most {most:.1f}σ apart, if their data "
             "are independent)."
         )
     strength = min(max(pair.sigma for pair in pairs) / _STRONGEST_SIGMA, 1.0)
