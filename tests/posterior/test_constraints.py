@@ -146,9 +146,8 @@ def test_runs_stand_side_by_side_and_are_never_pooled(two_runs, tmp_path):
     assert table["column"].unique().tolist()[1:] == ["'=cmd", "only", "noise"]
 
 
-def test_the_latex_compiles_whatever_the_names(two_runs, tmp_path):
-    if not shutil.which("pdflatex"):
-        pytest.skip("needs pdflatex")
+def test_the_latex_compiles_whatever_the_names(two_runs, tmp_path, require):
+    require(shutil.which("pdflatex"), "pdflatex")
     latex = constraint_latex(two_runs)
     assert "secret" not in latex
     assert r"$\Omega_{\rm m}^2$" in latex

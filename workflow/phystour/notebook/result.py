@@ -168,7 +168,8 @@ class Result:
 
         settings = validate(ContourSettings, {"columns": list(columns)} | keys)
         if ax is None:
-            shown = "sample", "clusters", "constraints", "tension", "relations"
+            choosing = ("tension", "relations") * (not settings.columns)
+            shown = "sample", "clusters", "constraints", *choosing
             return corner.contour_figure(self._with(*shown), settings)
         if len(settings.columns) not in (1, 2):
             raise InputError("One panel needs one or two columns.")

@@ -28,6 +28,8 @@ _STYLE: dict[Any, Any] = {
     "axes.prop_cycle": cycler(color=palette.GROUP_COLOURS),
     "axes.formatter.limits": (-3, 5),
     "legend.frameon": False,
+    # Some journals refuse the Type 3 fonts that matplotlib would embed.
+    "pdf.fonttype": 42,
     "figure.dpi": 150,
     "text.usetex": False,
 }
