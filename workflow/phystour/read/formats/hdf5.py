@@ -79,8 +79,8 @@ def _read_any(request: Request, file: Any) -> Table:
     if nested_stores.is_lalinference_run(node, table):
         return nested_stores.as_lalinference_run(node, table)
     if chosen.endswith(("_posterior", "_prior")) and "right_ascension" in table.columns:
-        if (beside := tables.get(chosen.removesuffix("_posterior") + "_prior")) is not None:
-            table = replace(table, prior=from_samples(read_node(request, beside).columns))
+        if (prior := tables.get(chosen.removesuffix("_posterior") + "_prior")) is not None:
+            table = replace(table, prior=from_samples(read_node(request, prior).columns))
         return replace(table, format="GWTC posterior samples", provenance="posterior")
     return table
 
