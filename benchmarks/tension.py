@@ -1,6 +1,6 @@
 """The tension between simulated posteriors against its exact value.
 
-python benchmarks/tension.py [accuracy] [bounds] [consistent]
+python benchmarks/tension.py [accuracy] [bounds] [consistent] [derived]
 """
 
 import sys
@@ -19,11 +19,25 @@ DRAWN = ("independent", "chain", "weighted")
 ROWS, ROWS_OF_CONSISTENT_PAIRS = 20_000, 2_000
 
 
-def measure(parameters, curved, drawn, sigma, rows, seed):
+def with_derived(runs, rng):
+    """Eight more columns, each a smooth function of two parameters, as a sampler derives them."""
+    first = next(iter(runs.values())).drop(columns=["weight", "chain"], errors="ignore")
+    centre, spread = first.mean(), first.std()
+    mixes = [(rng.choice(first.columns, 2, replace=False), rng.normal(size=2)) for _ in range(8)]
+
+    def derived(run):
+        standard = (run[first.columns] - centre) / spread
+        return {f"d{k}": np.exp(0.05 * standard[two] @ mix) for k, (two, mix) in enumerate(mixes)}
+
+    return {name: run.assign(**derived(run)) for name, run in runs.items()}
+
+
+def measure(parameters, curved, drawn, sigma, rows, seed, derive=False):
     """Without a `sigma`, the runs are consistent and differ by chance."""
     rng, pair = np.random.default_rng(seed), Pair(parameters, curved)
     shift = pair.chance_shift(rng) if sigma is None else pair.shift_of(sigma, rng)
-    dataset = phystour.load(pair.samples(shift, rows, drawn, rng), kind="posterior")
+    runs = pair.samples(shift, rows, drawn, rng)
+    dataset = phystour.load(with_derived(runs, rng) if derive else runs, kind="posterior")
     start = time.process_time()
     [found] = compare_runs(dataset, seed).pairs
     return {
@@ -59,10 +73,10 @@ def bounds():
     print(f"from {table.found.min():.1f}σ to {table.found.max():.1f}σ")
 
 
-def consistent():
+def consistent(derive=False):
     cases = islice(cycle(product(PARAMETERS, (False, True), DRAWN)), 200)
     table = pd.DataFrame(
-        measure(*case, None, ROWS_OF_CONSISTENT_PAIRS, 1000 + seed)
+        measure(*case, None, ROWS_OF_CONSISTENT_PAIRS, 1000 + seed, derive)
         for seed, case in enumerate(cases)
     )
     for sigma in (1, 2, 3):
@@ -70,7 +84,11 @@ def consistent():
         print(f"Of {len(table)} consistent pairs, {found} exceed {sigma}σ; by exact values {exact}")
 
 
+def derived():
+    consistent(derive=True)
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (accuracy, bounds, consistent)}
+    parts = {part.__name__: part for part in (accuracy, bounds, consistent, derived)}
     for name in sys.argv[1:] or parts:
         parts[name]()

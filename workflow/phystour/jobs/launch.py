@@ -45,7 +45,7 @@ def main(out: Path, folder: str, names: list[str], threads: int) -> int:
     LOGGER.setLevel(logging.INFO)
     start = time.perf_counter()
     # Collecting garbage among the libraries' long-lived objects costs a fifth of their import.
-    gc.set_threshold(300_000)
+    gc.set_threshold(100_000)
     try:
         run_stages(out, folder, names, threads)
     except Exception as error:
