@@ -51,7 +51,7 @@ def _is_source(given: Any) -> bool:
     if not isinstance(given, Mapping) or is_table(given):
         return False
     values = (value for key, value in given.items() if key != "rename")
-    is_plain = all(isinstance(value, str | int | PathLike | dict | None) for value in values)
+    is_plain = all(isinstance(value, str | int | PathLike | None) for value in values)
     return is_plain and bool(given.keys() & Source.model_fields.keys())
 
 

@@ -45,10 +45,10 @@ def parameter_roles(
             later = dropwhile(lambda name: name not in found, table.columns)
             found = dict.fromkeys(filter(_CLASS_OUTPUT.fullmatch, later), "derived") | found
         found = table.parameter_roles | found
-        for name, formula in settings.derive.items():
-            # One that stands in for a column that is left out is as free as that was.
-            if all(one in coordinates for one in parse(formula).columns):
-                found[name] = "derived"
+    for name, formula in settings.derive.items():
+        # One that stands in for a column that is left out is as free as that was.
+        if all(one in coordinates for one in parse(formula).columns):
+            found[name] = "derived"
     found |= expand_keys(settings.columns.roles, table.columns)
     return {
         name: found[name] if found.get(name) in ("derived", "nuisance") else "coordinate"
