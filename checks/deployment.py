@@ -68,8 +68,7 @@ def slurm():
 
 
 def conda():
-    run(*PHYSTOUR, "deployed", "--", "--sdm", "conda")
-    assert "Activating conda environment" in Path("deployed/.phystour/snakemake.log").read_text()
+    assert "Activating conda environment" in run(*PHYSTOUR, "deployed", "--", "--sdm", "conda")
 
 
 def module():
