@@ -133,3 +133,20 @@ def test_formulas_see_the_gaps_and_labels_keep_their_codes(tmp_path):
 def test_published_tables_lose_nothing(shared_data, file):
     as_it_is = load(shared_data / file, columns={"missing": False})
     pd.testing.assert_frame_equal(load(shared_data / file).values, as_it_is.values)
+
+
+@pytest.mark.parametrize(
+    "codes", [[-999.25], [-888], [-9999, -9998], [-666, 99], [88.888], [9998], [1e9]], ids=str
+)
+def test_homemade_codes_that_pile_up_far_away_are_found(codes):
+    rng = np.random.default_rng(0)
+    values = np.r_[rng.normal(20, 1, 600).round(3), np.repeat(codes, 20)]
+    assert find_codes(values) == codes
+
+
+@pytest.mark.parametrize(
+    ("centre", "value", "times"), [(20, 172.5, 50), (20, 0, 50), (20, -888, 1), (-120, -124, 50)]
+)
+def test_fixed_values_lone_outliers_and_clipping_are_no_codes(centre, value, times):
+    rng = np.random.default_rng(0)
+    assert find_codes(np.r_[rng.normal(centre, 1, 600).round(2), np.full(times, value)]) == []

@@ -209,6 +209,23 @@ def test_dead_points_without_weights_are_refused(save, dead, change):
     assert load(path, weight=False).account.rows_read == 7000
 
 
+@pytest.mark.parametrize("step", [1, -1], ids=["worst first", "best first"])
+@pytest.mark.parametrize("weights", [{}, {"weight": 1.0}, {"log_weight": -8.85}], ids=str)
+def test_dead_points_of_equal_weight_are_refused_in_either_order(save, dead, step, weights):
+    path = save(dead.drop(columns="logw").assign(**weights)[::step])
+    with pytest.raises(InputError, match="dead points"):
+        load(path)
+    assert load(path, weight=False).account.rows_read == 7000
+
+
+@pytest.mark.parametrize("power", [1, 2, 4])
+@pytest.mark.parametrize("parameters", [1, 2, 5])
+def test_a_scan_listed_best_first_is_no_dead_points(save, rng, parameters, power):
+    scan = pd.DataFrame(rng.uniform(-30, 30, (2000, parameters))).add_prefix("p")
+    scan["chi2"] = (scan.abs() ** power).sum(axis=1)
+    assert load(save(scan.sort_values("chi2").assign(weight=1))).account.rows_read == 2000
+
+
 @pytest.mark.parametrize(("parameters", "freedom"), [(1, 1e6), (2, 1e6), (30, 1e6), (5, 4)])
 def test_equal_samples_in_order_of_likelihood_are_no_dead_points(save, rng, parameters, freedom):
     points = rng.normal(size=(3000, parameters))

@@ -30,6 +30,8 @@ _NINES = re.compile(r"9+(\.9+)?(e\+\d+)?")
 _POWER_OF_TEN = re.compile(r"1\.0*e\+\d+")
 # The largest floats, half the largest single, netCDF's fill value and HEALPix's UNSEEN.
 _FILL_VALUE = re.compile(r"\d\.\d+e\+30[78]|(3\.40|1\.70)\d+e\+38|9\.9692\d+e\+36|1\.63750+e\+30")
+# 888, 88.88, 998, 9990 and 1e6.
+_HOMEMADE = re.compile(r"([1-9])\1(\.?\1)+|99+\d(\.\d\d?)?|10{6,}|1e\+\d+")
 _INTEGER_LIMITS = {2.0**bits - less for bits in (15, 16, 31, 32, 63) for less in (0, 1)}
 
 
@@ -69,6 +71,40 @@ def find_codes(values: Floats) -> list[float]:
     if not _may_hold_codes(values):
         return []
     levels, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+    homemade = _homemade_codes(levels, counts)
+    others = _conventional_codes(np.delete(levels, homemade), np.delete(counts, homemade))
+    return sorted(map(float, (*levels[homemade], *others)))
+
+
+def _homemade_codes(levels: Floats, counts: Ints) -> list[int]:
+    """Where the likes of -888 and -999.25 are. Their form says little, so they must both lie
+    far from continuous values and pile up."""
+    suspects = [at for at in _commonest(counts) if _may_be_homemade(levels[at])]
+    if not suspects:
+        return []
+    ends = {*range(len(levels))[:_TAIL_VALUES], *range(len(levels))[-_TAIL_VALUES:]}
+    ordinary = np.delete(
+        np.arange(len(levels)), suspects + [at for at in ends if _form(levels[at])]
+    )
+    if not _is_continuous(levels[ordinary]):
+        return []
+    low, high = levels[ordinary[[0, -1]]].tolist()
+    tails = counts[np.r_[ordinary[:_TAIL_VALUES], ordinary[-_TAIL_VALUES:]]]
+    return [
+        at
+        for at in suspects
+        if max(low - float(levels[at]), float(levels[at]) - high) > _FAR * (high - low)
+        and counts[at] >= _MIN_SPIKE_RATIO * np.median(tails)
+    ]
+
+
+def _may_be_homemade(value: float) -> bool:
+    """Few positive numbers qualify, since 125 or 172.5 among smaller values may be a fixed mass."""
+    typed = f"{_as_typed(float(value)):.15g}"
+    return (value <= -99 and len(typed) <= len("-9999.25")) or bool(_HOMEMADE.fullmatch(typed))
+
+
+def _conventional_codes(levels: Floats, counts: Ints) -> list[float]:
     start, stop = 0, len(levels)
     while start < stop and _form(levels[start]):
         start += 1
@@ -82,7 +118,7 @@ def find_codes(values: Floats) -> list[float]:
     while stop < len(levels) and not _lies_apart(levels[stop], counts[stop], levels[start:stop]):
         stop += 1
     spikes = _spikes(levels[start:stop], counts[start:stop])
-    return list(map(float, (*levels[:start], *spikes, *levels[stop:])))
+    return [*levels[:start], *spikes, *levels[stop:]]
 
 
 def _may_hold_codes(values: Floats) -> bool:
@@ -92,7 +128,8 @@ def _may_hold_codes(values: Floats) -> bool:
     if not values.size:
         return False
     levels, counts = np.unique(_screened(values), return_counts=True)
-    return any(map(_form, (values.min(), values.max(), *levels[_commonest(counts)])))
+    suspects = (values.min(), values.max(), *levels[_commonest(counts)])
+    return any(_form(value) or _may_be_homemade(value) for value in suspects)
 
 
 def _screened(values: Floats) -> Floats:

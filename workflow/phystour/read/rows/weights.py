@@ -33,10 +33,12 @@ def weight_column(
             named[0],
         )
     dropped = any(roles.found[name] is WEIGHT for name in roles.dropped)
-    if not (named or dropped or about.chain or settings.chain):
+    weight = next(iter(exact or named), None)
+    weighted = weight is not None and columns[weight].nunique() > 1
+    if not (weighted or dropped or about.chain or settings.chain):
         parameters = sum(guess.role == "coordinate" for guess in roles.found.values())
         check_are_no_dead_points(columns, parameters)
-    return next(iter(exact or named), None)
+    return weight
 
 
 def read_weights(columns: Columns, name: str) -> Floats:

@@ -13,6 +13,8 @@ _MIN_ROWS = 50
 _FIRST_LOOK = 2000
 # Heavy tails deepen a posterior: a t with three degrees of freedom about twofold.
 _MAX_DEPTH_RATIO = 2.5
+# About 1 for dead points, and ln(0.9/0.55) / ln(0.55/0.2) = 0.49 for a scan of any power law.
+_MIN_STEADY_GROWTH = 0.75
 _MAX_ROUGHNESS = 0.02
 _MAX_FIRST_WEIGHT = 1e-3
 _SHORT_WEIGHT = re.compile(r"((log|ln)_?)?(w|ws|wts?)")
@@ -52,16 +54,19 @@ def with_dead_points_weighted(table: Table) -> Table:
 
 
 def check_are_no_dead_points(columns: Columns, parameters: int) -> None:
-    """For rows that have no weights."""
+    """For rows whose weights are absent or all equal."""
     numeric = {name: column for name, column in columns.items() if is_numeric(column)}
     for name, logs in _log_likelihoods(numeric).items():
-        if len(logs) >= _MIN_ROWS and _rises(logs) and _is_too_deep(logs, parameters):
+        if len(logs) < _MIN_ROWS:
+            continue
+        rises = _rises(logs)
+        if (rises or _are_listed_best_first(logs, numeric)) and _is_too_deep(logs, parameters):
             raise SettingNeeded(
                 f"These rows look like a nested sampler's dead points: the likelihood in {name} "
-                "rises row by row, over a far wider range than in a posterior. Without weights "
-                "they do not describe the posterior. Give the sampler's weighted or equally "
-                "weighted samples, or name the column of weights in 'weight'. To take the rows "
-                "as they are, set 'weight: false'.",
+                f"{'rises' if rises else 'falls'} row by row, over a far wider range than in a "
+                "posterior. With equal weights they do not describe the posterior. Give the "
+                "sampler's weighted or resampled output, or name the column of weights in "
+                "'weight'. To take the rows as they are, set 'weight: false'.",
                 "weight",
                 False,
             )
@@ -91,6 +96,18 @@ def _rises(values: Floats) -> bool:
     if up < _MIN_ROWS / 2:
         return False
     return bool(up >= 100 * down or np.mean(values == np.maximum.accumulate(values)) >= 0.75)
+
+
+def _are_listed_best_first(logs: Floats, columns: Columns) -> bool:
+    """Scans are listed so too. But their prior volume grows as the rank, and that of dead points
+    exponentially (Skilling, 2006), so only the depth of dead points keeps growing by factors."""
+    if not _rises(logs[::-1]):
+        return False
+    known = logs[np.isfinite(logs)]
+    near, middle, far = np.quantile(known.max() - known, [0.2, 0.55, 0.9])
+    if near <= 0 or np.log(far / middle) < _MIN_STEADY_GROWTH * np.log(middle / near):
+        return False
+    return _close_in({name: column.iloc[::-1] for name, column in columns.items()})
 
 
 def _converges(values: Floats, columns: Columns) -> bool:
