@@ -184,3 +184,29 @@ def test_fit_mixture_keeps_negative_values(case_files):
     assert fitted == pytest.approx(np.array([[0.27, -1.98, 0.51], [0.73, 2.06, 0.96]]), abs=0.01)
     assert (found.measure, found.excluded, found.only_a_fit) == ("x", 0, False)
     assert phystour.fit_mixture(table.x, table.weight, domain="log").excluded == 287
+
+
+@pytest.mark.parametrize(
+    ("name", "turn", "start"),
+    [("jet_phi", 2 * np.pi, -np.pi), ("RA", 360, 0), ("lon", 360, -180), ("phase", 1, 0)],
+)
+def test_one_peak_across_the_seam_of_an_angle_is_one_peak(rng, name, turn, start):
+    angle = start + rng.vonmises(0.2, 3, 800) * turn / (2 * np.pi) % turn
+    table = pd.DataFrame({name: angle, "x": rng.normal(size=800)})
+    assert phystour.load(table).metadata[name].period == turn
+    assert not {"modes", "clusters"} & {one.kind for one in phystour.analyse(table).findings}
+
+
+@pytest.mark.parametrize(("name", "span"), [("efficiency", 1), ("phi", 5), ("theta", np.pi)])
+def test_other_columns_with_crowded_ends_do_not_wrap(rng, name, span):
+    table = pd.DataFrame({name: span * rng.beta(0.4, 0.4, 800), "x": rng.normal(size=800)})
+    assert not any(one.period for one in phystour.load(table).metadata.values())
+
+
+@pytest.mark.parametrize("steps", [4, 7, 12])
+def test_the_last_steps_of_a_logarithmic_grid_are_no_outliers(steps):
+    axes = {"a": np.linspace(0, 1, 12), "b": np.logspace(-3, 1, steps), "c": [1, 2, 5, 10, 20, 50]}
+    grid = pd.MultiIndex.from_product(axes.values(), names=list(axes)).to_frame(index=False)
+    assert not phystour.analyse(grid).findings
+    grid.loc[100, "a"] = 30
+    assert "outliers" in {one.kind for one in phystour.analyse(grid).findings}

@@ -110,11 +110,17 @@ def tie_intervals(column: Floats) -> tuple[Floats, Floats]:
     if len(levels) < 2:
         return column, column
     gaps = np.diff(levels)
-    if len(gaps) > 1:
+    if len(gaps) > 1 and not _grows_by_factors(gaps):
         beside = np.pad(gaps, 1)
         gaps = np.minimum(gaps, _MAX_GAP_OVER_NEIGHBOURS * np.maximum(beside[:-2], beside[2:]))
     halves, codes = np.pad(gaps, 1, "edge") / 2, level_codes(column, levels)
     return column - halves[codes], column + halves[codes + 1]
+
+
+def _grows_by_factors(gaps: Floats) -> bool:
+    """As on a logarithmic grid, whose widest gap is no empty stretch."""
+    growth = np.diff(np.log(gaps))
+    return len(growth) > 1 and bool(np.ptp(growth) < np.abs(growth).min() / 2)
 
 
 def spread_ties(values: Floats, rounded: Bools, rng: np.random.Generator) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 
 from phystour.core import moments
 from phystour.core.arrays import Floats
+from phystour.core.ties import fills_a_grid
 
 # A tail this thick leaves room for outliers beyond it.
 _TAIL, _EDGE = 0.025, 0.005
@@ -52,7 +53,9 @@ def fit_logarithms(values: Floats, weights: Floats) -> list[Logarithm]:
 
 
 def _fit(axis: int, column: Floats, weights: Floats) -> Logarithm | None:
-    if len(np.unique(column)) < _MIN_LEVELS:
+    # Small counts and flags stay as they are; the few steps of a logarithmic grid do not.
+    distinct = np.unique(column)
+    if len(distinct) < _MIN_LEVELS and (len(distinct) < 3 or fills_a_grid(distinct)):
         return None
     levels = [_EDGE, _TAIL, 0.25, 0.5, 0.75, 1 - _TAIL, 1 - _EDGE]
     marks = moments.quantiles(column, weights, levels)

@@ -7,11 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from phystour.core.arrays import Floats
 from phystour.core.dataset import ColumnMetadata
 from phystour.core.errors import InputError
 from phystour.core.wording import listed
 from phystour.read.columns.captions import captioned
 from phystour.read.columns.gravitational_waves import has_gravitational_wave_names
+from phystour.read.columns.guesses import is_whole
 from phystour.read.columns.selection import expand, expand_keys
 from phystour.read.samplers.chain_names import as_bound
 from phystour.read.table import Table, is_numeric, numbers
@@ -20,6 +22,11 @@ from phystour.settings.columns import ColumnSettings
 _TURN = 2 * math.pi
 _DEGREES = ("deg", "degree", "degrees", "°")
 _LONGITUDE = re.compile(r"(.*\.)?(ra|radeg|_?raj2000|ra_icrs|l|_?glon|ecl_lon)", re.IGNORECASE)
+_ANGLE = re.compile(
+    r".*(phi|φ|ϕ|phase|azim|angle).*"
+    r"|(.*[._ ])?(ra|l|[eg]?lon|long|longitude|az|pa|theta|psi|omega|node|varpi)([._ \d].*)?",
+    re.IGNORECASE,
+)
 
 # The names and ranges that LALInference, bilby and PESummary share.
 _GRAVITATIONAL_WAVE_FACTS = {
@@ -113,7 +120,26 @@ def _conventions(table: Table) -> dict[str, ColumnMetadata]:
             for pattern, metadata in _GRAVITATIONAL_WAVE_FACTS.items():
                 if re.fullmatch(pattern, name):
                     usual[name] = metadata
+        may_wrap = name not in usual and (_ANGLE.fullmatch(name) or _LONGITUDE.fullmatch(name))
+        if may_wrap and (period := _turn_cut_through_a_peak(name, numbers(table.columns[name]))):
+            usual[name] = ColumnMetadata(period=period)
     return usual
+
+
+def _turn_cut_through_a_peak(name: str, values: Floats) -> float | None:
+    """The period of an angle whose two ends are one turn apart and both crowded, and so would
+    pass for two modes."""
+    values = values[np.isfinite(values)]
+    if not values.size or (np.ptp(values) <= 1 and is_whole(values)):
+        return None
+    low, high = float(values.min()), float(values.max())
+    for turn in (_TURN, 360.0, *[1.0] * ("phase" in name.lower())):
+        starts_a_turn = min(abs(low), abs(low + turn / 2)) < 0.02 * turn
+        if starts_a_turn and 0.98 * turn < high - low < 1.0001 * turn:
+            counts = np.histogram(values, 10)[0]
+            ends, emptiest = min(counts[0], counts[-1]), counts.min()
+            return turn if ends - emptiest > 3 * math.sqrt(ends + emptiest) else None
+    return None
 
 
 def _as_far_as_true(table: Table, name: str, metadata: ColumnMetadata) -> ColumnMetadata:
