@@ -114,7 +114,7 @@ def test_snakemake_in_a_clone_takes_the_default_config_or_the_users_alone(comman
 def test_a_label_or_unit_outdates_only_what_shows_it(tmp_path, write_ring, columns, only_drawn):
     write_ring(tmp_path / "ring.csv", 0)
     outdated = changed(requests(plan_for(tmp_path)), requests(plan_for(tmp_path, columns=columns)))
-    shown = {"captions", "findings", "summary", "contents", "animate"}
+    shown = {"captions", "findings", "summary", "constraint_table", "contents", "animate"}
     assert ({name for name in outdated if "figures/" not in name} == shown) == only_drawn
 
 
@@ -131,6 +131,27 @@ def test_results_belong_to_the_bytes_that_were_read(tmp_path, write_ring):
     assert not asked_anew()
     write_ring(tmp_path / "ring.csv", seed=0)
     assert asked_anew()
+
+
+def test_a_stale_result_is_asked_for_anew_whatever_its_time(tmp_path, write_ring):
+    """Snakemake goes by times, which `cp -r` resets. So each start must write the request again."""
+
+    def rewritten(**keys):
+        files = {name: request_file(tmp_path / "out", "a", name) for name in names}
+        before = {name: file.read_text() for name, file in files.items()}
+        plan_for(tmp_path, **keys).write_requests()
+        return {name for name, file in files.items() if file.read_text() != before[name]}
+
+    names, other = ["dataset", "preparation", "sample"], {"prepare": {"scale": "none"}}
+    write_ring(tmp_path / "ring.csv")
+    plan_for(tmp_path).write_requests()
+    run_stages(tmp_path / "out", "a", names)
+    assert rewritten() == set()
+    assert rewritten(**other) == rewritten(**other) == {"preparation", "sample"}
+    run_stages(tmp_path / "out", "a", ["preparation"])
+    assert rewritten(**other) == {"sample"}
+    run_stages(tmp_path / "out", "a", ["sample"])
+    assert rewritten(**other) == set()
 
 
 def test_a_file_that_changes_while_it_is_read_is_refused(tmp_path, write_ring, monkeypatch):

@@ -17,7 +17,8 @@ datasets:
     tours: [guided]
     animate: {frames: 4, size: 200}
 """
-SPARE = "{source: spare.csv, overview: false, embed: false, pursue: false, relations: false, outliers: false, clusters: false, density: false, tours: false}"
+OFF = "overview", "embed", "pursue", "relations", "outliers", "clusters", "density", "tours"
+SPARE = json.dumps({"source": "spare.csv"} | dict.fromkeys(OFF, False))
 
 
 @pytest.fixture(scope="module")

@@ -77,7 +77,7 @@ def run_stages(out: Path, folder: str, names: list[str], threads: int = 1) -> No
     for name in names:
         written.clear()
         analysis.store(name, out / folder)
-        note_written(out, folder, name, written)
+        note_written(out, folder, name, requests[name], written)
 
 
 def _import_own_package() -> None:

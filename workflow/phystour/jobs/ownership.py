@@ -12,6 +12,10 @@ _MARK = ".phystour-results"
 # Release 0.1.0 left no mark, but one of these.
 _RECEIPTS = ("receipts/read", "receipts/rating", "receipts/simulate")
 _SIGNATURE, _HEAD_BYTES = b'name="generator" content="phystour', 4096
+_OPENING = (
+    b'<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+    b'<meta name="viewport" content="width=device-width, initial-scale=1">\n<meta ' + _SIGNATURE
+)
 
 
 def check_ownership(out: Path, folders: Iterable[str], inputs: list[Path]) -> None:
@@ -30,11 +34,7 @@ def check_ownership(out: Path, folders: Iterable[str], inputs: list[Path]) -> No
         with report.open("rb") as page:
             head = page.read(_HEAD_BYTES)
         # A report can have been cut short before its signature.
-        was_written = (out / STATE / "requests" / "report.written").exists()
-        is_stump = (
-            was_written and b"<!doctype html>".startswith(head.strip()[:15]) and len(head) < 256
-        )
-        if _SIGNATURE not in head and not is_stump:
+        if _SIGNATURE not in head and not _OPENING.startswith(head.lstrip()):
             raise InputError(f"{report.resolve()} is not a report of phystour. {advice}.")
 
 

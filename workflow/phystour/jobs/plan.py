@@ -67,12 +67,15 @@ class Plan:
         return [file for folder in folders for file in self.files(folder, [*self.stages[folder]])]
 
     def write_requests(self) -> None:
+        attempts: dict[tuple[str, str], int] = {}
         for folder, stages in self.stages.items():
             if folder != REPORT:
                 claim(self.out / folder)
             for name, stage in stages.items():
                 raw = self.inputs[folder].digests if name == "dataset" else {}
-                write_request(self.out, folder, name, self.request(folder, stage), raw)
+                read = attempts if folder == REPORT else [(folder, need) for need in stage.needs]
+                request = self.request(folder, stage) | {"after": [attempts[key] for key in read]}
+                attempts[folder, name] = write_request(self.out, folder, name, request, raw)
 
     def request(self, folder: str, stage: Stage) -> dict[str, Any]:
         """All that a stage's result depends on, beside its input files."""

@@ -1,8 +1,8 @@
 """What is asked of each stage, as a file among its rule's inputs.
 
 The file is written only when its content changes, so Snakemake's own triggers decide what is stale.
-What Snakemake cannot see is a result that was cut short, or a figure that was taken away: which
-figures there are depends on the data. A job therefore lists what it wrote.
+What Snakemake cannot see is a result that was cut short, a figure that was taken away, or a stale
+result with a copy's new time. A job therefore notes what it was asked, and what it wrote.
 """
 
 import json
@@ -21,28 +21,38 @@ def request_file(out: Path, folder: str, stage: str) -> Path:
 
 def write_request(
     out: Path, folder: str, stage: str, request: dict[str, Any], raw: dict[str, str]
-) -> None:
-    """`raw` has the digests of the raw files, which must be those that were read."""
+) -> int:
+    """`raw` has the digests of the raw files, which must be those that were read.
+
+    Returns the attempt, a number that is new unless the stored result answers this request.
+    """
     path = request_file(out, folder, stage)
-    earlier = _read(path)
-    is_whole = _is_whole(out / folder, _read(path.with_suffix(".written")))
-    if is_whole and raw:
-        is_whole = _read(out / folder / "dataset.json")["account"]["files"] == raw
-    # Snakemake passes over a newer input whose content is the same.
-    request = request | {"attempt": earlier.get("attempt") if is_whole else time.time_ns()}
-    if json.loads(text := json.dumps(request, indent=1)) != earlier:
+    done = _read(path.with_suffix(".written"))
+    answered = done.get("request", {})
+    request = json.loads(json.dumps(request | {"attempt": answered.get("attempt")}))
+    if not (
+        request == answered
+        and _is_whole(out / folder, done["files"])
+        and (not raw or _read(out / folder / "dataset.json")["account"]["files"] == raw)
+    ):
+        # This file is then newer than the result, whatever a copy has done to their times.
+        request["attempt"] = time.time_ns()
+    if request != _read(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        path.write_text(json.dumps(request, indent=1), encoding="utf-8")
+    return request["attempt"]
 
 
-def note_written(out: Path, folder: str, stage: str, files: Iterable[Path]) -> None:
+def note_written(
+    out: Path, folder: str, stage: str, request: dict[str, Any], files: Iterable[Path]
+) -> None:
     path = request_file(out, folder, stage).with_suffix(".written")
     if stage == "dataset":
-        # The other results are of older data now, whatever a later copy does to their times.
+        # Another rule may have made the raw files anew, after the requests were written.
         for other in path.parent.rglob("*.written"):
             other.unlink()
     names = {str(file.relative_to(out / folder)): fingerprint(file) for file in files}
-    path.write_text(json.dumps(names), encoding="utf-8")
+    path.write_text(json.dumps({"request": request, "files": names}), encoding="utf-8")
 
 
 def _is_whole(folder: Path, written: dict[str, str]) -> bool:
