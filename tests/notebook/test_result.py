@@ -1,6 +1,8 @@
 """The whole analysis from Python, on simulated tables."""
 
 import json
+import pickle
+import re
 
 import matplotlib
 import numpy as np
@@ -171,6 +173,7 @@ def test_a_derived_column_is_derived_for_new_rows_too():
             "no column 'flux'. Did you mean 'Flux'",
         ),
         (lambda r: r.clusters.predict(ring_table().assign(x="text")), "'x' must hold numbers"),
+        (lambda r: r.clusters.predict(ring_table().to_numpy()), "named columns x, y"),
         (lambda r: r.mixtures["flx"], "Did you mean 'flux'"),
         (lambda r: phystour.analyse(ring_table(), columns={"log": ["flx"]}), "Did you mean 'flux'"),
         (lambda r: phystour.analyse(ring_table(), density=["flx"]), "Did you mean 'flux'"),
@@ -201,6 +204,49 @@ def test_each_result_plots_into_the_callers_axes_and_leaves_their_style(result):
         assert figure.axes == [axes]
         figure.draw_without_rendering()
     assert dict(matplotlib.rcParams) == before
+
+
+def test_a_plot_says_what_its_colours_and_axes_are(result):
+    for part in (result.views[0], result.relations[0], result.clusters):
+        legend = part.plot(Figure().subplots()).get_legend()
+        assert [text.get_text() for text in legend.texts] == ["cluster 1", "cluster 2"]
+    assert result.views[0].formulas[0] in result.views[0].plot(Figure().subplots()).get_xlabel()
+
+
+def test_constraints_show_as_a_paper_quotes_them():
+    rng = np.random.default_rng(0)
+    draws = {"h": rng.normal(70, 2, 8000), "tiny": rng.lognormal(np.log(3e-9), 0.2, 8000)}
+    shown = repr(phystour.analyse(draws, kind="posterior").constraints)
+    assert re.search(r"70\.0 (± 2\.0|\(\+[12]\.\d, −[12]\.\d\))", shown)
+    assert re.search(r"(2\.9|3\.0)\d \(\+0\.\d\d, −0\.\d\d\) × 10⁻⁹", shown)
+
+
+@pytest.mark.parametrize(("missing", "is_gap"), [(True, True), ([-999], True), (False, False)])
+def test_a_missing_values_code_is_a_gap_in_new_rows_too(missing, is_gap):
+    table = ring_table(200)[["flux", "power"]].apply(np.log)
+    law = phystour.analyse(table, columns={"missing": missing}).relations[0]
+    table.iloc[[5, 9]] = -999
+    assert np.flatnonzero(np.isnan(law.predict(table))).tolist() == [5, 9] * is_gap
+
+
+def test_changing_what_was_given_or_returned_changes_no_result():
+    table = ring_table(100)[["flux", "angle"]]
+    expected, loaded = table.mean().to_dict(), phystour.load(path=table)
+    results = [phystour.analyse(data, pursue=False) for data in (table, loaded)]
+    table["flux"] *= 2
+    loaded.values["flux"] *= 2
+    for one in results:
+        one.dataset.values["flux"] *= 2
+        one.summary["means"].clear()
+        assert one.summary["means"] == pytest.approx(expected)
+
+
+def test_a_result_can_be_pickled(result):
+    assert result.summary
+    again, fresh = pickle.loads(pickle.dumps(result)), ring_table(seed=3).dropna()
+    assert again.summary == result.summary
+    assert (again.views[0].transform(fresh) == result.views[0].transform(fresh)).all()
+    assert again.clusters.labels.equals(result.clusters.labels)
 
 
 def test_users_text_stays_text_in_the_reprs(result):

@@ -1,6 +1,8 @@
 """The whole analysis from Python: the same stages as the workflow's, in this process."""
 
 import os
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,13 +27,15 @@ from phystour.settings.validation import validate
 _MAX_THREADS = 8
 
 
-def load(data: Any, **dataset_keys: Any) -> Dataset:
+def load(data: Any = None, *, path: Any = None, **dataset_keys: Any) -> Dataset:
     """Reads a file, a sampler's run, an object in memory, or {run name: any of those}.
 
     The keys are a dataset's in a config. Those of later stages are checked and have no effect.
+    `path` is another name for `data`.
 
     >>> data = load("chains/run", burn_in=0.3, columns={"drop": ["As"]})  # doctest: +SKIP
     """
+    data = path if data is None else data
     settings, objects = settings_for(data, dataset_keys)
     if isinstance(data, Dataset):
         return _as_it_is(data, dataset_keys)
@@ -78,7 +82,7 @@ def open(folder: str | os.PathLike[str]) -> Result:
 def _as_it_is(dataset: Dataset, keys: dict[str, Any]) -> Dataset:
     if given := sorted(keys.keys() & ReadSettings.model_fields.keys()):
         raise InputError(f"A Dataset has been read already, so give {listed(given)} to 'load'.")
-    return dataset
+    return deepcopy(replace(dataset))
 
 
 def _name(settings: DatasetSettings, objects: dict[str, Any]) -> str:

@@ -66,7 +66,8 @@ class Analysis:
 
     def store(self, name: str, folder: Path) -> None:
         """A stage that takes `folder` writes further files itself, and so runs for each folder."""
-        if "folder" in get_type_hints(function_of(self.stages[name])):
+        stage = self.stages[name]
+        if stage.function and "folder" in get_type_hints(function_of(stage)):
             self.outputs[name] = self._compute(name, folder=folder)
         output = self.output(name)
         if isinstance(output, Dataset):
@@ -76,6 +77,14 @@ class Analysis:
             write_table_in_parts(folder / f"{table}.parquet", output.parts(table))
         if output.result is not None:
             write_result(folder / f"{name}.json", output.result)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A table that is made when it is needed cannot be pickled, so it is made now."""
+        outputs = dict(self.outputs)
+        for name, output in outputs.items():
+            if isinstance(output, WithTables):
+                outputs[name] = with_tables_held(output, output.tables)
+        return vars(self) | {"outputs": outputs}
 
     def _compute(self, name: str, **given: Any) -> Dataset | WithTables[Any]:
         stage = self.stages[name]
@@ -141,6 +150,12 @@ class Analysis:
     def groups(self) -> Groups | None:
         """What colours the plots and what group indexes compare: the user's, or else clusters."""
         return self.dataset.groups or self.cluster_groups
+
+
+def with_tables_held(output: WithTables[Any], names: Iterable[str]) -> WithTables[Any]:
+    """With these tables in memory, and no others."""
+    tables = {name: pd.concat(output.parts(name), ignore_index=True) for name in names}
+    return replace(output, tables=tables)
 
 
 def function_of(stage: Stage) -> Callable[..., Any]:

@@ -5,13 +5,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from phystour.analysis.analysis import Analysis, stored_analysis
+from phystour.analysis.analysis import Analysis, stored_analysis, with_tables_held
 from phystour.core.errors import InputError
 from phystour.core.fingerprints import fingerprint
 from phystour.core.storage import read_plain, read_result
 from phystour.core.wording import listed
 
 RESULTS_FORMAT = 1
+_SHOWN_TABLES = {
+    "sample": "sample",
+    "embed": "embeddings",
+    "outliers": "outliers",
+    "clusters": "clusters",
+    "tours": "edges",
+}
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,8 @@ class About:
     description: str | None = None
     simulated: bool = False
     derive: dict[str, str] = field(default_factory=dict)
+    missing: Any = False
+    """As `columns.missing`."""
 
     @property
     def heading(self) -> str:
@@ -44,6 +53,7 @@ def list_contents(analysis: Analysis, folder: Path, about: About) -> Contents:
 
 
 def open_folder(folder: Path) -> tuple[Analysis, Contents]:
+    """All is read at once, so that a later run into the folder changes nothing of it."""
     _check_is_a_dataset(folder)
     try:
         summary = read_plain(folder / "summary.json")
@@ -56,7 +66,12 @@ def open_folder(folder: Path) -> tuple[Analysis, Contents]:
         for name, known in contents.files.items():
             if fingerprint(folder / name) != known:
                 raise ValueError(f"{name} has changed")
-        return stored_analysis(folder, contents.stages, contents.seed or 0), contents
+        analysis = stored_analysis(folder, contents.stages, contents.seed or 0)
+        for stage in set(contents.stages) - {"dataset"}:
+            output = analysis.outputs[stage]
+            shown = [table for table in output.tables if table == _SHOWN_TABLES.get(stage)]
+            analysis.outputs[stage] = with_tables_held(output, shown)
+        return analysis, contents
     except InputError:
         raise
     except (OSError, ValueError) as error:

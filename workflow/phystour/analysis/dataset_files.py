@@ -1,6 +1,8 @@
 """A Dataset as Parquet tables and one JSON file. Users' column names never share a table
 with ours."""
 
+import shutil
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -40,6 +42,7 @@ def run_folder(folder: Path, name: str) -> Path:
 
 def write_dataset(folder: Path, dataset: Dataset) -> None:
     sampling, groups, margins = dataset.sampling, dataset.groups, dataset.margins
+    _remove_earlier_parts(folder, dataset)
     rows = _row_table(dataset.values.index, sampling.weights, sampling.chains)
     if sampling.copies is not None:
         rows["copy_of"] = sampling.copies
@@ -61,6 +64,17 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
     for name, run in dataset.runs.items():
         write_dataset(run_folder(folder, name), run)
     write_result(folder / "dataset.json", description_of(dataset))
+
+
+def _remove_earlier_parts(folder: Path, dataset: Dataset) -> None:
+    """Samples that have left the analysis must not be shared along with its results."""
+    (folder / "merged.parquet").unlink(missing_ok=True)
+    current = {run_folder(folder, name) for name in dataset.runs}
+    for pattern in ("margins/rows.parquet", "prior/dataset.json", "runs/*/dataset.json"):
+        for part in {file.parent for file in folder.glob(pattern)} - current:
+            shutil.rmtree(part)
+    with suppress(OSError):
+        (folder / "runs").rmdir()
 
 
 def description_of(dataset: Dataset) -> Description:

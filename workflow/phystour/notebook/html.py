@@ -24,6 +24,8 @@ def paragraph(text: str) -> str:
     return f"<span class='tex2jax_ignore mathjax_ignore'>{escape(text)}</span>"
 
 
-def with_table(text: str, table: pd.DataFrame) -> str:
-    cells = table.to_html(float_format="{:.4g}".format, max_rows=24, max_cols=14) * bool(len(table))
+def with_table(text: str, table: pd.DataFrame, rows: int | None = 24) -> str:
+    cells = table.to_html(float_format="{:.4g}".format, max_rows=rows, max_cols=14) * (
+        len(table) > 0
+    )
     return f"<div class='tex2jax_ignore mathjax_ignore'><p>{escape(text)}</p>{cells}</div>"

@@ -1,14 +1,14 @@
 """Each kind of result with its methods. All fields of the stored result are attributes too."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from phystour.analysis.analysis import Analysis
+from phystour.analysis.contents import About
 from phystour.clusters.model import cluster_probabilities
 from phystour.clusters.result import Cluster, Clusters
 from phystour.core.arrays import Floats, Ints
@@ -35,7 +35,7 @@ Item = TypeVar("Item", bound="Part[Any]")
 class Source:
     analysis_with: Callable[..., Analysis]
     """Computes the stages that it is given."""
-    derive: Mapping[str, str]
+    about: About
 
 
 class Part(Generic[Stored]):
@@ -63,9 +63,11 @@ class Part(Generic[Stored]):
         """Through `plot` of a module of figures. Colours follow the groups, as in the report."""
         from matplotlib import pyplot
 
+        from phystour.present.figures.panels import plot_panel
+
         analysis = self._source.analysis_with("sample", "clusters")
         ax = ax or pyplot.subplots(layout="constrained")[1]
-        import_module(f"phystour.present.figures.{module}").plot(ax, analysis, *what)
+        plot_panel(ax, analysis, module, *what)
         return ax
 
     def _transformed(self, data: Any, used: list[str]) -> Floats:
@@ -73,7 +75,7 @@ class Part(Generic[Stored]):
         analysis = self._source.analysis_with("preparation")
         transforms = analysis.preparation.transforms
         used = transforms.columns if transforms.unit_rows else used
-        given = named_columns(data, used, self._source.derive)
+        given = named_columns(data, used, self._source.about)
         values = np.ones((len(given), len(transforms.columns)))
         values[:, list(map(transforms.columns.index, used))] = given
         with np.errstate(all="ignore"):
@@ -129,7 +131,7 @@ class RelationResult(Part[Relation]):
     def predict(self, data: Any) -> Floats:
         """The target for each row of a table, whose columns are matched by name."""
         terms = list(self._stored.terms)
-        values = named_columns(data, terms, self._source.derive)
+        values = named_columns(data, terms, self._source.about)
         return self._stored.predict(pd.DataFrame(values, columns=terms))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
@@ -238,13 +240,18 @@ class MixtureResult(Part[Mixture]):
 
     def _repr_html_(self) -> str:
         table = pd.DataFrame(map(asdict, self._stored.components))
-        return html.with_table(self._text(), table[["family", "weight", "mean", "sd"]])
+        table.index += 1
+        text = f"{self._text()} A log-normal's mean and sd are those of ln x."
+        return html.with_table(text, table[["family", "weight", "mean", "sd"]])
 
 
 class Mixtures(dict[str, MixtureResult]):
     def __missing__(self, column: str) -> MixtureResult:
         hint = unknown_name("column", column, self) if self else "There are none."
         raise _NoMixture(f"Mixtures are fitted to the columns that 'density' names. {hint}")
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self.values())) or "No mixtures."
 
     def _repr_html_(self) -> str:
         return "".join(one._repr_html_() for one in self.values()) or "<p>No mixtures.</p>"

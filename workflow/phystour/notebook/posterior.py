@@ -1,16 +1,23 @@
 """A posterior's constraints, what it adds to its prior, and its tension with other runs."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from phystour.core.numbers import power_of_ten
 from phystour.notebook import html
 from phystour.notebook.parts import Part
 from phystour.posterior.constrained import Constrained
 from phystour.posterior.constraints import Constraints
 from phystour.posterior.tension.result import Tension, Tensions
-from phystour.present.constraint_table import constraint_frame, constraint_latex
+from phystour.present.constraint_table import (
+    Cell,
+    constraint_frame,
+    constraint_latex,
+    constraint_table,
+)
 from phystour.present.sentences import constrained, tension
 
 if TYPE_CHECKING:
@@ -29,10 +36,28 @@ class ConstraintsResult(Part[Constraints]):
         return constraint_latex(self._source.analysis_with())
 
     def _text(self) -> str:
-        return self.table.to_string(index=False)
+        heading, quoted = self._quoted()
+        return f"{heading}\n{quoted.to_string()}" if len(quoted) else heading
 
     def _repr_html_(self) -> str:
-        return html.with_table("Intervals and limits", self.table)
+        return html.with_table(*self._quoted(), rows=None)
+
+    def _quoted(self) -> tuple[str, pd.DataFrame]:
+        """The table of `latex` in plain text."""
+        if (table := constraint_table(self._source.analysis_with())) is None:
+            return "No constraints.", pd.DataFrame()
+        heads = [f"{run} {level}".strip() for run in table.runs or [""] for level in table.levels]
+        cells = {row.name: [_plain(one) for one in row.cells] for row in table.rows}
+        notes = "".join(f" {mark} {meaning}" for mark, meaning in table.footnotes.items())
+        heading = f"Medians with their credible intervals, or one-sided limits.{notes}"
+        return heading, pd.DataFrame.from_dict(cells, "index", columns=heads)
+
+
+def _plain(cell: Cell) -> str:
+    text = re.sub(r"\^\{(\+.*?)\}_\{(-.*?)\}", r" (\1, \2)", cell.text.replace("$", ""))
+    text = re.sub(r"\s*\\times\s*10\^\{(.*?)\}", lambda m: f" × {power_of_ten(int(m[1]))}", text)
+    text = text.replace(r"\pm", " ± ").replace("-", "−")
+    return f"{text} {cell.marks}".strip()
 
 
 class ConstrainedResult(Part[Constrained]):

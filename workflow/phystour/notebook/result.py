@@ -1,6 +1,7 @@
 """What `phystour.analyse` and `phystour.open` return."""
 
 import shutil
+from copy import deepcopy
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,7 @@ from phystour.clusters.result import Clusters
 from phystour.core.dataset import Dataset
 from phystour.core.errors import InputError
 from phystour.core.fingerprints import fingerprint
+from phystour.core.storage import read_plain
 from phystour.core.wording import counted
 from phystour.density.results import Densities
 from phystour.jobs.code_digest import libraries_of
@@ -70,17 +72,19 @@ class Result:
         """`config` is shown in the report. `folder` is where stored results were opened from."""
         self._analysis, self._about, self._config = analysis, about, config
         self._inputs, self._folder = inputs, folder
-        self._source = Source(self._with, about.derive)
+        self._source = Source(self._with, about)
+        stored_runs = run_folders(folder) if folder else {}
+        self._stored_runs = {name: opened(path) for name, path in stored_runs.items()}
 
-    @property
+    @cached_property
     def dataset(self) -> Dataset:
-        """What was read, as `phystour.load` gives it."""
-        return self._analysis.dataset
+        """What was read, as `phystour.load` gives it. Changing this copy changes no result."""
+        return deepcopy(self._analysis.dataset)
 
     @property
     def summary(self) -> dict[str, Any]:
         """Equal to the workflow's summary.json."""
-        return self._with("summary").result("summary", dict[str, Any])
+        return deepcopy(self._with("summary").output("summary").result)
 
     @cached_property
     def findings(self) -> Listing[FindingResult]:
@@ -142,7 +146,7 @@ class Result:
     def runs(self) -> "dict[str, Result]":
         """Each of several posteriors, analysed by itself."""
         if self._folder:
-            return {name: opened(path) for name, path in run_folders(self._folder).items()}
+            return self._stored_runs
         if "runs" not in self._analysis.stages:
             return {}
         stages = self._analysis.stages["runs"].settings["stages"]
@@ -164,10 +168,14 @@ class Result:
         The keys are those of a config's `contours`: limits, levels, markers and dots. A second
         call with the same axes overlays the first, and `label` names it in the legend.
         """
+        from matplotlib import pyplot
+
         from phystour.present.figures.overview import corner
 
         settings = validate(ContourSettings, {"columns": list(columns)} | keys)
         if ax is None:
+            # A notebook learns to show figures only when pyplot makes its first.
+            pyplot.close(pyplot.figure())
             choosing = ("tension", "relations") * (not settings.columns)
             shown = "sample", "clusters", "constraints", *choosing
             return corner.contour_figure(self._with(*shown), settings)
@@ -184,22 +192,23 @@ class Result:
         shown = "tours", "views", "embed", "clusters", "outliers"
         return tour_widget(self._with(*shown), self._about.name)
 
-    def save(self, out: str | PathLike[str]) -> Path:
-        """Writes `out`/report.html and the dataset's folder, as a run does. Returns the report."""
+    def save(self, out: str | PathLike[str], name: str | None = None) -> Path:
+        """Writes `out`/report.html and the dataset's folder, as a run does. Returns the report.
+
+        `name` is for that folder, whose earlier results are replaced.
+        """
         out = Path(out).expanduser().absolute()
-        [name] = dataset_folders([self._about.name])
+        [name] = dataset_folders([name or self._about.name])
         folder, analysis = out / name, self._analysis
         check_ownership(out, [name], self._inputs)
         with locked(out):
-            claim(folder)
-            if self._folder is None:
+            if self._folder:
+                self._copy(self._folder, folder)
+            else:
+                claim(folder)
                 with computing(list(analysis.stages)) as stages:
                     for stage in stages:
                         analysis.store(stage, folder)
-            elif not folder.samefile(self._folder):
-                # Files of the folder's last run could pass for part of these results.
-                (folder / "contents.json").unlink(missing_ok=True)
-                shutil.copytree(self._folder, folder, dirs_exist_ok=True)
             sources = {name: fingerprint(folder / "table.parquet")}
             libraries = [] if self._folder else libraries_of(analysis.stages.values())
             title = self._about.heading
@@ -207,6 +216,24 @@ class Result:
             with computing(["report"]):
                 Analysis({"report": report}).store("report", out)
         return out / "report.html"
+
+    def _copy(self, stored: Path, folder: Path) -> None:
+        """Opened results cannot be drawn again, so their files are copied, less the logs."""
+
+        def holds_these(one: Path) -> bool:
+            file = one / "summary.json"
+            return file.is_file() and read_plain(file) == self.summary
+
+        if not holds_these(stored):
+            raise InputError(f"{stored} has changed since it was opened. Open it again.")
+        if folder.resolve() == stored.resolve():
+            return
+        if stored.resolve() in folder.resolve().parents:
+            raise InputError(f"{stored} cannot be copied into itself. Choose another folder.")
+        if (folder / "summary.json").exists() and not holds_these(folder):
+            raise InputError(f"{folder} holds other results. Choose another folder or name.")
+        claim(folder)
+        shutil.copytree(stored, folder, ignore=shutil.ignore_patterns("logs"), dirs_exist_ok=True)
 
     def _with(self, *names: str) -> Analysis:
         """The Analysis, once it has those of these stages that are switched on."""
@@ -217,18 +244,21 @@ class Result:
         return analysis
 
     def _of_posterior(self, name: str, kind: type[Stored]) -> Stored | None:
-        return self._with(name).optional(name, kind) if self.dataset.kind == "posterior" else None
+        is_posterior = self._analysis.dataset.kind == "posterior"
+        return self._with(name).optional(name, kind) if is_posterior else None
 
     def _heading(self) -> str:
-        dataset = self.dataset
+        dataset = self._analysis.dataset
         size = f"{dataset.account.rows_used:,} rows × {counted(len(dataset.columns), 'column')}"
         return f"{self._about.heading}: {size}{', simulated' * self._about.simulated}"
 
     def __repr__(self) -> str:
-        return "\n".join([self._heading(), *self.dataset.account.notes, repr(self.findings)])
+        return "\n".join(
+            [self._heading(), *self._analysis.dataset.account.notes, repr(self.findings)]
+        )
 
     def _repr_html_(self) -> str:
-        return html.result(self._heading(), self.dataset.account.notes, self.findings)
+        return html.result(self._heading(), self._analysis.dataset.account.notes, self.findings)
 
 
 def opened(folder: Path) -> Result:

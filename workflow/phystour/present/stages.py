@@ -32,6 +32,7 @@ def all_stages(name: str, settings: DatasetSettings) -> dict[str, Stage]:
         "description": settings.description,
         "simulated": settings.source[0].simulate is not None,
         "derive": settings.derive,
+        "missing": settings.columns.missing,
     }
     films = (
         settings.animate.model_dump(mode="json") if settings.animate and settings.tours else None
@@ -39,6 +40,14 @@ def all_stages(name: str, settings: DatasetSettings) -> dict[str, Stage]:
     runs = _runs(name, settings) if settings.has_several_sources else {}
     stages = {
         **runs,
+        **{f"figures/{topic}": _figures(topic, settings, analysed) for topic in TOPICS},
+        # It runs even when it is switched off, to remove the films of an earlier run.
+        "animate": Stage(
+            "present.animation.stage:animate_tours",
+            (*SAMPLED, "captions", "clusters", "tours"),
+            {"settings": films},
+        ),
+        # These come last, so that an interrupted `save` leaves nothing that passes for whole.
         "findings": Stage(
             "present.findings:rank_findings", reported, {"stages": told}, (), sentences
         ),
@@ -57,13 +66,6 @@ def all_stages(name: str, settings: DatasetSettings) -> dict[str, Stage]:
             "analysis.contents:list_contents",
             (*(stage for stage in analysed if stage != "tours"), *runs, "findings", "summary"),
             {"about": about},
-        ),
-        **{f"figures/{topic}": _figures(topic, settings, analysed) for topic in TOPICS},
-        # It runs even when it is switched off, to remove the films of an earlier run.
-        "animate": Stage(
-            "present.animation.stage:animate_tours",
-            (*SAMPLED, "captions", "clusters", "tours"),
-            {"settings": films},
         ),
     }
     return switched_on(stages, analysed)

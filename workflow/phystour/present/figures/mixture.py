@@ -64,6 +64,7 @@ def plot(axes: Axes, analysis: Analysis, name: str) -> None:
     estimate = analysis.result("density", Densities).estimates[name]
     metadata = analysis.dataset.metadata_of(name)
     _draw_fit(axes, estimate, column_label(name, metadata, log=estimate.measure == "ln x"))
+    axes.legend(fontsize="small")
 
 
 def _draw_fit(axes: Axes, estimate: ColumnEstimate, label: str) -> Floats:
@@ -72,9 +73,10 @@ def _draw_fit(axes: Axes, estimate: ColumnEstimate, label: str) -> Floats:
     assert check is not None
     draw_histogram(axes, estimate.histogram)
     total = check.components.sum(axis=0)
-    axes.plot(check.grid, total, color=palette.INK, linewidth=1.6)
+    axes.plot(check.grid, total, color=palette.INK, linewidth=1.6, label="mixture")
     for number, density in enumerate(check.components):
-        axes.plot(check.grid, density, color=palette.group_colour(number), linewidth=1.1)
+        colour = palette.group_colour(number)
+        axes.plot(check.grid, density, color=colour, linewidth=1.1, label=f"component {number + 1}")
     label_axes(axes, label, estimate.measure)
     return total
 

@@ -32,6 +32,8 @@ def plot(axes: Axes, analysis: Analysis, ranking: Ranking) -> None:
         _draw_distances(axes, ranking.farthest[:_MAX_ROWS], ranking.threshold)
     else:
         _draw_plane(axes, analysis, ranking, ranking.farthest[0])
+        across = axes.get_xlabel().replace("\n", "")
+        axes.set(xlabel=f"its direction, {across}", ylabel="a wide direction at right angles")
 
 
 def _captioned(analysis: Analysis, ranking: Ranking, name: str) -> CaptionedFigure:
@@ -47,6 +49,9 @@ def _captioned(analysis: Analysis, ranking: Ranking, name: str) -> CaptionedFigu
     for position, axes in enumerate(grid[:, 1:].flat):
         if position < len(shown):
             _draw_plane(axes, analysis, ranking, shown[position])
+            axes.xaxis.label.set_fontsize(8)
+            axes.title.set_fontsize(9)
+            axes.tick_params(labelsize=7.5)
         else:
             axes.remove()
 
@@ -115,10 +120,9 @@ def _draw_plane(axes: Axes, analysis: Analysis, ranking: Ranking, row: Outlier) 
     while len(names) > 1 and len(", ".join(names)) > _LONGEST_COLUMN_LIST:
         names.pop()
     labels = [short_label(name, dataset.metadata_of(name)) for name in names]
-    axes.set_xlabel(blamed(row, ["\n" + labels[0], *labels[1:]]), fontsize=8)
-    axes.set_title(f"row {row.row}", fontsize=9)
+    axes.set_xlabel(blamed(row, ["\n" + labels[0], *labels[1:]]))
+    axes.set_title(f"row {row.row}")
     axes.margins(0.08)
-    axes.tick_params(labelsize=7.5)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(4))
 

@@ -1,11 +1,17 @@
-"""Which module's `plot` draws the main panel of a finding's figure, and of what."""
+"""The main panel of a figure by itself, for a notebook."""
 
+from importlib import import_module
+from textwrap import fill
 from typing import Any
+
+from matplotlib.axes import Axes
 
 from phystour.analysis.analysis import Analysis
 from phystour.density.results import Densities
 from phystour.outliers.result import Outliers
 from phystour.posterior.tension.result import Tensions
+from phystour.present.figures.parts.points import group_legend
+from phystour.present.figures.parts.style import literal
 from phystour.present.labelled_relations import labelled_relations
 from phystour.present.sentences.density import mixture_figure
 from phystour.present.sentences.finding import Finding
@@ -13,8 +19,21 @@ from phystour.present.sentences.tension import shifts_figure
 from phystour.projection.views import Views
 
 
+def plot_panel(axes: Axes, analysis: Analysis, module: str, *what: Any) -> None:
+    """With what the report says beside it: the groups' colours, and a view's formulas."""
+    import_module(f"phystour.present.figures.{module}").plot(axes, analysis, *what)
+    if module in ("views", "relations", "clusters"):
+        group_legend(axes, analysis.cluster_groups if module == "clusters" else analysis.groups)
+    if module == "views":
+        for axis, letter, formula in zip(
+            (axes.xaxis, axes.yaxis), "uv", what[0].formulas, strict=True
+        ):
+            text = fill(formula, 40, max_lines=2, placeholder=" …")
+            axis.set_label_text(f"${letter}$ = {literal(text)} − mean")
+
+
 def panel_of(analysis: Analysis, finding: Finding) -> tuple[Any, ...] | None:
-    """The module's name, then its further arguments."""
+    """The module that plots the finding, then its further arguments."""
     if (figure := finding.figure) is None:
         return None
     number = figure.rpartition("-")[2]

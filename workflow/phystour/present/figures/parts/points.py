@@ -59,7 +59,7 @@ def zoom_to_bulk(axes: Axes, xy: Floats, weights: Floats) -> str:
     return f" Rows beyond the frame: {count:,}." if count else ""
 
 
-def group_legend(figure: Figure, groups: Groups | None) -> None:
+def group_legend(place: Figure | Axes, groups: Groups | None) -> None:
     if groups is None:
         return
     names = groups.names[: len(palette.GROUP_COLOURS)]
@@ -70,10 +70,11 @@ def group_legend(figure: Figure, groups: Groups | None) -> None:
         for code in range(len(names))
     ]
     title, *texts = (literal(shortened(one, _LONGEST_GROUP_NAME)) for one in (groups.title, *names))
-    legend = figure.legend(
-        marks, texts, title=None if groups.derived else title, loc="outside right upper"
-    )
-    make_room(figure, [legend])
+    heading = None if groups.derived else title
+    if isinstance(place, Axes):
+        place.legend(marks, texts, title=heading, fontsize="small")
+    else:
+        make_room(place, [place.legend(marks, texts, title=heading, loc="outside right upper")])
 
 
 def with_rows(
