@@ -70,6 +70,16 @@ def fit_density(
     return _gaussian_elsewhere(inner, basis).mapped((axes * spreads).T, centre)
 
 
+def least_gaussian_plane(model: Mixture) -> Floats:
+    """Up to two directions as columns, along which the model has unit covariance."""
+    centre = model.shares @ model.means
+    between = moments.covariance(model.means, model.shares)
+    root = np.linalg.cholesky(np.tensordot(model.shares, model.covariances, 1) + between)
+    whitening = np.linalg.inv(root).T
+    directions = _non_gaussian_directions(model.mapped(whitening, -centre @ whitening))
+    return whitening @ directions[:, :2]
+
+
 def _screen(points: Floats, shares: Floats, others: Floats, other_shares: Floats) -> Floats:
     """The directions whose third and fourth moments the held-out rows show again."""
     own, held = _higher_moments(points, shares), _higher_moments(others, other_shares)

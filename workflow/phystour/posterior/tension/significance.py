@@ -13,12 +13,15 @@ from scipy.special import chdtrc, chdtri, ndtri
 from phystour.core import moments
 from phystour.core.arrays import Floats, Ints
 from phystour.posterior.tension.mixture import Mixture, fit_density
+from phystour.posterior.tension.result import MIN_TENSION
 from phystour.posterior.tension.samples import Samples
+from phystour.posterior.tension.support import support_at_zero
 
 _MAX_ROWS_FITTED, _MAX_ROWS_SCORED = 10_000, 4_000
 _DIFFERENCES, _ENOUGH_IN_TAIL = (4_000, 30_000), 100
 _MIN_INDEPENDENT_IN_TAIL = 5
 _MAX_SIGMA_EXTRAPOLATED = 1.0
+_MIN_SUPPORT = 0.1
 _BINS_PER_SPREAD, _MAX_BINS, _ROWS_THAT_MOVE_A_BIN = 4, 1_000, 20
 
 
@@ -61,16 +64,27 @@ def significance(runs: list[tuple[Samples, list[Half]]], rng: np.random.Generato
         if first.has_edge(column) or second.has_edge(column)
     }
     rows = min(first.effective_rows, second.effective_rows)
-    found = []
+    found, models = [], []
     for (one, held), (other, also_held) in zip(its_halves, other_halves, strict=True):
-        log_density = _with_edges(one.minus(other).mapped(np.diag(1 / scale)), margins, rows)
+        models.append(one.minus(other).mapped(np.diag(1 / scale)))
+        log_density = _with_edges(models[-1], margins, rows)
         found.append(_tail(log_density, scaled(held), scaled(also_held), rng))
     sigmas, reaches = np.array(found).T
     limit = np.floor(10 * (reaches.mean() + _MAX_SIGMA_EXTRAPOLATED)) / 10
     if sigmas.mean() > limit:
         return Significance(float(limit), np.nan, True)
+    if sigmas.mean() >= MIN_TENSION and _overrate_zero(models, first, second):
+        return Significance(float(np.floor(10 * sigmas.mean()) / 10), np.nan, True)
     # Each estimate rests on half of the samples, and their mean on all.
     return Significance(float(sigmas.mean()), float(sigmas.std(ddof=1) / np.sqrt(2)), False)
+
+
+def _overrate_zero(models: list[Mixture], first: Samples, second: Samples) -> bool:
+    """Then the tension is larger than they make it. A single Gaussian has no hollow to fill."""
+    supports = [
+        support_at_zero(model, first, second) if len(model.shares) > 1 else 1.0 for model in models
+    ]
+    return bool(np.median(supports) < _MIN_SUPPORT)
 
 
 def sigma_of(probability: float) -> float:
