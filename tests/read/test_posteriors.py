@@ -132,17 +132,29 @@ def test_cosmological_names_are_matched_only_where_certain(chains, samples, save
     frame = samples(means).add_prefix("cosmological_parameters--")
     cosmosis = save(cosmosis_text(frame, 4), "sis.txt")
     data = load({"mc": cosmomc, "mp": montepython, "sis": cosmosis})
-    assert data.columns == ["ns"]
-    assert data.runs["mp"].columns == ["omegabh2", "omega_m", "ns", "h"]
+    assert data.columns == ["ns", "H0"]
+    assert data.runs["mp"].columns == ["omegabh2", "omega_m", "ns", "H0"]
     assert data.runs["mp"].values["omegabh2"].mean() == pytest.approx(0.022, rel=0.01)
-    assert data.runs["sis"].columns == ["cosmological_parameters--omega_b", "omegam", "ns", "h"]
-    assert any("omega_b as omegabh2 and n_s as ns" in note for note in data.account.notes)
-    assert any("Not matched" in note and "H0" in note for note in data.account.notes)
+    assert data.runs["sis"].columns == ["cosmological_parameters--omega_b", "omegam", "ns", "H0"]
+    for run in data.runs.values():
+        assert run.values["H0"].mean() == pytest.approx(70, rel=0.01)
+    assert any("omega_b as omegabh2, n_s as ns and h as H0" in note for note in data.account.notes)
+    assert any("Not matched" in note and "omega_m" in note for note in data.account.notes)
 
     # The first run sets the scale, for the prior too.
     data = load({"mp": montepython, "mc": cosmomc}, prior=cosmomc)
     for one in (data.runs["mc"], data.runs["mc"].prior, data.runs["mp"].prior):
         assert one.values["omega_b"].mean() == pytest.approx(2.2, rel=0.01)
+        assert one.values["h"].mean() == pytest.approx(0.7, rel=0.01)
+
+
+def test_numbered_columns_are_matched_by_their_labels(chains):
+    cosmomc = chains("mc", {"omegabh2": 0.022, "logA": 3.0, "ns": 0.96, "theta": 1.04})
+    labelled = {r"x0 10^{-2}\omega_{b }": 2.2, r"x2 100\theta_{s }": 1.04, "n_s n_{s }": 0.96}
+    montepython = chains("2020_100_", labelled | {"x3 ln10^{10}A_{s }": 3.0})
+    matched = load({"mc": cosmomc, "mp": montepython}).runs["mp"]
+    assert matched.columns == ["omegabh2", "x2", "ns", "logA"]
+    assert matched.values.mean().tolist() == pytest.approx([0.022, 1.04, 0.96, 3.0], rel=0.01)
 
 
 def test_rename_matches_one_sources_column(chains):

@@ -5,9 +5,11 @@ from collections import Counter
 
 from phystour.core.dataset import ColumnMetadata
 from phystour.read.columns import gravitational_waves as waves
+from phystour.read.samplers.chain_names import name_from_label
 from phystour.read.table import Table, is_numeric
 
 _COSMOSIS = "cosmological_parameters--"
+_HUBBLE, _REDUCED_HUBBLE = "cosmology: H0", "cosmology: h"
 
 # As CosmoMC, CAMB and CLASS spell each, where case matters; then CosmoSIS, where it does not.
 # CLASS's omega_x is Omega_x h², and CosmoSIS's is Omega_x.
@@ -24,7 +26,7 @@ _TELLING_COSMOLOGY = (
     ("S8 S_8", "s_8 s8"),
     ("H0 H_0", "hubble"),
     ("ns n_s", "n_s"),
-    ("logA ln10^{10}A_s ln_A_s_1e10", "log1e10as"),
+    ("logA ln10^{10}A_s ln10^10A_s ln_A_s_1e10", "log1e10as"),
 )
 _COSMOLOGY = (
     *_TELLING_COSMOLOGY,
@@ -71,20 +73,23 @@ def quantities(table: Table) -> dict[str, str]:
         keys |= {name: key for name in names if (key := _in_cosmology(name, table))}
     if waves.describes_one_merger(table):
         keys |= {name: key for name in names if (key := _in_merger(name, table))}
+    if _HUBBLE not in keys.values():
+        keys |= {name: _HUBBLE for name, key in keys.items() if key == _REDUCED_HUBBLE}
     keys |= table.meanings
     counts = Counter(keys.values())
     return {name: key for name, key in keys.items() if counts[key] == 1}
 
 
 def stored_scale(table: Table, name: str) -> float:
-    """The factor by which MontePython has multiplied a parameter. Its label starts with it."""
+    """The column over its quantity: h is H0 / 100, and MontePython's labels start with a factor."""
     if name in table.rescaled:
         return table.rescaled[name][1]
+    unit = 0.01 if _cosmological(name, _COSMOLOGY) == _REDUCED_HUBBLE else 1.0
     label = table.metadata.get(name, ColumnMetadata()).label or ""
     found = re.match(r"\$(?:10\^\{[-+]?(\d{1,2})\}|(10+)~)", label)
     if not (found and table.format.startswith("MontePython")):
-        return 1.0
-    return 10.0 ** int(found[1]) if found[1] else float(found[2])
+        return unit
+    return unit * (10.0 ** int(found[1]) if found[1] else float(found[2]))
 
 
 def _cosmological(name: str, spellings: tuple[tuple[str, str], ...]) -> str | None:
@@ -98,6 +103,8 @@ def _in_cosmology(name: str, table: Table) -> str | None:
     label = table.metadata.get(name, ColumnMetadata()).label or ""
     if name == "theta" and "MC" in label:
         name = "theta_MC_100"
+    if table.format.startswith("MontePython") and (meant := name_from_label(name, label)):
+        name = re.sub(r"^10\^\d+ ", "", meant).replace(" ", "")
     # Alone, these may be CLASS's or a lower-case Omega; CLASS's omega_cdm beside them decides.
     is_class = "omega_cdm" in table.columns or table.format.startswith("MontePython")
     if is_class and name in ("omega_b", "omega_m"):

@@ -37,6 +37,16 @@ def parameter_names(run: Run) -> dict[str, str]:
     }
 
 
+def name_from_label(name: str, label: str | None) -> str | None:
+    """As plain text, for a column whose own name, such as x3, says nothing."""
+    if not (label and re.fullmatch(r"(x|p|param)_?\d+", name)):
+        return None
+    text = re.sub(r"\\(math[a-z]+|text|rm|left|right)(?![a-zA-Z])\s*|\\\W", "", label)
+    text = re.sub(r"(\^\{\d+\})", r"\1 ", re.sub(r"\s*\}", "}", text))
+    text = " ".join(re.sub(r"[$\\{}]", "", text).split())
+    return text if text.replace("_", "") != name.replace("_", "") else None
+
+
 def parameter_metadata(run: Run) -> dict[str, ColumnMetadata]:
     labels = parameter_names(run)
     if ".paramnames" in run.extras and run.extras[".paramnames"].stem.endswith("_"):

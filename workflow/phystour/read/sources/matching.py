@@ -21,8 +21,15 @@ def matched(table: Table, earlier: Sequence[Table], fixed: Collection[str] = ())
     }
     if names:
         pairs = listed((f"{old} as {new}" for old, new in names.items()), most=60)
+        # A new name must not change the scale on which a column is taken to be stored.
+        scales = {
+            new: (stored_scale(table, old), stored_scale(table, old))
+            for old, new in names.items()
+            if stored_scale(table, old) != stored_scale(table.renamed({old: new}), new)
+        }
         table = table.renamed(names).noting(f"Matched by meaning, and so renamed: {pairs}.")
-        table = replace(table, meanings={new: own[old] for old, new in names.items()})
+        meanings = {new: own[old] for old, new in names.items()}
+        table = replace(table, meanings=meanings, rescaled=table.rescaled | scales)
     for name in [name for name, column in table.columns.items() if is_numeric(column)]:
         first = next((one for one in earlier if name in one.columns), None)
         if first and (scale := stored_scale(first, name)) != stored_scale(table, name):
@@ -44,4 +51,4 @@ def _rescaled(table: Table, name: str, scale: float, label: str | None) -> Table
         columns=table.columns | {name: table.columns[name] * factor},
         metadata=table.metadata | {name: metadata},
         rescaled=table.rescaled | {name: (stored, scale)},
-    ).noting(f"{name} is multiplied by {factor:g} to match, since MontePython stores it scaled.")
+    ).noting(f"{name} is multiplied by {factor:g} to match, as it is stored on another scale.")
