@@ -187,3 +187,13 @@ def test_gw170817s_mass_ratio_is_degenerate_with_its_spin(shared_data):
     file = shared_data / "formats/gwtc/GW170817_GWTC-1.hdf5"
     result = analyse(file, table="IMRPhenomPv2NRT_highSpin_posterior")
     assert ("chi_eff", "q") in [finding.columns for finding in told(result)]
+
+
+def test_the_best_constrained_combination_is_not_told_again_as_a_relation():
+    rng = np.random.default_rng(0)
+    prior = pd.DataFrame(rng.lognormal(0, 0.3, (4000, 3)), columns=list("abc"))
+    frame = prior[:2000].assign(c=lambda one: rng.lognormal(0, 0.01, 2000) / one.a / one.b)
+    assert len(told(analyse(frame, kind="posterior"))) == 1
+    result = analyse(frame, kind="posterior", prior=prior, constraints=True)
+    assert [finding.kind for finding in result.findings] == ["constrained"]
+    assert len(result.relations) == 1

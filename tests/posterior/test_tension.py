@@ -7,7 +7,9 @@ from matplotlib.figure import Figure
 
 import phystour
 from phystour.posterior.tension import Tensions, compare_runs
-from phystour.posterior.tension.significance import sigma_of
+from phystour.posterior.tension.mixture import Mixture
+from phystour.posterior.tension.samples import Samples
+from phystour.posterior.tension.significance import fit_halves, sigma_of, significance
 from phystour.present.figures.tension import plot
 from phystour.present.sentences.tension import describe, summary_entries
 from phystour.projection.tours.tour import Tours
@@ -122,3 +124,31 @@ def test_des_and_planck_differ_in_the_amplitude_of_lensing(shared_data, require)
     [found] = compare_runs(dataset, 0).pairs
     assert 2.6 < found.sigma < 3.2
     assert set(found.combination.terms) == {"sigma8", "omegam"}
+
+
+@pytest.mark.parametrize(("height", "is_bound"), [(9.0, True), (-3.5, False)])
+def test_a_run_in_the_hollow_of_a_curve_gets_a_bound(height, is_bound, rng):
+    """Two broad Gaussians stand for a fit that fills the hollow."""
+    x, y, u, v = rng.standard_normal((4, 20_000))
+    tables = np.column_stack([x, y + x**2]), np.column_stack([0.3 * u, height + 0.3 * v])
+    runs = [Samples(one, np.ones(len(x)), np.arange(len(x)), len(x)) for one in tables]
+    own = [list(fit_halves(run, 1, rng)) for run in runs]
+    if is_bound:
+        arms = np.array([[-1.0, 1.0], [1.0, 1.0]]), np.array([np.diag([0.4, 6.0])] * 2)
+        own[0] = [(Mixture(np.full(2, 0.5), *arms), held) for _, held in own[0]]
+    found = significance(list(zip(runs, own, strict=True)), rng)
+    assert found.is_bound == is_bound
+    assert 2 < found.sigma < 3.5
+
+
+def test_the_combination_is_typeset_in_the_labels(rng):
+    first, second = normal(rng, x1=0, y=0), normal(rng, x1=4, y=-4)
+    quick = dict.fromkeys(("pursue", "clusters", "outliers", "relations", "density"), False)
+    runs = {"A": pd.DataFrame(first), "B": pd.DataFrame(second)}
+    labels = {"x1": r"$\Omega_{b }$", "y": r"$\tau$"}
+    finding = phystour.analyse(
+        runs, kind="posterior", columns={"labels": labels}, **quick
+    ).findings[0]
+    assert finding.formula in finding.sentence
+    assert all(part in finding.latex for part in (r"\Omega_{b }", " - ", r"\tau"))
+    assert finding.sentence.endswith(" Here x1 is Omega_b.")

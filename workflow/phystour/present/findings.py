@@ -3,16 +3,25 @@
 from importlib import import_module
 from typing import get_type_hints
 
+import numpy as np
+
 from phystour.analysis.analysis import Analysis
+from phystour.core import moments
+from phystour.core.arrays import Floats
+from phystour.posterior.constrained import Constrained
+from phystour.present.labelled_findings import labelled_finding
 from phystour.present.labelled_relations import labelled_relations
 from phystour.present.merging import merged
 from phystour.present.ranking import ranked
 from phystour.present.sentences.finding import Finding
 from phystour.present.sentences.views import figure_name
 from phystour.projection.views import Views
+from phystour.relations.relation import Relations
+from phystour.relations.relation import figure_name as relation_figure
 
 # In pooled runs these only show that the runs differ. Each run's own findings have the real ones.
 _POOLED = {"clusters", "mixture", "modes", "outliers", "tails"}
+_MIN_CORRELATION_OF_THE_SAME = 0.8
 
 
 def rank_findings(analysis: Analysis, stages: list[str]) -> list[Finding]:
@@ -27,7 +36,43 @@ def rank_findings(analysis: Analysis, stages: list[str]) -> list[Finding]:
     if (dataset := analysis.dataset).runs:
         repeated = _POOLED | _groups_that_are_runs(analysis)
         findings = [one for one in findings if repeated.isdisjoint({one.kind, one.figure})]
-    return ranked(merged(findings), dataset.kind, dataset.having_role("nuisance"))
+    restated = _restating_the_best_constrained(analysis)
+    findings = [one for one in findings if one.figure not in restated or not one.strength]
+    findings = [labelled_finding(one, analysis) for one in merged(findings)]
+    return ranked(findings, dataset.kind, dataset.having_role("nuisance"))
+
+
+def _restating_the_best_constrained(analysis: Analysis) -> set[str]:
+    """The figures of the relations that hold the same combination fixed.
+
+    A degeneracy of two other columns is worth its own finding, since papers quote it.
+    """
+    against = analysis.optional("constrained", Constrained)
+    found = analysis.optional("relations", Relations)
+    if not (against and against.modes and found):
+        return set()
+    best, dataset = against.modes[0], analysis.dataset
+
+    def combined(form: str, terms: dict[str, float]) -> Floats:
+        values = dataset.values[list(terms)].to_numpy()
+        return np.asarray(
+            (np.log(np.abs(values)) if form == "power" else values) @ [*terms.values()]
+        )
+
+    figures = set()
+    for position, one in enumerate(found.relations):
+        if one.form not in ("power", "linear") or one.asked or one.definition or one.cuts:
+            continue
+        if not {*one.columns} <= {*dataset.columns}:
+            continue
+        if len(one.terms) > 1 or {*one.columns} == {*best.terms}:
+            residual = combined(one.form, one.terms | {one.target: -1.0})
+            both = np.column_stack([residual, combined(best.form, best.terms)])
+            standard = moments.standardise(both, dataset.weights)
+            correlation = moments.covariance(standard, dataset.weights)[0, 1]
+            if abs(correlation) > _MIN_CORRELATION_OF_THE_SAME:
+                figures.add(relation_figure(position))
+    return figures
 
 
 def _groups_that_are_runs(analysis: Analysis) -> set[str]:

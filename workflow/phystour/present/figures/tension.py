@@ -65,10 +65,10 @@ def _tension_figure(dataset: Dataset, pair: Tension, name: str) -> CaptionedFigu
     caption = f"The density of {formula(pair.combination)} in each run."
     if count > 1:
         _plane(panels[0], dataset, pair)
-        lines = ", with dashed lines on which that combination has each run's mean"
+        lines = ", with dashed lines on which the combination has each run's mean"
         caption = (
-            f"Right: {caption[0].lower()}{caption[1:]} Left: regions that hold 68% and 95%"
-            f"{lines * (len(pair.combination.terms) == 2)}."
+            f"Left: regions that hold 68% and 95%{lines * (len(pair.combination.terms) == 2)}. "
+            f"Right: {caption[0].lower()}{caption[1:]}"
         )
     figure.legend(*panels[-1].get_legend_handles_labels(), loc="outside upper center", ncols=2)
     if len(pair.columns) > 1:

@@ -9,7 +9,7 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from phystour.core.numbers import number_text
+from phystour.core.numbers import interval_latex, number_text
 from phystour.core.storage import file_stem
 from phystour.core.wording import counted
 from phystour.present.report import mathml
@@ -74,11 +74,12 @@ def template_environment() -> Environment:
         "percent": lambda share: f"{100 * share:.3g}%",
         "number": _number,
         "resolved": lambda value, resolution: number_text(value, resolution).replace("-", "−"),
+        "interval": lambda ends: mathml.label(interval_latex(*ends)),
         "counted": counted,
         "file_stem": file_stem,
         "item": getitem,
         "quality": quality,
-        "formula": mathml.formula,
+        "formula": mathml.wrapping_formula,
         "label": mathml.label,
     }
     environment.globals["relation_figure"] = figure_name
