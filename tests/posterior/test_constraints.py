@@ -10,6 +10,7 @@ import phystour
 from phystour.posterior.constraints import Constraints
 from phystour.present import latex_text
 from phystour.present.constraint_table import constraint_latex, write_constraint_table
+from phystour.present.constraint_text import interval_label
 from phystour.present.sentences.constraints import describe, summary_entries
 
 ROWS = 8000
@@ -181,3 +182,13 @@ def test_the_report_opens_with_the_table(shapes, tmp_path):
     assert "&lt;b&gt;x" in section
     assert "<mo>&lt;</mo>" in section
     assert next(tmp_path.glob("*/constraints.tex")).read_text().count("$< ") == 2
+
+
+@pytest.mark.parametrize(("second", "through"), [(1.2, True), (4.0, False)])
+def test_an_angles_range_names_the_seam_that_it_crosses(second, through):
+    rng = np.random.default_rng(0)
+    angle = rng.normal(rng.choice([5.6, second], 4000), 0.1) % (2 * np.pi)
+    found = constraints_of(pd.DataFrame({"ra": angle}), columns={"periodic": ["ra"]})
+    label = interval_label(found.runs[""]["ra"], 0.95)
+    assert ("through $0$" in label) == through
+    assert "-" not in label

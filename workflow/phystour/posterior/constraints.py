@@ -36,6 +36,8 @@ class Constraint:
     nuisance: bool = False
     derived: bool = False
     prior_dominated: bool = False
+    circle: Cut | None = None
+    """The range that a periodic column is given in."""
 
     def at(self, level: float) -> Interval:
         return next(one for one in self.intervals if one.level == level)
@@ -135,7 +137,7 @@ def _in_range(constraint: Constraint, circle: Cut) -> Constraint:
         for one in constraint.intervals
     ]
     median, mean = constraint.median - turns, constraint.mean - turns
-    return replace(constraint, median=median, mean=mean, intervals=intervals)
+    return replace(constraint, median=median, mean=mean, intervals=intervals, circle=circle)
 
 
 def _effective_rows(values: Floats, sampling: Sampling) -> float:

@@ -38,7 +38,15 @@ def interval_label(constraint: Constraint, level: float) -> str:
             return f"$> {_latex(lower, constraint)}$"
     shorter, longer = sorted([constraint.median - lower, upper - constraint.median])
     if interval.has_gap or longer > _MAX_ASYMMETRY * shorter:
-        return f"${_latex(lower, constraint)}$ to ${_latex(upper, constraint)}$"
+        seam = ""
+        if (circle := constraint.circle) and not 0 <= lower - circle.start < circle.period - (
+            upper - lower
+        ):
+            lower, upper = (
+                circle.start + (end - circle.start) % circle.period for end in (lower, upper)
+            )
+            seam = f", through ${_latex(circle.start, constraint)}$"
+        return f"${_latex(lower, constraint)}$ to ${_latex(upper, constraint)}$" + seam
     text = interval_latex(lower, constraint.median, upper)
     if same := _SAME_ERRORS.fullmatch(text):
         middle, error, power = same.groups()

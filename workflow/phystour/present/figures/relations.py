@@ -14,6 +14,7 @@ from phystour.core.numbers import error_text
 from phystour.density.domain import decades
 from phystour.present import palette
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
+from phystour.present.figures.parts.marginal import label_in_given_range
 from phystour.present.figures.parts.points import group_legend, point_colours, scatter, with_rows
 from phystour.present.figures.parts.style import (
     column_label,
@@ -69,6 +70,9 @@ def plot(
     axes.set_ylabel(column_label(relation.target, dataset.metadata_of(relation.target)))
     axes.set_title(_heading(relation))
     (below or axes).set_xlabel(x_label)
+    label_in_given_range(axes.yaxis, dataset, relation.target)
+    if len(relation.terms) == 1:
+        label_in_given_range((below or axes).xaxis, dataset, *relation.terms)
     numbers = pd.DataFrame({"x": x, "target": target, "fit": predicted})
     return with_rows(numbers, analysis, rows, weights)
 

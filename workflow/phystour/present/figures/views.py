@@ -14,6 +14,7 @@ from phystour.core.wording import p_value_text
 from phystour.present import palette
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
 from phystour.present.figures.parts.group_panels import group_panels
+from phystour.present.figures.parts.marginal import label_in_given_range
 from phystour.present.figures.parts.points import group_legend, scatter, with_rows, zoom_to_bulk
 from phystour.present.figures.parts.style import column_label, literal, new_figure
 from phystour.present.figures.planes import LOADINGS_CAPTION, SQUARE, draw_loadings, shown_columns
@@ -126,6 +127,9 @@ def _draw_pair(
     title = f"Best pair of axes: {literal(index)} {pair.value:.3g}"
     axes.set(xlabel=labels[0], ylabel=labels[1], title=title, **SQUARE)
     axes.locator_params(nbins=5)
+    if analysis.preparation.axes_are_columns:
+        for axis, name in zip((axes.xaxis, axes.yaxis), pair.axes, strict=True):
+            label_in_given_range(axis, analysis.dataset, name)
     return pd.DataFrame(xy, columns=list(map(analysis.preparation.transforms.term, pair.axes)))
 
 
