@@ -57,3 +57,14 @@ def test_the_readmes_example_sets_aside_what_the_workflow_does(shared_data, caps
     result = names["result"]
     assert "YHe" in result.summary["set_aside"] or "ombh2" in result.summary["set_aside"]
     assert not any({"YHe", "ombh2"} <= set(view.drivers) for view in result.views)
+
+
+@pytest.mark.parametrize("has_stray", [False, True])
+def test_a_far_cluster_is_not_told_again_as_outliers(has_stray):
+    values = np.random.default_rng(0).normal(size=(1500, 4))
+    values[:100, 0] += 30
+    values[-1, 1] += 40 * has_stray
+    result = phystour.analyse(simulated.frame(values), pursue=False)
+    assert len(result.clusters) == 2
+    assert len(result.outliers) > 0
+    assert ("outliers" in {finding.kind for finding in result.findings}) == has_stray

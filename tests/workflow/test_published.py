@@ -49,7 +49,7 @@ def test_the_black_holes_sky_curve_and_arch_are_both_found(out):
     def told(*columns):
         return any(all(name in line for name in columns) for line in sentences(out, "bbh"))
 
-    assert len(summary(out, "bbh")["columns"]) == 13
+    assert len(summary(out, "bbh")["columns"]) == 13 + len(["chirp_mass", "q"])
     assert told("time", "ra", "dec")
     assert told("distance", "theta_jn")
 
@@ -58,6 +58,18 @@ def test_a_view_that_is_called_a_pair_is_drawn_beside_that_pair(out):
     pairs = [view for view in summary(out, "bbh")["views"] if view["is_pair"]]
     assert pairs
     assert all(set(list(view["drivers"])[:2]) == set(view["best_pair"]["axes"]) for view in pairs)
+
+
+def test_no_sentence_names_an_idle_column_or_an_angle_outside_its_range(out):
+    for path in out.glob("*/summary.json"):
+        views = json.loads(path.read_text())["views"]
+        assert all(share > 0.005 for view in views for share in view["drivers"].values()), path
+    [ra] = (
+        one
+        for one in json.loads((out / "bbh/density.json").read_text())["modes"]
+        if one["column"] == "ra"
+    )
+    assert sorted(ra["peaks"]) == pytest.approx([2.5, 5.6], abs=0.1)
 
 
 def test_gaias_noise_is_a_normal_and_two_log_normals(out):

@@ -42,7 +42,7 @@ def _stages(dataset: DatasetSettings) -> Iterator[tuple[str, Stage]]:
     yield "sample", stage("prepare.shown_rows:choose_rows", PREPARED, "sample", "sample")
     yield "embed", stage("embed.stage:embed_sample", SAMPLED, "embed", "embeddings")
     yield "relations", stage("relations.stage:relate_columns", ("dataset",), "relations")
-    yield "outliers", stage("outliers.stage:rank_outliers", SAMPLED, "outliers")
+    yield "outliers", stage("outliers.stage:rank_outliers", SAMPLED, "outliers", "outliers")
     yield (
         "clusters",
         stage("clusters.stage:cluster_rows", PREPARED, "clusters", "clusters"),

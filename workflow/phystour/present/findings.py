@@ -36,10 +36,21 @@ def rank_findings(analysis: Analysis, stages: list[str]) -> list[Finding]:
     if (dataset := analysis.dataset).runs:
         repeated = _POOLED | _groups_that_are_runs(analysis)
         findings = [one for one in findings if repeated.isdisjoint({one.kind, one.figure})]
+    if _outliers_are_clusters(analysis):
+        findings = [one for one in findings if one.figure != "outliers"]
     restated = _restating_the_best_constrained(analysis)
     findings = [one for one in findings if one.figure not in restated or not one.strength]
     findings = [labelled_finding(one, analysis) for one in merged(findings)]
     return ranked(findings, dataset.kind, dataset.having_role("nuisance"))
+
+
+def _outliers_are_clusters(analysis: Analysis) -> bool:
+    """Whether each row that stands out lies in a cluster whose rows mostly do."""
+    if "outliers" not in analysis.stages or (clusters := analysis.cluster_groups) is None:
+        return False
+    stands_out = analysis.table("outliers", "outliers")["stands_out"].to_numpy()
+    is_far = np.bincount(clusters.codes, stands_out) > np.bincount(clusters.codes) / 2
+    return bool(stands_out.any() and is_far[clusters.codes[stands_out]].all())
 
 
 def _restating_the_best_constrained(analysis: Analysis) -> set[str]:
