@@ -91,7 +91,9 @@ def test_an_offset_across_a_thin_degeneracy_is_a_tension(rng):
 
 def test_an_angle_differs_the_short_way_round(rng):
     runs = [{"phi": rng.normal(mean, 0.1, ROWS) % (2 * np.pi)} for mean in (-0.2, 0.2)]
-    [found] = compared(*runs, columns={"periodic": {"phi": 2 * np.pi}}).pairs
+    result = compared(*runs, columns={"periodic": {"phi": 2 * np.pi}})
+    [found], [told] = result.pairs, describe(result)
+    assert ("phi is wrapped into" in told.sentence) == ("phi" in told.columns)
     assert found.sigma == pytest.approx(0.4 / np.hypot(0.1, 0.1), abs=0.25)
     assert found.shifts[0].shift == pytest.approx(2.83, abs=0.15)
 

@@ -151,12 +151,11 @@ def _right_side(relation: Relation, notation: _Notation) -> str:
 
 
 def _operand(name: str, notation: _Notation) -> str:
-    """In brackets when the name is itself an expression, such as Ω_b h^2."""
+    """In brackets when the name is itself an expression, such as Ω_b h^2 or 100 θ."""
     written = notation.name(name)
     outside_subscripts = re.sub(r"_\{[^{}]*\}|\\rm ", "", written)
-    return (
-        notation.brackets.format(written) if re.search(r"[-+*/^ ]", outside_subscripts) else written
-    )
+    is_compound = re.search(r"[-+*/^ ]|^\d", outside_subscripts)
+    return notation.brackets.format(written) if is_compound else written
 
 
 def _product(exponents: dict[str, str], pivots: dict[str, float], notation: _Notation) -> str:

@@ -1,6 +1,7 @@
 """Tensions and shifts between runs as sentences."""
 
 import math
+from collections.abc import Iterable
 from collections.abc import Callable
 from typing import Any
 
@@ -93,7 +94,8 @@ def _tension(pair: Tension, name: str) -> Finding:
     sentence = (
         f"{listed(pair.runs)} are in {'mild ' * is_mild}tension at {sigma_text(pair)} "
         f"({chance}{reach}), if their data are independent. "
-        f"{carried} {formula(combination)}, which is {listed(values)}.{_unmeasured(pair)}"
+        f"{carried} {formula(combination)}, which is {listed(values)}."
+        f"{_wrapping(pair, combination.terms)}{_unmeasured(pair)}"
     )
     strength = 1.0 if pair.is_bound else min(pair.sigma / _STRONGEST_SIGMA, 1.0)
     return Finding("tension", sentence, name, strength, columns=tuple(combination.terms))
@@ -104,6 +106,17 @@ def _consistent(pair: Tension) -> str:
     if not pair.columns:
         how = "no parameter is constrained by both"
     return f"{listed(pair.runs)} are consistent ({how})"
+
+
+def _wrapping(pair: Tension, columns: Iterable[str]) -> str:
+    """Both runs' values of an angle are given on one side of its seam."""
+    cuts = ((name, pair.cuts[name]) for name in columns if name in pair.cuts)
+    return "".join(
+        f" Here {name} is wrapped into [{cut.start:.3g}, {cut.start + cut.period:.3g}).".replace(
+            "[-", "[−"
+        )
+        for name, cut in cuts
+    )
 
 
 def _unmeasured(pair: Tension) -> str:
@@ -124,7 +137,7 @@ def _shifts(pair: Tension, name: str) -> Finding:
     leaders = [shift for shift in changed if shift.follows is None][:_MAX_SHIFTS_STATED]
     sentence = (
         f"{_consistent(pair)}, but from the first to the second, "
-        f"{'; '.join(map(_change, leaders))}."
+        f"{'; '.join(map(_change, leaders))}.{_wrapping(pair, (one.column for one in leaders))}"
     )
     if others := [shift.column for shift in changed if shift not in leaders]:
         sentence += f" {listed(others, 5)} also change{'s' * (len(others) == 1)}."
