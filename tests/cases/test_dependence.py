@@ -14,6 +14,7 @@ from phystour import find_relations
 from phystour.analysis.dataset_files import read_dataset, write_dataset
 from phystour.core.ties import Ties, spread_ties
 from phystour.read.from_arrays import dataset_from_arrays
+from phystour.simulate.physics import fit_residuals
 
 TOO_SHORT = "too short to have mixed"
 
@@ -353,3 +354,17 @@ def test_the_decisions_are_stored_and_older_folders_still_read(load, rng, tmp_pa
     older = read_dataset(tmp_path)
     assert older.origins is older.sampling.copies is None
     assert older.ties == data.ties == {"n": Ties(1)}
+
+
+@pytest.mark.parametrize("columns", [{}, {"labels": ["x"]}])
+@pytest.mark.parametrize("rows", [600, 1800])
+def test_groups_that_are_each_sorted_by_a_measurement_are_independent(rows, columns):
+    for seed in range(3):
+        table = fit_residuals(rows, np.random.default_rng(seed))
+        assert phystour.load(table, columns=columns).sampling.effective_rows == rows
+
+
+def test_a_chain_with_the_time_of_each_step_as_a_label_is_still_a_chain():
+    rng = np.random.default_rng(0)
+    table = simulated.flagged_chain(rng).assign(seconds=rng.exponential(size=5000).cumsum())
+    assert phystour.load(table, columns={"labels": ["seconds"]}).sampling.effective_rows < 100

@@ -7,7 +7,8 @@ import pytest
 
 import phystour
 from cases import simulated
-from phystour.jobs.layout import PROJECT
+from phystour.jobs.config_file import read_config_file
+from phystour.jobs.layout import EXAMPLES, PROJECT
 
 
 def kinds_found(make, seed):
@@ -68,3 +69,13 @@ def test_a_far_cluster_is_not_told_again_as_outliers(has_stray):
     assert len(result.clusters) == 2
     assert len(result.outliers) > 0
     assert ("outliers" in {finding.kind for finding in result.findings}) == has_stray
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("hidden_spiral", "view"), ("neutron_stars", "relation"), ("fit_residuals", "groups")],
+)
+def test_the_default_example_shows_what_it_planted(name, kind):
+    keys = read_config_file(EXAMPLES["simulated"])["datasets"][name]
+    findings = phystour.analyse(keys.pop("source"), **keys).findings
+    assert kind in {finding.kind for finding in findings[:2]}

@@ -50,17 +50,19 @@ def find_dependence(
     rows = len(columns[0])
     if rows < _MIN_ROWS:
         return None
-    table = unit_ranks(columns)
+    # A measurement that is only a label explains an order as well as a coordinate does.
+    measured = [*columns, *(axis for axis in axes if np.isfinite(axis).all() and np.any(axis % 1))]
+    table = unit_ranks(measured)
     keys = [key for key in ordering.sort_keys(np.vstack([table, *labels])) if key < len(table)]
     sorted_columns = sorted({*keys, *np.flatnonzero([runs_one_way(one) for one in table])})
-    free = np.delete(table, sorted_columns, axis=0)
+    free = np.delete(table, [*sorted_columns, *range(len(columns), len(table))], axis=0)
     if not len(free) or ordering.is_a_grid(table[keys]):
         return None
     if ordering.is_a_scan(free, [*columns, *axes]):
         return None
     classes = [*labels, *table[keys]]
     order: _Order = "sorted" if sorted_columns else "unknown"
-    if sorted_columns and all(ordering.is_a_clock(columns[one]) for one in sorted_columns):
+    if sorted_columns and all(ordering.is_a_clock(measured[one]) for one in sorted_columns):
         order = "timed"
     for walkers, label, series in _arrangements(free, labels):
         in_turn = np.argsort(series, kind="stable")
@@ -117,7 +119,8 @@ def _is_dependent(table: Floats, cuts: Bools, order: _Order, least: float) -> bo
     cuts = cuts | _jumps(table)
     # Rows may be any smooth function of an evenly spaced column, so its trend bends more freely.
     stretch = rows // (3 * STRETCHES if order == "timed" else STRETCHES)
-    short, long = _pieces(cuts, _SHORT_STRETCH), _pieces(cuts, stretch)
+    short = _pieces(cuts, _SHORT_STRETCH // 2 if order == "sorted" else _SHORT_STRETCH)
+    long = _pieces(cuts, stretch)
     dependent = []
     for column in table:
         if _keeps_memory(column, short, 1, least, each):

@@ -1,8 +1,7 @@
 """Tensions and shifts between runs as sentences."""
 
 import math
-from collections.abc import Iterable
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from phystour.core.numbers import error_text, number_text, percent
