@@ -1,9 +1,10 @@
 rule find_relations:
-    """Look for short formulas between the columns."""
+    """Look for short formulas between the columns, and for a catalogue's scaling laws."""
     input:
-        needs("relations"),
+        needs("relations", "laws"),
     output:
         f"{DATASET}relations.json",
+        f"{DATASET}laws.json",
     log:
         f"{DATASET}logs/relations.log",
     priority: 4
@@ -14,7 +15,7 @@ rule find_relations:
         mem_mb=memory(2),
         runtime=minutes(10),
     shell:
-        "{COMPUTE} {wildcards.dataset:q} relations 2> {log:q}"
+        "{COMPUTE} {wildcards.dataset:q} relations laws 2> {log:q}"
 
 
 rule find_outliers:
@@ -134,6 +135,26 @@ rule analyse_runs:
         runtime=minutes(60),
     shell:
         "{COMPUTE} {wildcards.dataset:q} runs run_folders 2> {log:q}"
+
+
+rule describe_fit:
+    """Answer the questions of a parameter scan, or of a table of residuals."""
+    input:
+        needs("scan", "residuals"),
+    output:
+        f"{DATASET}scan.json",
+        f"{DATASET}residuals.json",
+    log:
+        f"{DATASET}logs/fit.log",
+    priority: 2
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(2),
+        runtime=minutes(10),
+    shell:
+        "{COMPUTE} {wildcards.dataset:q} scan residuals 2> {log:q}"
 
 
 rule summarise:

@@ -42,6 +42,7 @@ def _stages(dataset: DatasetSettings) -> Iterator[tuple[str, Stage]]:
     yield "sample", stage("prepare.shown_rows:choose_rows", PREPARED, "sample", "sample")
     yield "embed", stage("embed.stage:embed_sample", SAMPLED, "embed", "embeddings")
     yield "relations", stage("relations.stage:relate_columns", ("dataset",), "relations")
+    yield "laws", stage("laws.stage:find_laws", ("dataset",), "relations")
     yield "outliers", stage("outliers.stage:rank_outliers", SAMPLED, "outliers", "outliers")
     yield (
         "clusters",
@@ -54,6 +55,8 @@ def _stages(dataset: DatasetSettings) -> Iterator[tuple[str, Stage]]:
         "posterior.constraints:find_constraints", ("dataset", "constrained"), "constraints"
     )
     yield "constraints", limits
+    yield "scan", Stage("scan.stage:describe_scan", ("dataset",))
+    yield "residuals", Stage("residuals.stage:rank_residuals", ("dataset",))
     if dataset.has_several_sources:
         yield "tension", Stage("posterior.tension:compare_runs", ("dataset",))
     yield from _searches(dataset)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-TableKind = Literal["posterior", "table"]
+TableKind = Literal["posterior", "catalogue", "scan", "residuals", "table"]
 WeightKind = Literal["counts", "importance", "chain"]
 SubsampleMethod = Literal["uniform", "stratified", "space_filling"]
 TourKind = Literal["grand", "guided", "little", "local", "radial", "planned"]

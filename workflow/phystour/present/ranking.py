@@ -5,6 +5,8 @@ from phystour.present.sentences.finding import Finding
 
 # What a corner plot cannot show counts for most; what any histogram shows, for least.
 _WORTH: dict[str, float] = {
+    "scan": 2.0,
+    "residuals": 2.0,
     "view": 1.0,
     "groups": 0.95,
     "constrained": 0.95,

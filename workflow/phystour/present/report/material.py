@@ -8,6 +8,7 @@ from phystour.analysis.dataset_files import Description, description_of
 from phystour.clusters.result import Clusters
 from phystour.density.results import Densities
 from phystour.embed.results import Embeddings
+from phystour.laws.result import Laws
 from phystour.outliers.result import Outliers
 from phystour.posterior.constrained import Constrained
 from phystour.posterior.constraints import Constraints
@@ -22,6 +23,8 @@ from phystour.present.sentences.finding import Finding
 from phystour.projection.tours.tour import Tours
 from phystour.projection.views import Views
 from phystour.relations.relation import Relations
+from phystour.residuals.result import Residuals
+from phystour.scan.result import Scan
 from phystour.settings.report import ReportSettings
 
 
@@ -46,6 +49,9 @@ class Material:
     constraint_table: ConstraintTable | None
     constrained: Constrained | None
     tension: Tensions | None
+    laws: Laws | None
+    scan: Scan | None
+    residuals: Residuals | None
 
     @property
     def outcomes(self) -> dict[str, tuple[bool, list[str]]]:
@@ -56,6 +62,9 @@ class Material:
         stages: dict[str, tuple[object, list[Any]]] = {
             "constraints": (self.constraint_table, [self.constraints]),
             "tension": (self.tension and self.tension.pairs, [self.tension]),
+            "laws": (False, [self.laws]),
+            "scan": (False, [self.scan]),
+            "residuals": (False, [self.residuals]),
             "data": (True, [self.description.account, self.sample]),
             "pca": (self.preparation.reduced or clustered, [self.preparation, self.clusters]),
             "embeddings": (self.embeddings and self.embeddings.embeddings, [self.embeddings]),
@@ -94,4 +103,7 @@ def gather(analysis: Analysis, animations: Animations | None, settings: ReportSe
         constraint_table(analysis),
         analysis.optional("constrained", Constrained),
         analysis.optional("tension", Tensions),
+        analysis.optional("laws", Laws),
+        analysis.optional("scan", Scan),
+        analysis.optional("residuals", Residuals),
     )

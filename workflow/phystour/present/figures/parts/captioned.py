@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 Section = Literal[
     "constraints",
     "tension",
+    "laws",
+    "scan",
+    "residuals",
     "data",
     "pca",
     "embeddings",

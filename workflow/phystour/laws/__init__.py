@@ -1,0 +1,1 @@
+"""Scaling laws of a catalogue, with errors on every axis."""

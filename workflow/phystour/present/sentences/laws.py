@@ -1,0 +1,6 @@
+from phystour.laws.result import Laws
+from phystour.present.sentences.finding import Finding
+
+
+def describe(result: Laws) -> list[Finding]:
+    return []

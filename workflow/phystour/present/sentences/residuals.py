@@ -1,0 +1,6 @@
+from phystour.present.sentences.finding import Finding
+from phystour.residuals.result import Residuals
+
+
+def describe(result: Residuals) -> list[Finding]:
+    return []

@@ -1,0 +1,1 @@
+"""Which experiments and data points constrain which direction of a fit."""

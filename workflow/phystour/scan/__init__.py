@@ -1,0 +1,1 @@
+"""A parameter scan: its best point, allowed region and sensitivities."""
