@@ -39,12 +39,13 @@ rule find_outliers:
 
 
 rule find_clusters:
-    """Cluster the principal components."""
+    """Cluster the principal components, and look for compact overdensities."""
     input:
         needs("clusters"),
     output:
         f"{DATASET}clusters.json",
         f"{DATASET}clusters.parquet",
+        f"{DATASET}members.parquet",
     log:
         f"{DATASET}logs/clusters.log",
     priority: 2

@@ -144,6 +144,9 @@ class Analysis:
             return None
         codes = self.table("clusters", "clusters")["cluster"].to_numpy(dtype=np.int64) - 1
         names = [f"cluster {number + 1}" for number in range(codes.max() + 1)]
+        stored = self.output("clusters").result["clusters"]
+        if len(stored) > 1 and stored[1].get("significance") is not None:
+            names[0] = "field"
         return Groups("cluster", names, codes, derived=True) if len(names) > 1 else None
 
     @cached_property

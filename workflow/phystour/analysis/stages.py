@@ -46,7 +46,7 @@ def _stages(dataset: DatasetSettings) -> Iterator[tuple[str, Stage]]:
     yield "outliers", stage("outliers.stage:rank_outliers", SAMPLED, "outliers", "outliers")
     yield (
         "clusters",
-        stage("clusters.stage:cluster_rows", PREPARED, "clusters", "clusters"),
+        stage("clusters.stage:cluster_rows", PREPARED, "clusters", "clusters", "members"),
     )
     yield "density", stage("density.stage:fit_densities", ("dataset",), "density")
     if dataset.constraints:
@@ -64,7 +64,7 @@ def _stages(dataset: DatasetSettings) -> Iterator[tuple[str, Stage]]:
         yield "planes", stage("projection.tours.planes:state_planes", PREPARED, "planes")
     # Even with no tours, the player needs the edges.
     tours = given["tours"] or {"kinds": []}
-    visited = ("views", "tension") * bool(tours["kinds"]) + ("planes",) * (
+    visited = ("views", "tension", "clusters") * bool(tours["kinds"]) + ("planes",) * (
         "planned" in tours["kinds"]
     )
     yield (

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from phystour.clusters import fitting
+from phystour.clusters.clump import Clump
 from phystour.clusters.fitting import Clustering
 from phystour.clusters.model import ClusterModel, assign_clusters
+from phystour.clusters.overdensities import find_overdensities
 from phystour.clusters.result import Cluster, Clusters
 from phystour.clusters.separation import telling_axes
 from phystour.clusters.space import MAX_ROWS, Space, space_of
@@ -19,7 +21,7 @@ from phystour.density.column import columns_of
 from phystour.density.modes import column_modes
 from phystour.density.results import Modes
 from phystour.density.support import given_range
-from phystour.prepare.preparation import Preparation
+from phystour.prepare.preparation import Preparation, Transforms
 from phystour.settings.clusters import ClustersSettings
 
 _MAX_COLUMNS_NAMED = 3
@@ -27,8 +29,8 @@ _MAX_COLUMNS_NAMED = 3
 
 def find_clusters(
     dataset: Dataset, preparation: Preparation, settings: ClustersSettings, seed: int
-) -> tuple[Clusters, Ints]:
-    """Also each row's cluster, from 0 by falling weight."""
+) -> tuple[Clusters, Ints, Floats]:
+    """Also each row's cluster, from 0, and its probability."""
     values, transforms = dataset.values.to_numpy(), preparation.transforms
     rng = np.random.default_rng(seed)
     drawn = subsample(values, dataset.weights, MAX_ROWS, rng)
@@ -43,7 +45,7 @@ def find_clusters(
     else:
         fit = fitting.by_kmeans if settings.method == "kmeans" else fitting.by_mixture
         found = fit(space, settings.k, rng)
-    model, codes = _by_falling_weight(found.model, preparation, dataset)
+    model, codes, probabilities = _by_falling_weight(found.model, preparation, dataset)
     count = int(model.owners.max()) + 1
 
     if len(drawn.rows) < len(values):
@@ -56,18 +58,25 @@ def find_clusters(
     rows = space.rows
     order, telling = telling_axes(transforms.apply(values[rows]), space.weights, codes[rows])
     named = order[: min(telling, _MAX_COLUMNS_NAMED)] if count > 1 else []
+    compact = find_overdensities(dataset, transforms, codes, rng) if settings.k is None else []
+    if compact:
+        model = replace(model, clumps=[clump for clump, _ in compact])
+        codes, probabilities = assign_clusters(model, transforms, values)
+    clusters = [_summary(dataset, values, codes == code) for code in range(count)]
+    for code, (clump, significance) in enumerate(compact, count):
+        clusters.append(_overdensity(dataset, transforms, codes == code, clump, significance))
     result = Clusters(
         method=settings.method,
         components=space.components,
         chosen=settings.k is None,
-        clusters=[_summary(dataset, values, codes == code) for code in range(count)],
+        clusters=clusters,
         columns=[dataset.columns[column] for column in named],
         bic=found.bic,
         dip=found.dip,
         notes=notes,
         model=model,
     )
-    return result, codes
+    return result, codes, probabilities
 
 
 def _with_number_chosen(
@@ -95,16 +104,34 @@ def _with_number_chosen(
 
 def _by_falling_weight(
     model: ClusterModel, preparation: Preparation, dataset: Dataset
-) -> tuple[ClusterModel, Ints]:
+) -> tuple[ClusterModel, Ints, Floats]:
     """Without any cluster that holds no weight."""
     while True:
-        codes = assign_clusters(model, preparation.transforms, dataset.values.to_numpy())
+        codes, highest = assign_clusters(model, preparation.transforms, dataset.values.to_numpy())
         totals = np.bincount(codes, dataset.weights, model.owners.max() + 1)
         ranks = np.argsort(np.argsort(-totals, kind="stable"))
         held = totals[model.owners] > 0
         model = replace(model, mixture=model.mixture.take(held), owners=ranks[model.owners[held]])
         if held.all():
-            return model, ranks[codes]
+            return model, ranks[codes], highest
+
+
+def _overdensity(
+    dataset: Dataset, transforms: Transforms, members: Bools, clump: Clump, significance: float
+) -> Cluster:
+    values = dataset.values.to_numpy()
+    columns = [dataset.columns[at] for at in clump.columns]
+    # The fitted widths, since the members lack the wings that the field outnumbers.
+    widths = np.sqrt(np.diag(clump.covariance))
+    logged = np.isin(columns, transforms.logged)
+    widths[logged] *= np.exp(clump.centre[logged])
+    return replace(
+        _summary(dataset, values, members),
+        columns=columns,
+        widths=dict(zip(columns, widths.tolist(), strict=True)),
+        significance=significance,
+        contrast=clump.contrast,
+    )
 
 
 def _summary(dataset: Dataset, values: Floats, members: Bools) -> Cluster:

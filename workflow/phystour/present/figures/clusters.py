@@ -14,6 +14,7 @@ from phystour.core import moments
 from phystour.core.arrays import Floats
 from phystour.core.dataset import Groups
 from phystour.present import palette
+from phystour.present.figures.parts import overdensities
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
 from phystour.present.figures.parts.marginal import label_in_given_range
 from phystour.present.figures.parts.points import group_legend, scatter
@@ -27,6 +28,10 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
     stored = analysis.optional("clusters", Clusters)
     if stored is None or analysis.cluster_groups is None:
         return
+    for number in stored.overdensities:
+        yield overdensities.figure_of(analysis, stored, number)
+    if len(stored.ordinary) < 2:
+        return
     dataset, sample, preparation = analysis.dataset, analysis.sample, analysis.preparation
     values, groups = (
         dataset.values.to_numpy()[sample.rows],
@@ -38,7 +43,7 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
     names = [f"PC{component + 1}" for component in telling]
     _draw_clusters(grid[0, 0], scores[:, telling], sample.weights, groups, names)
 
-    own = plot(grid[0, 1], analysis)
+    own = _plot_in_columns(grid[0, 1], analysis)
     caption = (
         f"From {METHODS[stored.method]} on {stored.components} principal components, "
         "shown on the components (left) and in the columns where they differ most."
@@ -57,7 +62,17 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
     yield CaptionedFigure(Entry(FIGURE_NAME, "pca", "Clusters", caption), figure, numbers)
 
 
-def plot(axes: Axes, analysis: Analysis) -> pd.DataFrame:
+def plot(axes: Axes, analysis: Analysis, number: int = 0) -> None:
+    """The overdensity of that number; otherwise the clusters, or else the first overdensity."""
+    stored = analysis.result("clusters", Clusters)
+    if number or len(stored.ordinary) < 2:
+        overdensities.plot(axes, analysis, stored, number or min(stored.overdensities))
+    else:
+        _plot_in_columns(axes, analysis)
+        group_legend(axes, analysis.cluster_groups)
+
+
+def _plot_in_columns(axes: Axes, analysis: Analysis) -> pd.DataFrame:
     """In the columns where the clusters differ most, which it returns."""
     dataset, sample, transforms = analysis.dataset, analysis.sample, analysis.preparation.transforms
     columns, groups = analysis.result("clusters", Clusters).columns[:2], analysis.cluster_groups

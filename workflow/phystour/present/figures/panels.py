@@ -22,8 +22,8 @@ from phystour.projection.views import Views
 def plot_panel(axes: Axes, analysis: Analysis, module: str, *what: Any) -> None:
     """With what the report says beside it: the groups' colours, and a view's formulas."""
     import_module(f"phystour.present.figures.{module}").plot(axes, analysis, *what)
-    if module in ("views", "relations", "clusters"):
-        group_legend(axes, analysis.cluster_groups if module == "clusters" else analysis.groups)
+    if module in ("views", "relations"):
+        group_legend(axes, analysis.groups)
     if module == "views":
         for axis, letter, formula in zip(
             (axes.xaxis, axes.yaxis), "uv", what[0].formulas, strict=True
@@ -43,6 +43,8 @@ def panel_of(analysis: Analysis, finding: Finding) -> tuple[Any, ...] | None:
             return "views", next(view for view in views if figure == f"view-{view.name}")
         case "relation" if relations := labelled_relations(analysis):
             return "relations", relations.relations[int(number) - 1]
+        case "clusters":
+            return "clusters", int(number) if number.isdigit() else 0
         case "outliers":
             rankings = analysis.result("outliers", Outliers).rankings
             return "outliers", rankings[int(number) if number.isdigit() else 0]

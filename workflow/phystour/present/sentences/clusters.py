@@ -1,6 +1,9 @@
 """Clusters in plain words."""
 
-from phystour.clusters.result import FIGURE_NAME, Clusters
+from itertools import starmap
+
+from phystour.clusters.result import FIGURE_NAME, Cluster, Clusters, overdensity_figure
+from phystour.core.numbers import error_text, percent
 from phystour.core.wording import listed
 from phystour.present.sentences.finding import Finding
 
@@ -9,10 +12,31 @@ _MAX_SHARES_LISTED = 6
 
 
 def describe(result: Clusters) -> list[Finding]:
-    count = len(result.clusters)
+    return [*starmap(_overdensity, result.overdensities.items()), *_ordinary(result)]
+
+
+def _overdensity(number: int, cluster: Cluster) -> Finding:
+    assert cluster.significance is not None and cluster.contrast is not None
+    place = listed(
+        f"{name} = {error_text(cluster.means[name], width)}"
+        for name, width in cluster.widths.items()
+    )
+    sentence = (
+        f"{cluster.rows:,} rows ({percent(cluster.share)}) form a compact overdensity at {place} "
+        f"(centre ± width). Its centre is {float(f'{1 + cluster.contrast:.2g}'):,.0f} times as "
+        f"dense as the field around it ({cluster.significance:.1f}σ, allowing for the search). "
+        f"Its members are cluster {number}."
+    )
+    strength = 1 - 1 / cluster.significance**2
+    figure = overdensity_figure(number)
+    return Finding("clusters", sentence, figure, strength, None, tuple(cluster.columns))
+
+
+def _ordinary(result: Clusters) -> list[Finding]:
+    count = len(result.ordinary)
     if count < 2:
         return []
-    shares = [f"{100 * cluster.share:.3g}%" for cluster in result.clusters]
+    shares = [f"{100 * cluster.share:.3g}%" for cluster in result.ordinary]
     held = listed(shares)
     if count > _MAX_SHARES_LISTED:
         held = f"from {shares[-1]} to {shares[0]}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from phystour.clusters.result import Clusters, overdensity_figure
 from phystour.core import moments
 from phystour.core.arrays import Floats, Ints
 from phystour.core.dataset import Dataset
@@ -32,6 +33,7 @@ def plan_tours(
     views: Views | None,
     planes: dict[str, Floats] | None,
     tension: Tensions | None,
+    clusters: Clusters | None,
     settings: TourSettings,
     seed: int,
 ) -> WithTables[Tours]:
@@ -43,6 +45,8 @@ def plan_tours(
         made = list(_tours(shown, settings, drawn, list((planes or {}).values()), seed, notes))
         if tension and "guided" in settings.kinds:
             made[:0] = _to_tensions(shown, dataset.values.iloc[sample.rows], tension)
+        if clusters and "guided" in settings.kinds:
+            made[:0] = _to_overdensities(shown, clusters)
     elif settings.kinds:
         notes.append("There are no tours: with fewer than three axes, there is nothing to turn.")
     if settings.edges == "nearest":
@@ -122,6 +126,26 @@ def _to_tensions(shown: _Shown, rows: pd.DataFrame, tensions: Tensions) -> Itera
         planes = np.array(without_spin([np.eye(len(end), 2), end]))
         title = f"Guided tour to the tension between {' and '.join(pair.runs)}"
         yield Tour(f"guided-{name}", "guided", title, space, planes)
+
+
+def _to_overdensities(shown: _Shown, clusters: Clusters) -> Iterator[Tour]:
+    """Each ends on the two columns in which it is most compact, as near as a plane can."""
+    if not clusters.overdensities:
+        return
+    preparation, space = shown.preparation, moments.whitening(shown.table, shown.weights)
+    if space.shape[1] < 3:
+        return
+    # Dividing by the rows' sizes keeps the columns' units out of the least squares.
+    matrix = preparation.matrix @ space
+    sizes = np.linalg.norm(matrix, axis=1, keepdims=True).clip(min=np.finfo(float).tiny)
+    inverse = np.linalg.pinv(matrix / sizes)
+    for number, cluster in clusters.overdensities.items():
+        pair = [preparation.transforms.columns.index(name) for name in cluster.columns[:2]]
+        if np.linalg.matrix_rank(inverse[:, pair]) == 2:
+            start, end = np.eye(len(inverse), 2), orthonormalise(inverse[:, pair])
+            title = f"Guided tour to the overdensity (cluster {number})"
+            planes = np.array(without_spin([start, end]))
+            yield Tour(f"guided-{overdensity_figure(number)}", "guided", title, space, planes)
 
 
 def _planned(shown: _Shown, bases: list[Floats], views: list[ReportedView]) -> Tour:
