@@ -36,6 +36,7 @@ datasets:
       Simulated. Each row says how a data point's residual moves along both ends of twelve Hessian
       eigenvectors. Each kind of experiment constrains two directions of its own.
     source: {simulate: fit_residuals, rows: 1800}
+    kind: residuals
     columns: {labels: [x]}
     group: kind
     prepare: {scale: none, components: 6}

@@ -12,6 +12,7 @@ datasets:
     source:
       url: https://raw.githubusercontent.com/sa-lee/liminal/9160642604732158a866d775c3a8441cf2882698/data/pdfsense.rda
       sha256: 54c2221f6d20f63c2e58b7ad13e09ed5c1f0adda76a3963faac8ddb87d9c5c2e
+    kind: residuals
     columns: {use: ["X1:X56"], labels: [ID, pt, x, mu]}
     lookup:
       experiment:

@@ -73,7 +73,7 @@ def test_a_far_cluster_is_not_told_again_as_outliers(has_stray):
 
 @pytest.mark.parametrize(
     ("name", "kind"),
-    [("hidden_spiral", "view"), ("neutron_stars", "relation"), ("fit_residuals", "groups")],
+    [("hidden_spiral", "view"), ("neutron_stars", "relation"), ("fit_residuals", "residuals")],
 )
 def test_the_default_example_shows_what_it_planted(name, kind):
     keys = read_config_file(EXAMPLES["simulated"])["datasets"][name]
