@@ -54,6 +54,8 @@ def write_dataset(folder: Path, dataset: Dataset) -> None:
     write_table(folder / "rows.parquet", rows)
     if margins is not None:
         write_table(folder / "margins/table.parquet", margins.values.reset_index(drop=True))
+        if margins.labels.shape[1]:
+            write_table(folder / "margins/labels.parquet", margins.labels.reset_index(drop=True))
         margin_rows = _row_table(margins.values.index, margins.weights, margins.chains)
         write_table(folder / "margins/rows.parquet", margin_rows)
     if (merged := dataset.merged) is not None:
@@ -106,6 +108,8 @@ def read_dataset(folder: Path) -> Dataset:
         margin_rows = read_table(folder / "margins/rows.parquet")
         numbers = _read_numbers(folder / "margins/table.parquet")
         margins = Margins(numbers.set_axis(margin_rows["row"].to_numpy()), *_unpack(margin_rows))
+        if (texts := folder / "margins/labels.parquet").exists():
+            margins = replace(margins, labels=read_table(texts).set_axis(margins.values.index))
     weights, chains = _unpack(rows)
     copies = rows["copy_of"].to_numpy(copy=True) if "copy_of" in rows else None
     return Dataset(

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from phystour.core.arrays import Bools, Floats, Ints
+from phystour.core.measurement import ErrorCorrelation, correlation_of_errors, standard_error
 from phystour.core.names import TableKind
 from phystour.core.sampling import Sampling, describe_sampling
 from phystour.core.ties import Ties, find_ties
@@ -45,10 +46,16 @@ class Account:
     dropped: dict[str, str] = field(default_factory=dict)
     """Column → why it is no coordinate."""
     roles: dict[str, str] = field(default_factory=dict)
-    """Column → coordinate, derived, nuisance, weight, statistic, identifier or label."""
+    """Column → coordinate, derived, nuisance, observable, error, bookkeeping, weight, statistic,
+    identifier or label."""
     r_hat: dict[str, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """Whole sentences, shown in the terminal and in the report."""
+    errors: dict[str, list[str | float]] = field(default_factory=dict)
+    """Column → its error, or its lower and upper error: each a column's name or a constant."""
+    error_correlations: list[ErrorCorrelation] = field(default_factory=list)
+    sparse: list[str] = field(default_factory=list)
+    """Measured columns that are no coordinates only because of gaps."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,8 @@ class Margins:
     values: pd.DataFrame
     weights: Floats
     chains: Ints | None
+    labels: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The other columns, on the same rows."""
 
 
 @dataclass(frozen=True)
@@ -120,8 +129,75 @@ class Dataset:
     def columns(self) -> list[str]:
         return list(self.values.columns)
 
+    @property
+    def sparse_columns(self) -> list[str]:
+        return self.account.sparse
+
+    @property
+    def measured_columns(self) -> list[str]:
+        return [*self.columns, *self.sparse_columns]
+
+    @property
+    def errors(self) -> dict[str, list[str | float]]:
+        return self.account.errors
+
+    def error_of(self, column: str, rows: pd.Index) -> Floats | None:
+        """The standard error in the column's unit, on rows given by their numbers; gaps are NaN."""
+        if column not in self.errors:
+            return None
+        return standard_error(self.errors[column], lambda name: self._on(name, rows), len(rows))
+
+    def error_correlation(self, first: str, second: str, rows: pd.Index) -> Floats | None:
+        for given in self.account.error_correlations:
+            if {given.first, given.second} == {first, second}:
+                one, other = self.error_of(first, rows), self.error_of(second, rows)
+                if one is not None and other is not None:
+                    return correlation_of_errors(given, self._on(given.column, rows), one, other)
+        return None
+
+    def valid_rows(self, columns: Iterable[str]) -> tuple[pd.DataFrame, Sampling]:
+        """Coordinates and labels on every row that has a value in all of them."""
+        names = list(dict.fromkeys(columns))
+        margins = self.margins or Margins(self.values, self.weights, self.sampling.chains)
+        rows = margins.values.index
+        frame = pd.DataFrame({name: self._column(name).reindex(rows) for name in names}, rows)
+        valid = frame.notna().all(axis=1).to_numpy(copy=True)
+        numeric = list(frame.select_dtypes("number"))
+        for name in numeric:
+            valid &= np.isfinite(frame[name].to_numpy(dtype=np.float64, na_value=np.nan))
+        frame = (frame if valid.all() else frame[valid]).astype(dict.fromkeys(numeric, np.float64))
+        if frame.index.equals(self.values.index):
+            return frame, self.sampling
+        values = frame[numeric].to_numpy() if numeric else frame.index.to_numpy(np.float64)
+        return frame, self._sampling_of(values, margins.weights, margins.chains, valid)
+
+    def _column(self, name: str) -> pd.Series:
+        if self.margins is not None and name in self.margins.values:
+            return self.margins.values[name]
+        if self.margins is not None and name in self.margins.labels:
+            return self.margins.labels[name]
+        return self.values[name] if name in self.values else self.labels[name]
+
+    def _on(self, name: str, rows: pd.Index) -> Floats:
+        return self._column(name).reindex(rows).to_numpy(dtype=np.float64, na_value=np.nan)
+
+    def _sampling_of(
+        self, values: Floats, weights: Floats, chains: Ints | None, valid: Bools
+    ) -> Sampling:
+        kind = self.sampling.kind
+        if not valid.any():
+            return Sampling(weights[valid], kind, None, 0.0)
+        # Few columns can hold copies where the rows do not, as of a star that has several planets.
+        is_unweighted = kind == "counts" and np.all(weights == 1)
+        return describe_sampling(
+            values,
+            None if is_unweighted else weights[valid],
+            None if is_unweighted else kind,
+            None if chains is None else chains[valid],
+        )
+
     def having_role(self, role: str) -> list[str]:
-        """Of the coordinates: those that are `derived`, `nuisance`, or a plain `coordinate`."""
+        """Of the coordinates: `derived`, `nuisance`, `observable`, or a plain `coordinate`."""
         return [name for name in self.columns if self.account.roles.get(name) == role]
 
     def metadata_of(self, column: str) -> ColumnMetadata:
@@ -136,18 +212,9 @@ class Dataset:
             weights, chains = self.weights, self.sampling.chains
         numbers = frame[column].to_numpy(dtype=np.float64, na_value=np.nan)
         valid = np.isfinite(numbers)
-        values, kind = numbers[valid], self.sampling.kind
-        if not valid.any():
-            return values, Sampling(weights[valid], kind, None, 0.0)
-        # One column can hold copies where the rows do not, as of a star that has several planets.
-        is_unweighted = kind == "counts" and np.all(weights == 1)
-        own = describe_sampling(
-            values,
-            None if is_unweighted else weights[valid],
-            None if is_unweighted else kind,
-            None if chains is None else chains[valid],
-        )
-        if column not in self.values or len(weights) != len(self.weights):
+        values = numbers[valid]
+        own = self._sampling_of(values, weights, chains, valid)
+        if not valid.any() or column not in self.values or len(weights) != len(self.weights):
             return values, own
         whole = self.sampling
         if chains is None:

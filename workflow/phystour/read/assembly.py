@@ -14,11 +14,13 @@ from phystour.core.sampling import Sampling
 from phystour.core.wording import counted, listed
 from phystour.read.columns import formulas
 from phystour.read.columns.gravitational_waves import has_gravitational_wave_names
+from phystour.read.columns.grids import grid_axes
 from phystour.read.columns.groups import find_groups, find_origins
 from phystour.read.columns.guesses import LIKELIHOOD
 from phystour.read.columns.lookup import looked_up
 from phystour.read.columns.metadata import column_metadata, convention_notes
 from phystour.read.columns.parameters import parameter_roles
+from phystour.read.columns.propagation import with_propagated_errors
 from phystour.read.columns.roles import Roles, assign_roles
 from phystour.read.own_settings import settings_within
 from phystour.read.rows.burn_in import settle
@@ -49,7 +51,8 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         is_partial = not set(parse(formula).columns).isdisjoint(sources.unshared)
         if sources.kind == "posterior" and is_partial and table.columns[name].isna().any():
             sources = replace(sources, unshared=(*sources.unshared, name))
-    roles = assign_roles(table, settings)
+    roles = assign_roles(table, settings, sources.kind)
+    roles = with_propagated_errors(table.columns, roles, settings.derive)
     if not roles.having("coordinate"):
         raise _no_coordinates({name: guess.reason or "dropped" for name, guess in roles.of.items()})
     metadata, assumed_periodic = column_metadata(table, settings.columns)
@@ -76,7 +79,8 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     margins = None
     if done.before is not None:
         margins = _margins(table, shown, pool.points(done.before))
-    parameters = parameter_roles(table, settings, done.coordinates, sources.kind == "posterior")
+    is_posterior, axes = sources.kind == "posterior", _axes(sources, roles, settings)
+    parameters = parameter_roles(table, settings, done.coordinates, is_posterior, axes)
     values = _gather(table.columns, done.coordinates, points)
     sampling = pool.sampling(points, values)
     used = int(ledger.kept.sum())
@@ -95,6 +99,9 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
             *(*table.notes, *notes, *done.notes, *fact_notes, *group_notes),
             *size_notes(pool, sampling, used),
         ],
+        errors={name: parts for name, parts in roles.errors.items() if name in role_of},
+        error_correlations=roles.correlations,
+        sparse=done.sparse,
     )
     index = pd.Index(table.row_numbers(points.rows))
     if (merged := pool.merged(ledger.kept)) is not None:
@@ -112,6 +119,15 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
         merged,
         sources.kind,
     )
+
+
+def _axes(sources: Sources, roles: Roles, settings: ReadSettings) -> list[str]:
+    """Several sources may be parts of one grid, or each hold all of it."""
+    if sources.kind != "scan":
+        return []
+    read = {name: guess for name, guess in roles.found.items() if name not in settings.derive}
+    first = {name: one.iloc[sources.origins[0].rows] for name, one in sources.table.columns.items()}
+    return grid_axes(sources.table.columns, read) or grid_axes(first, read)
 
 
 def _as_released_posterior(sources: Sources) -> Sources:
@@ -198,7 +214,8 @@ def _margins(table: Table, names: list[str], points: Points) -> Margins:
     columns = {name: table.columns[name] for name in names}
     floats = {name: numbers(_take(one, points)) for name, one in columns.items() if is_numeric(one)}
     frame = pd.DataFrame(floats, pd.Index(table.row_numbers(points.rows)), copy=False)
-    return Margins(frame, points.weights, points.chains)
+    others = {name: _take(one, points).array for name, one in columns.items() if name not in floats}
+    return Margins(frame, points.weights, points.chains, pd.DataFrame(others, frame.index))
 
 
 def _gather(columns: Columns, names: list[str], points: Points) -> Floats:

@@ -42,6 +42,9 @@ def _summary(dataset: Dataset) -> list[tuple[str, str]]:
         "Sample size": counted(round(sampling.effective_rows), "effective row"),
         "Derived": _having_role(dataset, "derived"),
         "Nuisance": _having_role(dataset, "nuisance"),
+        "Parameters": _having_role(dataset, "coordinate") * (dataset.kind == "scan"),
+        "Observables": _having_role(dataset, "observable"),
+        "Errors": _errors(dataset),
         "Prior": _prior(dataset),
         "Groups": f"by {groups.title}: {listed(groups.names)}" if groups else "",
     }
@@ -51,6 +54,11 @@ def _summary(dataset: Dataset) -> list[tuple[str, str]]:
 def _having_role(dataset: Dataset, role: str) -> str:
     names = dataset.having_role(role)
     return f"{listed(names, most=30)} ('columns.roles' changes this)" * bool(names)
+
+
+def _errors(dataset: Dataset) -> str:
+    pairs = (f"{name} ± {' / '.join(map(str, parts))}" for name, parts in dataset.errors.items())
+    return f"{listed(pairs, most=30)} ('columns.errors' changes this)" * bool(dataset.errors)
 
 
 def _prior(dataset: Dataset) -> str:

@@ -28,6 +28,11 @@ def settings_within(settings: ReadSettings, columns: Iterable[str]) -> ReadSetti
     given, group = settings.columns, settings.group
     keys = ["drop", "log", "periodic", "bounds", "labels", "units", "roles"]
     own = {key: present(getattr(given, key)) for key in keys + ["use"] * (given.use is not None)}
+    own["errors"] = {
+        pattern: parts
+        for pattern, parts in present(given.errors).items()
+        if all(part in names for part in parts if isinstance(part, str))
+    }
     changes: dict[str, Any] = {"lookup": lookup, "derive": derive}
     changes["columns"] = given.model_copy(update=own | {"names": None})
     for key in ("weight", "chain"):

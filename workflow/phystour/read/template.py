@@ -72,17 +72,29 @@ def _column_lines(dataset: Dataset) -> list[str]:
     others = listed((f"{name} ({why})" for name, why in dataset.dropped.items()), most=30)
     return [
         *_comment(f"Coordinates: {listed(dataset.columns, most=60)}."),
-        *(line for role in ("derived", "nuisance") for line in _role_comment(dataset, role)),
+        *(
+            line
+            for role in ("derived", "nuisance", "observable")
+            for line in _role_comment(dataset, role)
+        ),
         *_comment(f"Other columns: {others}.") * bool(others),
         _annotated("drop: []", "keep these out of every result"),
         _option(f"use: {_flow(dataset.columns[:3])}", "the coordinates; also X* and X1:X9"),
-        _option(f"roles: {_flow({last: 'nuisance'})}", "or derived, coordinate, label; also X*"),
+        _option(f"roles: {_flow({last: 'nuisance'})}", "or derived, observable, coordinate, label"),
+        *_error_lines(dataset),
         _option("missing: [-999]", "the numbers that mean no value, or false"),
         _option(f"log: {_flow([first])}", "analyse the logarithm"),
         _option(f"periodic: {_flow({last: '2pi'})}"),
         _option(f"bounds: {_flow({first: [0, None]})}"),
         _option(f"labels: {_flow({first: '$x_1$'})}", "the names that figures show"),
     ]
+
+
+def _error_lines(dataset: Dataset) -> list[str]:
+    if dataset.kind == "posterior":
+        return []
+    found = dict(list(dataset.errors.items())[:1]) or {dataset.columns[-1]: [0.1]}
+    return [_option(f"errors: {_flow(found)}", "a column, a constant, or lower and upper")]
 
 
 def _role_comment(dataset: Dataset, role: str) -> list[str]:

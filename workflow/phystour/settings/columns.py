@@ -8,7 +8,17 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
 from phystour.settings.base import Settings
 
-Role = Literal["coordinate", "derived", "nuisance", "statistic", "identifier", "label"]
+Role = Literal[
+    "coordinate",
+    "derived",
+    "nuisance",
+    "observable",
+    "error",
+    "bookkeeping",
+    "statistic",
+    "identifier",
+    "label",
+]
 
 _MULTIPLE_OF_PI = re.compile(r"([-+]?)([\d.]*)\*?(?:pi|π)(?:/([1-9][\d.]*))?")
 
@@ -80,6 +90,15 @@ _Codes = Annotated[
     StrictBool | list[float],
     BeforeValidator(_as_codes, json_schema_input_type=bool | float | list[float | str]),
 ]
+_Error = Annotated[float, Field(gt=0, allow_inf_nan=False)] | str
+_Errors = Annotated[
+    list[Annotated[_Error, Field(union_mode="left_to_right")]],
+    Field(min_length=1, max_length=2),
+    BeforeValidator(
+        lambda given: given if isinstance(given, list | tuple) else [given],
+        json_schema_input_type=_Error | list[_Error],
+    ),
+]
 _Limit = float | str | None
 _Bounds = Annotated[
     tuple[float | None, float | None],
@@ -121,7 +140,11 @@ class ColumnSettings(Settings):
     """Column → the unit to show in figures."""
     roles: dict[str, Role] = Field(default_factory=dict)
     """Column → its role, in place of the one found, such as `{"DES_*": nuisance, S8: derived}`.
-    Both of those stay coordinates. An `identifier` names rows in the report."""
+    Both of those stay coordinates, as does a scan's `observable`. An `identifier` names rows in the
+    report."""
+    errors: dict[str, _Errors] = Field(default_factory=dict)
+    """Column → its standard error: a column, a constant, or `[lower, upper]`, such as
+    `{x: dx, O1: 0.1}`. Default: columns named like `x_err` or `e_x`."""
 
     @property
     def display_names(self) -> dict[str, str]:
@@ -136,5 +159,6 @@ class ColumnSettings(Settings):
             *(self.names.values() if isinstance(self.names, dict) else ()),
             *(self.use or ()),
             *(*self.drop, *self.log, *self.periodic, *self.bounds),
-            *(*self.labels, *self.units, *self.roles),
+            *(*self.labels, *self.units, *self.roles, *self.errors),
+            *(part for parts in self.errors.values() for part in parts if isinstance(part, str)),
         ]

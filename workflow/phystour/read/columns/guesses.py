@@ -70,6 +70,8 @@ BY_ROLE = {
     "statistic": Guess("statistic", "a statistic of the sampler"),
     "identifier": Guess("identifier", "an identifier"),
     "label": Guess("label", "a label"),
+    "error": Guess("error", "an error or an end of an interval; not used", firm=False),
+    "bookkeeping": Guess("bookkeeping", "a record of how the row was measured", firm=False),
 }
 
 
@@ -112,7 +114,9 @@ def names_rows_or_classes(name: str) -> bool:
 def guess_roles(table: Table) -> dict[str, Guess]:
     numeric = {name: one for name, one in table.columns.items() if is_numeric(one)}
     whole = {
-        name for name, one in numeric.items() if one.dtype.kind != "f" or is_whole(_sample(one))
+        name
+        for name, one in numeric.items()
+        if one.dtype.kind != "f" or is_whole(sampled_values(one))
     }
     guesses = {
         name: _guess(name, table.columns, name in whole, continuous=len(whole) < len(numeric))
@@ -152,7 +156,7 @@ def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
         return Guess("label", "the number of a chain")
     if _COUNTER.fullmatch(plain.rstrip("_")) or _counts_rows(column):
         return ROW_NUMBER
-    too_long = column.dtype.kind in "iu" and abs(_sample(column)).max(initial=0) > 1e15
+    too_long = column.dtype.kind in "iu" and abs(sampled_values(column)).max(initial=0) > 1e15
     if _IDENTIFIER.fullmatch(plain) or too_long:
         return BY_ROLE["identifier"]
     if GROUP.fullmatch(plain) or _CODE.fullmatch(plain):
@@ -171,7 +175,7 @@ def _is_likelihood(name: str, plain: str, columns: Collection[str]) -> bool:
     return bool(_LIKELIHOOD.fullmatch(plain)) or name in ("logp", "lnp", "log_p")
 
 
-def _sample(column: pd.Series) -> Floats:
+def sampled_values(column: pd.Series) -> Floats:
     sample = numbers(column.iloc[:: max(1, len(column) // _SAMPLE_ROWS)])
     return sample[np.isfinite(sample)]
 

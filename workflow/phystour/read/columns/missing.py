@@ -222,4 +222,4 @@ def _measurements(table: Table, settings: ReadSettings, names: list[str]) -> lis
     formulas = [*settings.derive.values(), settings.where, settings.group and settings.group.where]
     read = {name for formula in formulas if formula for name in parse(formula).columns}
     unused = set(expand(given.drop, header)) - read
-    return [name for name in names if roles[name] == "coordinate" and name not in unused]
+    return [name for name in names if roles[name] in ("coordinate", "error") and name not in unused]

@@ -1,4 +1,4 @@
-"""Which of a posterior's coordinates are derived from others, and which are nuisance parameters."""
+"""Which coordinates are derived from others, nuisance parameters, or a scan's observables."""
 
 import re
 from collections.abc import Collection
@@ -32,9 +32,14 @@ _CLASS_OUTPUT = re.compile(
 
 
 def parameter_roles(
-    table: Table, settings: ReadSettings, coordinates: Collection[str], is_posterior: bool
+    table: Table,
+    settings: ReadSettings,
+    coordinates: Collection[str],
+    is_posterior: bool,
+    axes: Collection[str] = (),
 ) -> dict[str, str]:
-    """`coordinate`, `derived` or `nuisance` for each of the coordinates."""
+    """`coordinate`, `derived`, `nuisance` or `observable` for each of the coordinates. Beside
+    the `axes` of a grid, every column is an observable."""
     found: dict[str, str] = {}
     if is_posterior:
         found = {name: "nuisance" for name in coordinates if _NUISANCE.fullmatch(name)}
@@ -45,12 +50,20 @@ def parameter_roles(
             later = dropwhile(lambda name: name not in found, table.columns)
             found = dict.fromkeys(filter(_CLASS_OUTPUT.fullmatch, later), "derived") | found
         found = table.parameter_roles | found
+    stated = expand_keys(settings.columns.roles, table.columns)
+    if axes:
+        found = {name: "observable" for name in table.columns if name not in axes}
     for name, formula in settings.derive.items():
+        found.pop(name, None)
+        if any((found | stated).get(one) == "observable" for one in parse(formula).columns):
+            found[name] = "observable"
         # One that stands in for a column that is left out is as free as that was.
-        if all(one in coordinates for one in parse(formula).columns):
+        elif all(one in coordinates for one in parse(formula).columns):
             found[name] = "derived"
-    found |= expand_keys(settings.columns.roles, table.columns)
+    found |= stated
     return {
-        name: found[name] if found.get(name) in ("derived", "nuisance") else "coordinate"
+        name: found[name]
+        if found.get(name) in ("derived", "nuisance", "observable")
+        else "coordinate"
         for name in coordinates
     }

@@ -1,12 +1,15 @@
 """Each column's role: the default, overridden by the settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from phystour.core.dataset import UNLISTED
-from phystour.core.errors import InputError
+from phystour.core.errors import InputError, unknown_name
+from phystour.core.measurement import ErrorCorrelation
+from phystour.core.names import TableKind
+from phystour.read.columns.catalogues import measurement_roles
 from phystour.read.columns.guesses import (
     BY_ROLE,
     COORDINATE,
@@ -33,16 +36,24 @@ class Roles:
     asked: frozenset[str]
     """Coordinates that the user chose."""
     dropped: frozenset[str]
+    errors: dict[str, list[str | float]] = field(default_factory=dict)
+    correlations: list[ErrorCorrelation] = field(default_factory=list)
 
     def having(self, role: str) -> list[str]:
         return [n for n, guess in self.of.items() if guess.role == role and n not in self.dropped]
 
 
-def assign_roles(table: Table, settings: ReadSettings) -> Roles:
+def assign_roles(table: Table, settings: ReadSettings, kind: TableKind = "table") -> Roles:
     given, names = settings.columns, list(table.columns)
     found = guess_roles(table)
+    aside, named = measurement_roles(table, found, kind, settings.derive)
+    found |= aside
     roles = dict(found)
-    explicit = dict.fromkeys(expand(given.label_columns, names), BY_ROLE["label"])
+    explicit = {n: aside.get(n, BY_ROLE["label"]) for n in expand(given.label_columns, names)}
+    stated_errors = _stated_errors(table, given.errors)
+    for name, parts in stated_errors.items():
+        of_name = Guess("error", f"an error of {name}")
+        explicit |= {part: of_name for part in parts if isinstance(part, str)}
     if settings.group and settings.group.column:
         column = settings.group.column
         keeps_role = found[column].role != "coordinate" and is_numeric(table.columns[column])
@@ -67,13 +78,48 @@ def assign_roles(table: Table, settings: ReadSettings) -> Roles:
         asked = dict.fromkeys(used) | asked
         unlisted = Guess("label", UNLISTED)
         others = {n: unlisted if g is COORDINATE else g for n, g in roles.items() if n not in asked}
+        others |= {
+            name: replace(guess, reason=UNLISTED)
+            for name, guess in others.items()
+            if name in aside and name not in explicit
+        }
         roles = dict.fromkeys(asked, COORDINATE) | others
     for name in names:
         is_named = name in given.roles and roles[name] is COORDINATE
         wanted = name in asked or name == settings.weight or is_named
         if name not in dropped and (wanted or (given.use is None and name not in explicit)):
             _check_numbers(table, name, wanted)
-    return Roles(roles, found, frozenset(asked), dropped)
+    usable = {name for name, guess in roles.items() if guess.role == "error"} - dropped
+    errors: dict[str, list[str | float]] = {
+        name: [*parts] for name, parts in named.of.items() if usable.issuperset(parts)
+    }
+    errors |= {n: parts for n, parts in stated_errors.items() if dropped.isdisjoint(parts)}
+    correlations = [
+        one
+        for one in named.correlations
+        if one.column in usable and one.first in errors and one.second in errors
+    ]
+    return Roles(roles, found, frozenset(asked), dropped, errors, correlations)
+
+
+def _stated_errors(
+    table: Table, given: dict[str, list[str | float]]
+) -> dict[str, list[str | float]]:
+    """A pattern such as `O*` passes over the columns that hold the errors."""
+    parts = [part for parts in given.values() for part in parts if isinstance(part, str)]
+    for part in parts:
+        if part not in table.columns:
+            raise InputError(f"In 'columns.errors': {unknown_name('column', part, table.columns)}")
+    errors = {
+        name: own
+        for name, own in expand_keys(given, table.columns).items()
+        if name in given or (name not in parts and is_numeric(table.columns[name]))
+    }
+    for name in (*errors, *parts):
+        _check_numbers(table, name, wanted=True)
+        if name in errors.get(name, ()):
+            raise InputError(f"In 'columns.errors': {name} cannot be its own error.")
+    return errors
 
 
 def _may_be_used(table: Table, name: str, guess: Guess) -> bool:

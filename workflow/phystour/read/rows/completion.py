@@ -24,6 +24,8 @@ class Completed:
     before: Bools | None
     """The rows before gaps and the log domain were looked at, if those cost anything."""
     notes: list[str]
+    sparse: list[str]
+    """Those of `lost` that vary on the rows that have a value in them."""
 
 
 def complete(
@@ -56,7 +58,10 @@ def complete(
     names = [name for name in roles.having("coordinate") if name not in lost]
     wanted = {*roles.asked, *expand(given.bounds, columns), *expand(given.log, columns)}
     optional = [name for name in gaps if name not in wanted]
-    if gappy := gappiest(gaps, before, optional, len(names)) if gaps else []:
+    varying = names
+    # Rows that are missing from a posterior or a scan would bend its contours.
+    rows_first = sources.kind not in ("catalogue", "table")
+    if gappy := gappiest(gaps, before, optional, len(names), rows_first) if gaps else []:
         for name in gappy:
             lost[name] = f"no value in {counted(int(gaps.pop(name).sum()), 'row')}"
         notes.append(
@@ -84,7 +89,8 @@ def complete(
         if named := [name for name, reason in lost.items() if reason.startswith(start)]:
             notes.append(sentence.format(listed(named)))
     names = [name for name in names if name not in lost]
-    return Completed(names, lost, before if shrunk or gappy else None, notes)
+    sparse = [name for name in varying if name in lost]
+    return Completed(names, lost, before if shrunk or gappy else None, notes, sparse)
 
 
 def _leave_out_of_log(name: str, values: Floats, ledger: Ledger) -> list[str]:

@@ -32,10 +32,13 @@ def why_useless(values: Floats) -> str | None:
     return f"constant at {low:.10g}" if high - low <= _ROUNDING * max(-low, high) else None
 
 
-def gappiest(gaps: dict[str, Bools], kept: Bools, optional: list[str], columns: int) -> list[str]:
-    """The columns to leave out so that 90% of the rows are complete.
+def gappiest(
+    gaps: dict[str, Bools], kept: Bools, optional: list[str], columns: int, rows_first: bool
+) -> list[str]:
+    """The columns to leave out so that the complete block keeps the most cells.
 
-    When no choice reaches that with two columns left, the one that keeps the most cells.
+    None goes once 90% of the rows are complete. With `rows_first`, they go until then, if that
+    leaves two columns.
     """
     missing = np.zeros(len(kept), dtype=np.int32)
     for rows in gaps.values():
@@ -50,7 +53,9 @@ def gappiest(gaps: dict[str, Bools], kept: Bools, optional: list[str], columns: 
         if count:
             missing -= gaps[order[count - 1]]
         complete = np.count_nonzero(savable & (missing == 0))
-        if complete >= _COMPLETE_SHARE * np.count_nonzero(savable):
-            return order[:count]
         cells.append(complete * (columns - count))
+        if complete >= _COMPLETE_SHARE * np.count_nonzero(savable):
+            if rows_first:
+                return order[:count]
+            break
     return order[: int(np.argmax(cells))]

@@ -1,0 +1,71 @@
+"""The columns whose values span a grid, each combination once."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from phystour.core.arrays import Floats
+from phystour.read.columns.guesses import COORDINATE, LIKELIHOOD, Guess
+from phystour.read.table import Columns, numbers
+
+_SCREENED_ROWS = 3000
+_MIN_POINTS = 9
+_MIN_LEVELS = 3
+# Points fail or are cut away, as where one mass must exceed another.
+_MIN_FILLED_SHARE = 0.4
+# The chance that independent rows would all fall on different points.
+_MAX_CHANCE = 1e-3
+
+
+def grid_axes(columns: Columns, guesses: dict[str, Guess]) -> list[str]:
+    """Empty unless something was computed on the grid. One axis needs a likelihood beside it, or
+    every time series would be a scan."""
+    names = [name for name, guess in guesses.items() if guess is COORDINATE]
+    has_likelihood = LIKELIHOOD in guesses.values()
+    if not names or len(columns[names[0]]) < _MIN_POINTS:
+        return []
+    axes = _crossed(columns, names)
+    if not axes and has_likelihood:
+        axes = [name for name in names[:1] if _is_one_axis(numbers(columns[name]))]
+    return axes if has_likelihood or len(axes) < len(names) else []
+
+
+def _crossed(columns: Columns, names: list[str]) -> list[str]:
+    rows = len(columns[names[0]])
+    # Steps of the golden ratio fall in with no axis's period.
+    spread = (np.arange(_SCREENED_ROWS) * (math.sqrt(5) - 1) / 2 % 1 * rows).astype(np.int64)
+    screened = np.unique(spread) if rows > _SCREENED_ROWS else np.arange(rows)
+    seen = {name: np.unique(numbers(columns[name].take(screened))) for name in names}
+    few = [name for name in names if 1 < len(seen[name]) <= len(screened) / 2]
+    if math.prod(len(seen[name]) for name in few) < rows / 2:
+        return []
+    # A prediction that depends on one parameter has as few values, but is not evenly spaced.
+    few.sort(key=lambda name: not _is_evenly_spaced(seen[name]))
+    axes, point, points, cells = dict[str, int](), np.zeros(rows, np.int64), 1, 1
+    for name in few:
+        if _MIN_FILLED_SHARE * cells * len(seen[name]) > rows:
+            continue
+        codes, levels = pd.factorize(columns[name], use_na_sentinel=False)
+        crossed, distinct = pd.factorize(point * len(levels) + codes)
+        if len(distinct) > points and len(distinct) >= _MIN_FILLED_SHARE * cells * len(levels):
+            axes[name] = len(levels)
+            point, points, cells = crossed, len(distinct), cells * len(levels)
+        if points == rows:
+            by_chance = np.log1p(-np.arange(rows) / cells).sum() > math.log(_MAX_CHANCE)
+            is_grid = sum(count >= _MIN_LEVELS for count in axes.values()) >= 2 and not by_chance
+            return [name for name in names if name in axes] * is_grid
+    return []
+
+
+def _is_one_axis(values: Floats) -> bool:
+    return bool(values[0] != values[1]) and _is_evenly_spaced(values)
+
+
+def _is_evenly_spaced(levels: Floats) -> bool:
+    """Linearly or in the logarithm, as far as printed digits allow."""
+    with np.errstate(all="ignore"):
+        return any(
+            np.ptp(steps) < 0.05 * abs(steps[0])
+            for steps in (np.diff(levels), np.diff(np.log(abs(levels))))
+        )
