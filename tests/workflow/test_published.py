@@ -95,3 +95,10 @@ def test_the_b_anomaly_fit_is_compared_without_a_p_value(out):
     rows = pd.read_parquet(out / "b_anomalies" / "rows.parquet")
     assert np.count_nonzero(rows.group == "within 1σ") == 34
     assert {view["p_value"] for view in summary(out, "b_anomalies")["views"]} == {None}
+
+
+@pytest.mark.parametrize("dataset", ["pdfsense", "pdfsense_jets"])
+def test_pdfsense_leads_with_who_constrains_which_eigenvector(out, dataset):
+    found = summary(out, dataset)
+    assert found["findings"][0]["kind"] == "residuals"
+    assert len(found["residuals"]["directions"]) == 28

@@ -1,6 +1,7 @@
 """The labels that say which experiment a data point belongs to."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -26,9 +27,10 @@ def experiment_labels(dataset: Dataset) -> list[Groups]:
         is_finer = is_other and fewest < count <= len(column) / _MIN_MEAN_POINTS
         if is_finer and (is_named or is_text or _is_a_code(column)):
             candidates[name] = is_named, count, is_text
-    found = [groups] if groups else []
+    found = [_with_spoken_names(groups)] if groups else []
     if candidates:
-        found.append(_groups_of(dataset.labels[max(candidates, key=candidates.__getitem__)]))
+        best = max(candidates, key=candidates.__getitem__)
+        found.append(_with_spoken_names(_groups_of(dataset.labels[best])))
     return found
 
 
@@ -41,11 +43,12 @@ def _is_a_code(column: pd.Series) -> bool:
 
 def _groups_of(column: pd.Series) -> Groups:
     codes, values = pd.factorize(column, use_na_sentinel=False)
+    ending = ".0" * is_numeric_dtype(column)
+    names = ["unlabelled" if pd.isna(one) else str(one).removesuffix(ending) for one in values]
+    return Groups(str(column.name), names, codes.astype(np.int64), derived=False)
 
-    def text(value: object) -> str:
-        if pd.isna(value):
-            return f"no {column.name}"
-        is_number = is_numeric_dtype(column)
-        return f"{column.name} {str(value).removesuffix('.0')}" if is_number else str(value)
 
-    return Groups(str(column.name), list(map(text, values)), codes.astype(np.int64), derived=False)
+def _with_spoken_names(groups: Groups) -> Groups:
+    """In a sentence, `Type 5` reads better than `5`."""
+    names = [one if any(map(str.isalpha, one)) else f"{groups.title} {one}" for one in groups.names]
+    return replace(groups, names=names)

@@ -78,7 +78,8 @@ def _leaders(directions: list[Direction], ranking: Ranking, position: int) -> Fi
     if next_ones:
         followers = [f"{one.name} ({share_text(one.shares.mean())})" for one in next_ones]
         overall += f", ahead of {listed(followers)}"
-    sentence = f"Averaged over {counted(len(directions), 'direction')}, {overall}."
+    over = f"Averaged over {len(directions)} directions" if directions[1:] else "In all"
+    sentence = f"{over}, {overall}."
     clearest: dict[str, tuple[float, Direction]] = {}
     for at, (direction, name) in enumerate(zip(directions, ranking.leading, strict=True)):
         share = ranking.along(at)[0].shares[at]
@@ -107,12 +108,13 @@ def _combinations(directions: list[Direction], dominant: list[Experiment], at: i
     for place, one in enumerate(dominant[:_MAX_NAMED]):
         terms = [directions[term] for term in _main_terms(one.combinations[0])]
         named += terms
-        count = counted(one.dominated, "independent combination") + " of directions"
+        several = one.dominated > 1
+        count = counted(one.dominated, "independent " * several + "combination") + " of directions"
         where = f"in {one.dominated}" if place else f"outweighs them all in {count}"
-        parts.append(
-            f"{one.name} {where} ({'up to ' * (one.dominated > 1)}"
-            f"{share_text(one.combination_shares[0])}, led by {listed(term.name for term in terms)})"
-        )
+        share = "up to " * several + share_text(one.combination_shares[0])
+        of_what = " of the constraint" * (not place)
+        mainly = listed(term.name for term in terms)
+        parts.append(f"{one.name} {where} ({share}{of_what}, with most weight on {mainly})")
     sentence = f"Taken against the others, {'; '.join(parts)}."
     if others := [one.name for one in dominant[_MAX_NAMED:]]:
         sentence += f" So {'do' if others[1:] else 'does'} {listed(others, 5)}, in at least one."
