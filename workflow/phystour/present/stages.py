@@ -121,7 +121,7 @@ def _figures(topic: str, settings: DatasetSettings, analysed: Iterable[str]) -> 
     coloured = ("dataset",) if topic == "density" else (*SAMPLED, "clusters")
     # The corner plot shows the parameters that matter, with their intervals.
     has_corner = "overview.corner" in modules
-    informed = ("constraints", "constrained", "tension", "relations") * has_corner
+    informed = ("constraints", "constrained", "tension", "relations", "scan") * has_corner
     options = {"overview.corner": settings.contours.model_dump(mode="json")} if has_corner else {}
     return Stage(
         "present.figures.draw:draw_figures",

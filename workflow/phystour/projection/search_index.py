@@ -37,7 +37,7 @@ def search_index(
     part = subsample(values, dataset.weights, most, rng, groups=codes)
     table = preparation.apply(values if len(part.rows) == len(values) else values[part.rows])
     whiten = index.whitens or not preparation.explicit_scale
-    set_aside = set_aside if whiten else {}
+    set_aside = (set_aside if whiten else {}) | _axes_of_observables(dataset, preparation)
     kept = np.array([axis not in set_aside for axis in preparation.axes])
     space = search_space(table, part.weights, kept, whiten=whiten)
     if space.matrix.shape[1] < 2:
@@ -72,3 +72,13 @@ def search_index(
             value = index.score(xy, dataset.weights, codes)
             found[at] = replace(one, optimum=replace(one.optimum, value=value))
     return Search(index.name, notes, found, space.matrix, whiten, set_aside, part.rows[test_rows])
+
+
+def _axes_of_observables(dataset: Dataset, preparation: Preparation) -> dict[str, str]:
+    """χ² is made from them, so they would tell good points from bad ones by construction."""
+    is_observable = np.isin(preparation.transforms.columns, dataset.having_role("observable"))
+    if dataset.kind != "scan" or not is_observable.any():
+        return {}
+    why = "it is an observable" if preparation.axes_are_columns else "it holds observables"
+    holds = preparation.matrix[is_observable].any(axis=0)
+    return {axis: why for axis, is_held in zip(preparation.axes, holds, strict=True) if is_held}

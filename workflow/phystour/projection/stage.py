@@ -36,7 +36,8 @@ def search_views(
             raise InputError(f"The index '{index}' compares groups; name them with 'group'.")
         return Search(chosen.name, [f"'{index}' was skipped: there are no clusters to compare."])
     views = 1 if chosen.needs_groups else settings.views
-    set_aside = _set_aside(preparation, relations)
+    # A scan's parameters are chosen freely, so none of them follows from a relation.
+    set_aside = {} if dataset.kind == "scan" else _set_aside(preparation, relations)
     effort = settings.effort
     return search_index(
         dataset, preparation, groups, chosen, set_aside, views, effort, seed, threads

@@ -31,12 +31,14 @@ from phystour.present.figures.parts.contour_panel import draw_panel
 from phystour.present.figures.parts.corner_sheet import Sheet
 from phystour.present.figures.parts.points import group_legend
 from phystour.present.figures.parts.style import house_style, literal, new_figure, shortened
+from phystour.scan.result import Scan
 from phystour.settings.constraints import ContourSettings
 
 _MAX_COLUMNS, _COLUMNS_OF_A_WIDE_TABLE = 10, 8
 _INTERVAL = (0.16, 0.5, 0.84)
 _NUMBERS = ["group", "x column", "y column", "probability", "line", "x", "y"]
 _DEFAULTS = ContourSettings()
+_OF_A_SCAN = "Dots are points of the scan. Their density is no probability, so none is drawn."
 
 
 @dataclass(frozen=True)
@@ -120,15 +122,25 @@ def _contents(analysis: Analysis, settings: ContourSettings) -> _Contents:
     is_posterior = dataset.kind == "posterior"
     if names := settings.columns or (is_posterior and parameters_that_matter(analysis)):
         axes = [column_axis(analysis, name) for name in names]
+    elif dataset.kind == "scan":
+        axes = [column_axis(analysis, name) for name in _columns_of_a_scan(analysis)]
     else:
         axes = column_axes(analysis, _MAX_COLUMNS, _COLUMNS_OF_A_WIDE_TABLE)
     axes = [axis.turned_to(*settings.limits.get(axis.name, (None, None))) for axis in axes]
-    dots = not is_posterior if settings.dots is None else settings.dots
+    dots = dataset.kind == "scan" or (not is_posterior if settings.dots is None else settings.dots)
     layers = contour_layers(analysis, axes, settings.levels, dots=dots)
     if settings.dots is None and not all(layer.corner.regions for layer in layers):
         dots = True
     shown = [_framed(axis, number, layers, settings) for number, axis in enumerate(axes)]
     return _Contents(shown, layers, analysis.seed if dots else None)
+
+
+def _columns_of_a_scan(analysis: Analysis) -> list[str]:
+    """The parameters, and then the observables that respond most."""
+    scan, columns = analysis.optional("scan", Scan) or Scan([]), analysis.dataset.columns
+    names = [*scan.parameters, *(one.observable for one in scan.responses), *columns]
+    most = _COLUMNS_OF_A_WIDE_TABLE if len(columns) > _MAX_COLUMNS else _MAX_COLUMNS
+    return [*dict.fromkeys(names)][:most]
 
 
 def _framed(
@@ -199,7 +211,7 @@ def _headings(analysis: Analysis, layer: Layer, layers: int) -> list[_Heading]:
             _Heading(quoted_label(one), [0.5], [one.median]) if one else _Heading("fixed", [], [])
             for one in (constraints.get(axis.name) for axis in layer.axes)
         ]
-    if layers > 1:
+    if layers > 1 or analysis.dataset.kind == "scan":
         return []
     headings = []
     for axis, column in zip(layer.axes, layer.corner.columns, strict=True):
@@ -241,8 +253,9 @@ def _caption(
     dataset, axes, layers = analysis.dataset, contents.axes, contents.layers
     is_posterior = dataset.kind == "posterior"
     whose = "each run's" if dataset.runs else "each group's" if layers[0].name else "the"
-    sentences = []
-    if len(axes) == 1 or not is_panel:
+    is_scan = dataset.kind == "scan"
+    sentences = [_OF_A_SCAN] * is_scan
+    if not is_scan and (len(axes) == 1 or not is_panel):
         where = "The curve shows" if is_panel else "The diagonal shows"
         found = analysis.optional("constraints", Constraints)
         quoted = f"median and central {level_text(QUOTED_LEVEL)} interval"
@@ -263,7 +276,8 @@ def _caption(
             + f"; dots are a sample of the {rows}" * (contents.dots_seed is not None)
             + "."
         )
-    if len(axes) > 1 and (few := [one.name for one in layers if not one.corner.regions]):
+    few = [one.name for one in layers if not one.corner.regions]
+    if few and len(axes) > 1 and not is_scan:
         which = f" in {listed(few)}" if layers[0].name else ""
         sentences.append(f"There are too few distinct rows for contours{which}.")
     if marked := [axis.name for axis in axes if axis.name in settings.markers]:
@@ -283,6 +297,11 @@ def _caption(
             f" Of {len(dataset.columns):,} columns, these {len(axes)} matter most; nuisance "
             "parameters and mere definitions are left out. 'contours: {columns: […]}' picks "
             "your own."
+        )
+    elif is_scan:
+        why = (
+            f" Of {len(dataset.columns):,} columns, the parameters come first, and then the "
+            "observables that vary most. 'contours: {columns: […]}' picks your own."
         )
     else:
         why = choice_of_columns(analysis, len(axes), "contours: {columns: […]}")

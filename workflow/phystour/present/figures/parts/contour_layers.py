@@ -12,6 +12,7 @@ from phystour.analysis.analysis import Analysis
 from phystour.core.arrays import Floats, Ints
 from phystour.core.dataset import Dataset, Groups
 from phystour.core.subsample import subsample
+from phystour.density.distribution import weighted_distribution
 from phystour.density.kernel.corner import Corner, corner_densities
 from phystour.density.support import Support, declared_support
 from phystour.present import palette
@@ -138,7 +139,11 @@ def _layer(
         axes = [_own(*pair, drawn.weights, dataset) for pair in zip(axes, columns, strict=True)]
     supports, windows = [axis.support for axis in axes], [axis.window for axis in axes]
     values = np.column_stack(columns)
-    corner = corner_densities(values, drawn.sampling(whole), supports, windows, levels)
+    if dataset.kind == "scan":
+        # Whoever made the scan chose where its points lie, so their density means nothing.
+        corner = Corner([weighted_distribution(one, drawn.weights) for one in columns], {}, {})
+    else:
+        corner = corner_densities(values, drawn.sampling(whole), supports, windows, levels)
     coloured = groups and groups.take(rows)
     return Layer(name, colour, axes, levels, drawn.weights, values, coloured, corner)
 
