@@ -91,6 +91,7 @@ datasets:
     source:
       url: https://raw.githubusercontent.com/uschiLaa/TourrGuiD3_oldVersion/cd69641b91f9b2b03aa8596f2760d1049c86d617/bAnomalies.csv
       sha256: 09e7bbbe09016b7692e024950bdfb42eb05545f698417fa26d50925296d73c83
+    kind: scan
     columns:
       names: [C7, C9, C10, C7P, C9P, C10P, chi2, CL]
       use: ["C7:C10P"]

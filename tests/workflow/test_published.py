@@ -102,3 +102,9 @@ def test_pdfsense_leads_with_who_constrains_which_eigenvector(out, dataset):
     found = summary(out, dataset)
     assert found["findings"][0]["kind"] == "residuals"
     assert len(found["residuals"]["directions"]) == 28
+
+
+def test_the_b_anomaly_fit_is_a_scan_with_a_best_point(out):
+    found = summary(out, "b_anomalies")
+    assert (found["kind"], found["findings"][0]["kind"]) == ("scan", "scan")
+    assert found["constraints"]["C9"]["best"] == pytest.approx(-1.13229)
