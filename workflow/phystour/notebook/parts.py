@@ -15,10 +15,11 @@ from phystour.core.arrays import Floats, Ints
 from phystour.core.errors import InputError, unknown_name
 from phystour.core.wording import counted
 from phystour.density.results import Mixture
+from phystour.laws.result import Law
 from phystour.notebook import html
-from phystour.notebook.new_rows import named_columns
+from phystour.notebook.new_rows import named_columns, table_of
 from phystour.outliers.result import Outlier, Outliers
-from phystour.present.sentences import clusters, outliers
+from phystour.present.sentences import clusters, laws, outliers
 from phystour.present.sentences.finding import Finding
 from phystour.present.sentences.relations import quality
 from phystour.projection.views import ReportedView
@@ -139,6 +140,24 @@ class RelationResult(Part[Relation]):
 
     def _text(self) -> str:
         return f"{self._stored.formula} ({quality(self._stored)})"
+
+
+class LawResult(Part[Law]):
+    def predict(self, data: Any) -> Floats:
+        """The target for each row of a table, which needs the label of the offsets too."""
+        terms = list(self._stored.terms)
+        frame = pd.DataFrame(named_columns(data, terms, self._source.about), columns=terms)
+        if label := self._stored.offsets_by:
+            if label not in (given := table_of(data).columns):
+                raise unknown_name("column", label, given)
+            frame[label] = np.asarray(given[label])
+        return self._stored.predict(frame)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        return self._plot("laws", ax, self._stored)
+
+    def _text(self) -> str:
+        return f"{self._stored.formula} ({laws.quality(self._stored)})"
 
 
 class ClustersResult(Part[Clusters]):

@@ -24,6 +24,7 @@ from phystour.notebook import html
 from phystour.notebook.parts import (
     ClustersResult,
     FindingResult,
+    LawResult,
     Listing,
     MixtureResult,
     Mixtures,
@@ -39,7 +40,7 @@ from phystour.outliers.result import Outliers
 from phystour.posterior.constrained import Constrained
 from phystour.posterior.constraints import Constraints
 from phystour.posterior.tension.result import Tensions
-from phystour.present.labelled_relations import labelled_relations
+from phystour.present.labelled_relations import labelled_laws, labelled_relations
 from phystour.present.runs import analyses_of_runs
 from phystour.present.sentences.finding import Finding
 from phystour.present.stages import report_stage
@@ -100,10 +101,12 @@ class Result:
         return Listing((ViewResult(one, self._source) for one in views), "views")
 
     @cached_property
-    def relations(self) -> Listing[RelationResult]:
-        found = labelled_relations(self._with("relations"))
-        relations = found.relations if found else []
-        return Listing((RelationResult(one, self._source) for one in relations), "relations")
+    def relations(self) -> Listing[LawResult | RelationResult]:
+        analysis = self._with("relations", "laws")
+        found = labelled_relations(analysis)
+        laws = [LawResult(one, self._source) for one in labelled_laws(analysis)]
+        others = [RelationResult(one, self._source) for one in (found.relations if found else [])]
+        return Listing([*laws, *others], "relations")
 
     @cached_property
     def clusters(self) -> ClustersResult | None:

@@ -8,19 +8,22 @@ import numpy as np
 from phystour.analysis.analysis import Analysis
 from phystour.core import moments
 from phystour.core.arrays import Floats
+from phystour.laws.result import Laws
 from phystour.posterior.constrained import Constrained
 from phystour.present.labelled_findings import labelled_finding
-from phystour.present.labelled_relations import labelled_relations
+from phystour.present.labelled_relations import labelled_laws, labelled_relations
 from phystour.present.merging import merged
-from phystour.present.ranking import ranked
+from phystour.present.ranking import is_law, ranked
 from phystour.present.sentences.finding import Finding
 from phystour.present.sentences.views import figure_name
 from phystour.projection.views import Views
-from phystour.relations.relation import Relations
+from phystour.relations.relation import Relation, Relations
 from phystour.relations.relation import figure_name as relation_figure
 
 # In pooled runs these only show that the runs differ. Each run's own findings have the real ones.
 _POOLED = {"clusters", "mixture", "modes", "outliers", "tails"}
+# Where a scan's rows lie was chosen by whoever ran it.
+_OF_DENSITY = _POOLED | {"view"}
 _MIN_CORRELATION_OF_THE_SAME = 0.8
 
 
@@ -29,10 +32,13 @@ def rank_findings(analysis: Analysis, stages: list[str]) -> list[Finding]:
     for stage in stages:
         describe = import_module(f"phystour.present.sentences.{stage}").describe
         kind, *_ = get_type_hints(describe).values()
-        is_labelled = stage == "relations"
-        findings += describe(
-            labelled_relations(analysis) if is_labelled else analysis.result(stage, kind)
-        )
+        if stage == "laws":
+            findings += describe(Laws([], labelled_laws(analysis)))
+        elif stage == "relations":
+            findings += describe(labelled_relations(analysis))
+        else:
+            findings += describe(analysis.result(stage, kind))
+    findings = _without_fits_of_laws(_meaningful(findings, analysis))
     if (dataset := analysis.dataset).runs:
         repeated = _POOLED | _groups_that_are_runs(analysis)
         findings = [one for one in findings if repeated.isdisjoint({one.kind, one.figure})]
@@ -42,6 +48,38 @@ def rank_findings(analysis: Analysis, stages: list[str]) -> list[Finding]:
     findings = [one for one in findings if one.figure not in restated or not one.strength]
     findings = [labelled_finding(one, analysis) for one in merged(findings)]
     return ranked(findings, dataset.kind, dataset.having_role("nuisance"))
+
+
+def _meaningful(findings: list[Finding], analysis: Analysis) -> list[Finding]:
+    """Without what only shows how a scan or a table of residuals was made."""
+    dataset, found = analysis.dataset, analysis.optional("relations", Relations)
+    if dataset.kind not in ("scan", "residuals"):
+        return findings
+    parameters = {*dataset.having_role("coordinate")}
+
+    def is_response(one: Relation) -> bool:
+        return one.target not in parameters and one.terms.keys() <= parameters
+
+    made = {
+        relation_figure(position)
+        for position, one in enumerate(found.relations if found else [])
+        if not one.asked and (dataset.kind == "residuals" or not is_response(one))
+    }
+    kinds = _OF_DENSITY if dataset.kind == "scan" else set()
+    return [one for one in findings if one.figure not in made and one.kind not in kinds]
+
+
+def _without_fits_of_laws(findings: list[Finding]) -> list[Finding]:
+    """Least squares on a law's columns would give a second, flatter slope."""
+    laws = [{*one.columns} for one in findings if is_law(one)]
+    return [
+        one
+        for one in findings
+        if one.kind != "relation"
+        or is_law(one)
+        or one.strength == 1
+        or not any({*one.columns} <= law or law <= {*one.columns} for law in laws)
+    ]
 
 
 def _outliers_are_clusters(analysis: Analysis) -> bool:

@@ -9,7 +9,7 @@ from phystour.analysis.contents import RESULTS_FORMAT
 from phystour.clusters.result import Clusters
 from phystour.core import moments
 from phystour.density.results import Densities
-from phystour.present.labelled_relations import labelled_relations
+from phystour.present.labelled_relations import labelled_laws, labelled_relations
 from phystour.present.sentences.finding import Finding
 from phystour.projection.views import Views
 
@@ -50,7 +50,10 @@ def summarise(
         },
         "views": [{key: getattr(view, key) for key in _OF_A_VIEW} for view in found_views.views],
         "set_aside": found_views.set_aside,
-        "relations": found_relations.relations if found_relations else [],
+        "relations": [
+            *labelled_laws(analysis),
+            *(found_relations.relations if found_relations else []),
+        ],
         "mixtures": densities.mixtures if densities else {},
         "clusters": found_clusters.clusters if found_clusters else [],
         **_further_entries(analysis, stages),

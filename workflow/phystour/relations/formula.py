@@ -48,7 +48,7 @@ def labelled(relation: Relation, labels: dict[str, str]) -> Relation:
     """With its LaTeX, and that of its alternatives, in these labels."""
     notation = _Notation(
         lambda name: latex_name(name, labels.get(name)),
-        _latex_number,
+        latex_number,
         r"\,",
         r" \times ",
         r"\approx",
@@ -79,7 +79,7 @@ def _latex_text(text: str) -> str:
     return r"\mathrm{" + re.sub(r"[^\x00-\x7f]+", r"\\text{\g<0>}", escaped) + "}"
 
 
-def _latex_number(number: str) -> str:
+def latex_number(number: str) -> str:
     mantissa, _, exponent = number.partition("e")
     if not exponent:
         return number
@@ -112,12 +112,16 @@ def _constancy(relation: Relation, notation: _Notation) -> str:
     return f"{left} = {value}"
 
 
+def derive_name(name: str) -> str:
+    is_plain = re.fullmatch(r"[^\W\d]\w*", name) and name not in _KEYWORDS
+    return name if is_plain else f"`{name}`"
+
+
 def _expression(relation: Relation) -> str:
     """A periodic column is wrapped as the formula needs it."""
 
     def operand(name: str) -> str:
-        is_plain = re.fullmatch(r"[^\W\d]\w*", name) and name not in _KEYWORDS
-        text = name if is_plain else f"`{name}`"
+        text = derive_name(name)
         if cut := relation.cuts.get(name):
             back, forth = "+-" if cut.start < 0 else "-+"
             return f"({text} {back} {abs(cut.start)}) % {cut.period} {forth} {abs(cut.start)}"

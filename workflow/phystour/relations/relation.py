@@ -11,7 +11,7 @@ from phystour.core.arrays import Floats, as_floats
 from phystour.core.errors import InputError
 from phystour.core.periods import Cut
 
-Form = Literal["linear", "power", "curve"]
+Form = Literal["linear", "power", "curve", "logarithmic"]
 MIN_UNWRAPPED_R2 = 0.5
 """About a looser line, rows would be moved by a period only for lying far from it."""
 
@@ -104,6 +104,8 @@ class Relation:
     expression: str | None = None
     """The right-hand side of `formula`, in the language of `derive`. A free curve has none."""
     degeneracy: Constancy | None = None
+    intrinsic_scatter: float | None = None
+    """What the errors leave of `scatter`. Only a catalogue's laws have it."""
 
     @property
     def columns(self) -> tuple[str, ...]:

@@ -24,6 +24,8 @@ def relate_columns(
         np.isin(dataset.columns, dataset.having_role(role)) for role in ("derived", "nuisance")
     )
     table = replace(table, has_runs=bool(dataset.runs))
+    ask = [one for one in settings.ask if not one.is_for_a_law(dataset.kind == "catalogue")]
+    settings = settings.model_copy(update={"ask": ask})
     found = survey(table, settings, derived, nuisance, is_posterior=dataset.kind == "posterior")
     if len(table.values) < (rows := int((dataset.weights > 0).sum())):
         note = (

@@ -118,6 +118,8 @@ class DatasetSettings(ReadSettings):
 
     def columns_named_by_stages(self) -> list[str]:
         labels = self.outliers.columns_named() if self.outliers else []
+        if self.relations:
+            labels += [one.offsets for one in self.relations.ask if one.offsets]
         return [*(self.density or ()), *self.coordinates_named_by_stages(), *labels]
 
 

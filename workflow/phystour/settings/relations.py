@@ -10,6 +10,8 @@ from phystour.settings.base import Settings
 class _Question(Settings):
     target: str
     """The column to describe."""
+    offsets: str | None = None
+    """A label, each of whose values gets its own offset, such as the host galaxy of a star."""
 
     @property
     def terms(self) -> list[str]:
@@ -19,7 +21,12 @@ class _Question(Settings):
     def _refuse_repeats(self) -> Self:
         if len({self.target, *self.terms}) <= len(self.terms):
             raise ValueError("A column appears twice in 'target' and 'from'.")
+        if self.offsets and (not self.terms or self.offsets in (self.target, *self.terms)):
+            raise ValueError("'offsets' needs columns in 'from', and cannot be one of the fit's.")
         return self
+
+    def is_for_a_law(self, in_a_catalogue: bool) -> bool:
+        return bool(self.offsets or (in_a_catalogue and self.terms))
 
 
 if TYPE_CHECKING:

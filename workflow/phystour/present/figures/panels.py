@@ -12,7 +12,7 @@ from phystour.outliers.result import Outliers
 from phystour.posterior.tension.result import Tensions
 from phystour.present.figures.parts.points import group_legend
 from phystour.present.figures.parts.style import literal
-from phystour.present.labelled_relations import labelled_relations
+from phystour.present.labelled_relations import labelled_laws, labelled_relations
 from phystour.present.sentences.density import mixture_figure
 from phystour.present.sentences.finding import Finding
 from phystour.present.sentences.tension import shifts_figure
@@ -41,6 +41,8 @@ def panel_of(analysis: Analysis, finding: Finding) -> tuple[Any, ...] | None:
         case "view" | "groups":
             views = analysis.result("views", Views).views
             return "views", next(view for view in views if figure == f"view-{view.name}")
+        case "relation" if figure.startswith("law-"):
+            return "laws", labelled_laws(analysis)[int(number) - 1]
         case "relation" if relations := labelled_relations(analysis):
             return "relations", relations.relations[int(number) - 1]
         case "clusters":
@@ -60,6 +62,8 @@ def panel_of(analysis: Analysis, finding: Finding) -> tuple[Any, ...] | None:
             for name, pair in analysis.result("tension", Tensions).shown.items():
                 if figure in (name, shifts_figure(name)):
                     return "tension", pair.runs, "plane" if figure == name else "shifts"
+        case "scan":
+            return "scan", figure
         case "constraints":
             return "overview.corner", finding.columns[0]
     return (finding.kind,)

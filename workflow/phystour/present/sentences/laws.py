@@ -1,6 +1,53 @@
-from phystour.laws.result import Laws
+"""Scaling laws in plain words."""
+
+from phystour.core.numbers import error_text
+from phystour.core.wording import counted, listed
+from phystour.laws.fit import REJECTION
+from phystour.laws.result import Law, Laws, figure_name
 from phystour.present.sentences.finding import Finding
 
 
 def describe(result: Laws) -> list[Finding]:
-    return []
+    return [
+        Finding(
+            "relation",
+            "As asked: " * law.asked + sentence(law),
+            figure_name(position),
+            1.0 if law.asked else max(law.r2, 0.0),
+            law.latex,
+            law.columns,
+            law.formula,
+        )
+        for position, law in enumerate(result.laws)
+    ]
+
+
+def sentence(law: Law) -> str:
+    noun = "exponent" if law.form == "power" else "slope"
+    slopes = listed(
+        error_text(term, law.errors[name])
+        + (f" (close to {law.fractions[name].replace('-', '−')})" if name in law.fractions else "")
+        for name, term in law.terms.items()
+    )
+    verb = "s are" if len(law.terms) > 1 else " is"
+    text = f"{law.formula} ({quality(law)}). The {noun}{verb} {slopes}, from {method(law)}."
+    if bad := len(law.bad_rows):
+        text += f" It leaves out {counted(bad, 'row')} more than {REJECTION:.1f}σ off the law."
+    return text
+
+
+def quality(law: Law) -> str:
+    unit = " dex" * (law.target in law.logarithms)
+    text = f"{counted(law.rows, 'row')}, scatter {law.scatter:.2g}{unit} in {law.target}"
+    if not law.with_errors:
+        return text
+    if not law.intrinsic_scatter:
+        return f"{text}, which the errors explain"
+    return f"{text}, or {law.intrinsic_scatter:.2g}{unit} beyond the errors"
+
+
+def method(law: Law) -> str:
+    if law.orthogonal:
+        return "an orthogonal fit with errors on every axis"
+    errors = f"the errors of {listed(law.with_errors)}" if law.with_errors else "no errors given"
+    return f"a fit with the scatter in {law.target} and {errors}"
