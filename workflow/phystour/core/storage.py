@@ -26,6 +26,7 @@ _CELLS_PER_ROW_GROUP, _MIN_ROWS_PER_GROUP = 4_000_000, 5_000
 
 _converter = cattrs.Converter()
 _converter.register_structure_hook(float, lambda value, _: math.nan if value is None else value)
+_converter.register_structure_hook(str | float, lambda value, _: value)
 _converter.register_structure_hook_func(
     lambda annotation: get_origin(annotation) is np.ndarray,
     lambda value, annotation: np.array(value, dtype=get_args(get_args(annotation)[1])[0]),
