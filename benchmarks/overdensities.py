@@ -67,7 +67,7 @@ def main():
     options = parser.parse_args()
     if options.only in (None, "planted"):
         print("| Width | Found of 20 | Both above 0.8 | Precision | Recall | Seconds |")
-        for width in (0.05, 0.1):
+        for width in (0.05, 0.1, 0.15):
             scores = np.array([planted(width, seed) for seed in range(20)])
             found, good = (scores[:, 0] > 0).sum(), (scores[:, :2] > 0.8).all(axis=1).sum()
             medians = " | ".join(f"{median:.2f}" for median in np.median(scores, axis=0))
@@ -79,7 +79,8 @@ def main():
     if options.only in (None, "nulls"):
         for name, draw in NULLS.items():
             tables[name] = lambda rng, draw=draw: draw(rng).table
-    print(f"\n| Field | False alarms of {options.tables} | Seconds |")
+    if tables:
+        print(f"\n| Field | False alarms of {options.tables} | Seconds |")
     for name, draw in tables.items():
         seeds = range(options.tables)
         found, seconds = zip(

@@ -125,9 +125,18 @@ def _overdensity(
     widths = np.sqrt(np.diag(clump.covariance))
     logged = np.isin(columns, transforms.logged)
     widths[logged] *= np.exp(clump.centre[logged])
+    own, weights = transforms.apply(values[members]), dataset.weights[members]
+    centre = {}
+    for name, at in zip(columns, clump.columns, strict=True):
+        median = moments.quantiles(own[:, at], weights, [0.5])
+        median = np.exp(median) if name in transforms.logged else median
+        if period := dataset.metadata_of(name).period:
+            median = given_range(values[:, at], period).apply(median)
+        centre[name] = float(median[0])
     return replace(
         _summary(dataset, values, members),
         columns=columns,
+        centre=centre,
         widths=dict(zip(columns, widths.tolist(), strict=True)),
         significance=significance,
         contrast=clump.contrast,

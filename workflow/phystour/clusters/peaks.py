@@ -3,6 +3,7 @@
 All is measured in whitened normal scores, where skewed, bounded and correlated fields are round.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
@@ -18,7 +19,9 @@ _MAX_P_VALUE = 0.001
 # With more columns than this, only the most promising pairs are given a third.
 _MAX_COLUMNS_FOR_ALL_TRIPLES, _PAIRS_EXTENDED = 12, 6
 _FINEST_CELL, _GRID_CELLS, _GRID_LEVELS = 0.1, 72, 3
-_MIN_PROMISE, _MAX_CANDIDATES = 0.75, 40
+# The top of a Gaussian field exceeds the largest boxes beside it by less than this factor.
+_FALL_OF_A_FIELD = 1.5
+_MIN_PROMISE, _MAX_CANDIDATES = 0.25, 40
 _MIN_VARIANCE = 1e-4
 # A core of one radius is compared with two shells, which end 4 and 6 radii further along.
 _RADII = 0.025 * 2 ** (np.arange(22) / 3)
@@ -104,7 +107,7 @@ def _fullest_boxes(scores: Scores, columns: tuple[int, ...]) -> list[Candidate]:
         if not len(full):
             continue
         beside = boxes.take((around @ strides)[:, None] + full, mode="clip").max(axis=0)
-        promise = np.sqrt(boxes[full]) - np.sqrt(beside)
+        promise = np.sqrt(boxes[full]) - np.sqrt(_FALL_OF_A_FIELD * beside)
         corner = full[promise.argmax()] // strides % side
         centre = (corner - 2) * cell - _FINEST_CELL * _GRID_CELLS / 2
         found.append(Candidate(float(promise.max()), columns, centre, 1.2 * cell))
@@ -150,7 +153,8 @@ def _excess(within: Ints, dimensions: int) -> float:
     """
     counts = np.array([within[0], *np.diff(within[1:])])
     radii = _RADII[_SHELL_STEPS] / _RADII[0]
-    enclosed = radii ** np.linspace(1, dimensions, 40)[:, None]
+    # On the flank of a field, counts grow faster than the volume.
+    enclosed = radii ** np.linspace(1, dimensions + 1, 60)[:, None]
     volumes = np.column_stack([enclosed[:, 0], np.diff(enclosed[:, 1:])])
     # Without a field that goes on outwards, the core is the whole cloud.
     if counts[0] < MIN_MEMBERS or counts[2] <= counts[1] * volumes[0, 2] / volumes[0, 1]:
@@ -170,10 +174,14 @@ def _is_compact(points: Floats, distances: Floats, radius: float) -> bool:
     """Whether balls around nearby rows hold far fewer, as they do not along a curve or an edge."""
     near = points[:, distances < 5 * radius]
 
-    def counts(inner: float, outer: float) -> Ints:
+    core = np.sum(distances < radius)
+
+    def too_full(inner: float, outer: float) -> Iterator[bool]:
         centres = points[:, (distances > inner * radius) & (distances < outer * radius)]
         centres = centres[:, :: centres.shape[1] // _NEIGHBOURS_TRIED + 1]
-        return np.array([np.sum(_distances(near, one) < radius) for one in centres.T] or [0])
+        for centre in centres.T:
+            count = np.sum(_distances(near, centre) < radius)
+            yield bool(_MIN_CONTRAST * count + np.sqrt(count) >= core)
 
-    beside = max(counts(2, 3).max(), np.median(counts(3, 4)))
-    return bool(np.sum(distances < radius) > _MIN_CONTRAST * beside + np.sqrt(beside))
+    # Farther out, one full ball may be another overdensity.
+    return not any(too_full(2, 3)) and bool(np.mean([False, *too_full(3, 4)]) < 0.5)

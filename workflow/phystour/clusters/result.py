@@ -20,6 +20,8 @@ class Cluster:
     columns: list[str] = field(default_factory=list)
     """Those in which an overdensity is compact, most of all first. Other clusters lack this
     and the fields below."""
+    centre: dict[str, float] = field(default_factory=dict)
+    """Each of those columns → the members' median, in the input's units."""
     widths: dict[str, float] = field(default_factory=dict)
     """Each of those columns → its fitted standard deviation, in the input's units."""
     significance: float | None = None

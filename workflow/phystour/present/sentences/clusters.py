@@ -18,12 +18,12 @@ def describe(result: Clusters) -> list[Finding]:
 def _overdensity(number: int, cluster: Cluster) -> Finding:
     assert cluster.significance is not None and cluster.contrast is not None
     place = listed(
-        f"{name} = {error_text(cluster.means[name], width)}"
+        f"{name} = {error_text(cluster.centre[name], width)}"
         for name, width in cluster.widths.items()
     )
     sentence = (
         f"{cluster.rows:,} rows ({percent(cluster.share)}) form a compact overdensity at {place} "
-        f"(centre ± width). Its centre is {float(f'{1 + cluster.contrast:.2g}'):,.0f} times as "
+        f"(median ± width). Its centre is {float(f'{1 + cluster.contrast:.2g}'):,.0f} times as "
         f"dense as the field around it ({cluster.significance:.1f}σ, allowing for the search). "
         f"Its members are cluster {number}."
     )

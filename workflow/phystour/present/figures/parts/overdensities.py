@@ -67,7 +67,7 @@ def plot(axes: Axes, analysis: Analysis, stored: Clusters, number: int) -> None:
     # Half the weight goes to the members, so that they are never cut off.
     zoom_to_bulk(axes, values[:, :2], np.where(members, 1 / members.sum(), 1 / len(members)))
     _label(axes, analysis, stored.overdensities[number].columns[:2])
-    axes.legend(loc="upper right", markerscale=4, handletextpad=0.1)
+    axes.legend(loc="upper right", markerscale=4, frameon=True, framealpha=0.9, handletextpad=0.1)
 
 
 def _rows(analysis: Analysis, stored: Clusters, number: int) -> tuple[Clump, Floats, Bools]:
