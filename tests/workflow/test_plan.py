@@ -184,3 +184,17 @@ def test_a_users_files_are_never_overwritten(tmp_path, write_ring, theirs, sourc
     write_ring(tmp_path / theirs)
     with pytest.raises(InputError, match=message):
         Plan(config | {"datasets": {"a": source}}, tmp_path)
+
+
+def test_the_rules_commands_are_whole_in_a_module(command, tmp_path):
+    config = {"out": "tour", "datasets": {"a": {"source": {"simulate": "cube_3"}}}}
+    lines = [
+        f"module phystour:\n    snakefile: {str(PROJECT / 'workflow/Snakefile')!r}",
+        f"    config: {config}",
+        "use rule * from phystour as phystour_*\n",
+    ]
+    (tmp_path / "Snakefile").write_text("\n".join(lines))
+    arguments = "--dry-run", "--printshellcmds", "--cores", 1, "tour/report.html"
+    outcome = command(*arguments, cwd=tmp_path, module="snakemake")
+    assert outcome.returncode == 0, outcome.stdout
+    assert "tour a relations" in outcome.stdout
