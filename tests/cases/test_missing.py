@@ -150,3 +150,13 @@ def test_homemade_codes_that_pile_up_far_away_are_found(codes):
 def test_fixed_values_lone_outliers_and_clipping_are_no_codes(centre, value, times):
     rng = np.random.default_rng(0)
     assert find_codes(np.r_[rng.normal(centre, 1, 600).round(2), np.full(times, value)]) == []
+
+
+def test_a_catalogue_without_a_complete_row_keeps_its_measurements(shared_data):
+    path = shared_data / "../known/open_exoplanet_catalogue.txt"
+    data, kepler = load(path), ["period", "semimajoraxis", "hoststar_mass"]
+    assert data.kind == "catalogue"
+    assert {"period", "radius", "hoststar_mass"} <= set(data.columns)
+    assert {"mass", "semimajoraxis"} <= set(data.sparse_columns)
+    frame, _ = data.valid_rows(kepler)
+    assert list(frame.index) == list(pd.read_csv(path)[kepler].dropna().index + 1)

@@ -104,6 +104,15 @@ def test_a_grid_is_a_scan_of_its_axes():
     assert [data.account.roles[n] for n in ("ratio", "area")] == ["observable", "derived"]
 
 
+def test_axes_are_found_among_many_observables_and_verdicts():
+    whole = grid()
+    outputs = {f"P{n}": whole.a**n + np.sqrt(whole.b) for n in range(30)}
+    table = pd.DataFrame({"allowed": (whole.O2 > 14) * 1, "a": whole.a, "b": whole.b, **outputs})
+    data = load(table)
+    assert (data.having_role("coordinate"), data.sampling.kind) == (["a", "b"], "counts")
+    assert data.having_role("observable") == list(outputs)
+
+
 def test_what_is_no_grid(plain):
     counts = np.random.default_rng(0).integers(0, 15, (2, ROWS))
     assert load(plain.assign(i=counts[0], j=counts[1])).kind == "table"

@@ -44,6 +44,10 @@ def assemble(sources: Sources, settings: ReadSettings) -> Dataset:
     """Empties `sources`, so that a large table is held once."""
     sources = _as_released_posterior(sources)
     table = sources.table
+    may_be_chain = settings.chain or settings.burn_in or settings.weight_kind == "chain"
+    if sources.kind in ("scan", "residuals") and table.provenance == "table" and not may_be_chain:
+        # Their rows are in order, but no start of them is a burn-in.
+        settings = settings.model_copy(update={"chain": False})
     for name, names in settings.lookup.items():
         table.columns[name], table.roles[name] = looked_up(names, table.columns), "label"
     for name, formula in settings.derive.items():

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from phystour.core.arrays import Floats
-from phystour.read.columns.guesses import COORDINATE, LIKELIHOOD, Guess
+from phystour.read.columns.guesses import CODE, COORDINATE, LIKELIHOOD, Guess
 from phystour.read.table import Columns, numbers
 
 _SCREENED_ROWS = 3000
 _MIN_POINTS = 9
 _MIN_LEVELS = 3
+_MAX_COUNT_SPREAD = 0.25
 # Points fail or are cut away, as where one mass must exceed another.
 _MIN_FILLED_SHARE = 0.4
 # The chance that independent rows would all fall on different points.
@@ -21,7 +22,12 @@ _MAX_CHANCE = 1e-3
 def grid_axes(columns: Columns, guesses: dict[str, Guess]) -> list[str]:
     """Empty unless something was computed on the grid. One axis needs a likelihood beside it, or
     every time series would be a scan."""
-    names = [name for name, guess in guesses.items() if guess is COORDINATE]
+    # Beside many observables, or with two values, a parameter passes for a label.
+    names = [
+        name
+        for name, guess in guesses.items()
+        if guess is COORDINATE or (guess.role == "label" and not guess.firm and guess is not CODE)
+    ]
     has_likelihood = LIKELIHOOD in guesses.values()
     if not names or len(columns[names[0]]) < _MIN_POINTS:
         return []
@@ -40,8 +46,7 @@ def _crossed(columns: Columns, names: list[str]) -> list[str]:
     few = [name for name in names if 1 < len(seen[name]) <= len(screened) / 2]
     if math.prod(len(seen[name]) for name in few) < rows / 2:
         return []
-    # A prediction that depends on one parameter has as few values, but is not evenly spaced.
-    few.sort(key=lambda name: not _is_evenly_spaced(seen[name]))
+    few.sort(key=lambda name: _unlike_an_axis(numbers(columns[name].take(screened))))
     axes, point, points, cells = dict[str, int](), np.zeros(rows, np.int64), 1, 1
     for name in few:
         if _MIN_FILLED_SHARE * cells * len(seen[name]) > rows:
@@ -56,6 +61,14 @@ def _crossed(columns: Columns, names: list[str]) -> list[str]:
             is_grid = sum(count >= _MIN_LEVELS for count in axes.values()) >= 2 and not by_chance
             return [name for name in names if name in axes] * is_grid
     return []
+
+
+def _unlike_an_axis(values: Floats) -> tuple[bool, bool, bool]:
+    """Predictions and verdicts can have as few values as a parameter, but seldom evenly spaced
+    and equally often."""
+    levels, counts = np.unique(values, return_counts=True)
+    is_uneven = bool(counts.std() > _MAX_COUNT_SPREAD * counts.mean())
+    return len(levels) < _MIN_LEVELS, is_uneven, not _is_evenly_spaced(levels)
 
 
 def _is_one_axis(values: Floats) -> bool:

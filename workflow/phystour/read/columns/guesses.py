@@ -64,6 +64,7 @@ COORDINATE = Guess("coordinate")
 ROW_NUMBER = Guess("identifier", "a row number")
 LIKELIHOOD = Guess("statistic", "a likelihood, prior or χ²")
 WEIGHT = Guess("weight", "a weight")
+CODE = Guess("label", "a code", firm=False)
 BY_ROLE = {
     "coordinate": COORDINATE,
     "weight": WEIGHT,
@@ -160,7 +161,7 @@ def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
     if _IDENTIFIER.fullmatch(plain) or too_long:
         return BY_ROLE["identifier"]
     if GROUP.fullmatch(plain) or _CODE.fullmatch(plain):
-        return Guess("label", "a code", firm=False)
+        return CODE
     if continuous and column.iloc[:_SAMPLE_ROWS].nunique() <= 2 and column.nunique() == 2:
         return Guess("label", "a flag with two values", firm=False)
     return COORDINATE

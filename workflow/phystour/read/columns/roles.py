@@ -10,6 +10,7 @@ from phystour.core.errors import InputError, unknown_name
 from phystour.core.measurement import ErrorCorrelation
 from phystour.core.names import TableKind
 from phystour.read.columns.catalogues import measurement_roles
+from phystour.read.columns.grids import grid_axes
 from phystour.read.columns.guesses import (
     BY_ROLE,
     COORDINATE,
@@ -46,9 +47,12 @@ class Roles:
 def assign_roles(table: Table, settings: ReadSettings, kind: TableKind = "table") -> Roles:
     given, names = settings.columns, list(table.columns)
     found = guess_roles(table)
+    if kind == "scan":
+        read = {name: guess for name, guess in found.items() if name not in settings.derive}
+        found |= dict.fromkeys(grid_axes(table.columns, read), COORDINATE)
     aside, named = measurement_roles(table, found, kind, settings.derive)
     found |= aside
-    roles = dict(found)
+    roles = found | {name: COORDINATE for name in expand(given.log, names) if name in aside}
     explicit = {n: aside.get(n, BY_ROLE["label"]) for n in expand(given.label_columns, names)}
     stated_errors = _stated_errors(table, given.errors)
     for name, parts in stated_errors.items():
