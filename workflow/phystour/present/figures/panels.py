@@ -64,6 +64,8 @@ def panel_of(analysis: Analysis, finding: Finding) -> tuple[Any, ...] | None:
                     return "tension", pair.runs, "plane" if figure == name else "shifts"
         case "scan":
             return "scan", figure
+        case "residuals":
+            return "residuals", figure
         case "constraints":
             return "overview.corner", finding.columns[0]
     return (finding.kind,)
