@@ -55,6 +55,18 @@ def test_intervals_are_those_of_the_covariance(points, name, factor):
         assert one["best"] == pytest.approx(best, abs=0.2 * width)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_intervals_of_a_skewed_chi2_are_right_or_called_sparse(seed):
+    points, rng = scattered(20_000, "abc"), np.random.default_rng(seed)
+    root = 0.1 * rng.normal(size=(3, 5))
+    covariance, pulls = root @ root.T, np.expm1(points.to_numpy())
+    chi2 = np.einsum("ij,jk,ik->i", pulls, np.linalg.inv(covariance), pulls)
+    fit = scan_of(points.assign(chi2=chi2)).fit
+    for one, width in zip(fit.intervals.values(), np.sqrt(np.diag(covariance)), strict=True):
+        is_right = np.allclose([one.lower, one.upper], np.log1p([-width, width]), atol=0.1 * width)
+        assert is_right or fit.method == "sparse"
+
+
 def test_an_edge_is_named_only_where_the_region_reaches_it():
     points = grid(61)
     points = points.assign(chi2=chi2_of(points))

@@ -31,6 +31,9 @@ def search_views(
     from phystour.projection.search_index import search_index
 
     chosen = get_index(index)
+    if dataset.kind == "scan" and not (chosen.needs_groups and dataset.groups):
+        why = "the density of a scan's points means nothing, so its views only compare a 'group'"
+        return Search(chosen.name, [f"'{index}' was skipped: {why}."])
     if chosen.needs_groups and groups is None:
         if clusters is None:
             raise InputError(f"The index '{index}' compares groups; name them with 'group'.")

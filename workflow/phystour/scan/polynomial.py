@@ -10,12 +10,15 @@ from phystour.core.arrays import Floats
 
 _MAX_DEGREE, _MAX_TERMS = 4, 250
 _POINTS_PER_TERM = (3, 6, 12)
+_MARGIN = 0.1
 _MAX_MISS = 0.05
 """In χ², as the root mean square over points that are left out in turn."""
 
 
-def local_polynomial(points: Floats, chi2: Floats) -> Callable[[Floats], float] | None:
-    """Of the lowest degree that predicts those points; None if none does."""
+def local_polynomial(
+    points: Floats, chi2: Floats
+) -> tuple[Callable[[Floats], float], Floats] | None:
+    """Of the lowest degree that predicts those points, with the box in which it holds."""
     order, dimensions = np.argsort(chi2, kind="stable"), points.shape[1]
     for degree in range(2, _MAX_DEGREE + 1):
         if (terms := comb(dimensions + degree, degree)) > min(_MAX_TERMS, len(points) - 2):
@@ -25,7 +28,10 @@ def local_polynomial(points: Floats, chi2: Floats) -> Callable[[Floats], float] 
         for times in _POINTS_PER_TERM:
             rows = order[: max(times * terms, reach)]
             if fitted := _fitted(points[rows], chi2[rows], degree):
-                return fitted
+                margin = _MARGIN * np.ptp(points[rows], axis=0)
+                return fitted, np.array(
+                    [points[rows].min(0) - margin, points[rows].max(0) + margin]
+                )
     return None
 
 

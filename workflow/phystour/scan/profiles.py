@@ -33,11 +33,18 @@ def profile(points: Floats, chi2: Floats) -> Profiles:
         len(np.unique(own)) >= min(_MIN_LEVELS, len(np.unique(whole)))
         for own, whole in zip(inside.T, points.T, strict=True)
     )
-    if is_resolved and len(inside) ** (-2 / (points.shape[1] + 1)) <= _MAX_SHORTFALL:
+    shortfall = len(inside) ** (-2 / (points.shape[1] + 1))
+    is_enough = is_resolved and shortfall <= _MAX_SHORTFALL
+    # Random points leave holes by chance, so it takes more of them.
+    if is_enough and (shortfall <= _MAX_SHORTFALL / 2 or all(map(_is_gridded, points.T))):
         return Profiles("points", chi2.min(), intervals)
     if not any(one.gaps for one in intervals) and (fitted := _fitted(points, delta, intervals)):
         return replace(fitted, minimum=fitted.minimum + chi2.min())
-    return Profiles("sparse", chi2.min(), intervals)
+    return Profiles("points" if is_enough else "sparse", chi2.min(), intervals)
+
+
+def _is_gridded(values: Floats) -> bool:
+    return 2 * len(np.unique(values)) <= len(values)
 
 
 def _in_steps(points: Floats) -> Floats:
@@ -46,8 +53,9 @@ def _in_steps(points: Floats) -> Floats:
     columns = []
     for column in points.T:
         levels, ranks = np.unique(column, return_inverse=True)
-        is_grid = 2 * len(levels) <= rows
-        columns.append(ranks * (1.0 if is_grid else rows ** (1 / dimensions) / len(levels)))
+        columns.append(
+            ranks * (1.0 if _is_gridded(column) else rows ** (1 / dimensions) / len(levels))
+        )
     return np.column_stack(columns)
 
 
@@ -85,8 +93,7 @@ def _gaps(allowed: Floats, scanned: Floats) -> list[list[float]]:
     if len(allowed) < 3:
         return []
     chance = 1 - (_FALSE_GAPS / len(allowed)) ** (1 / (len(allowed) - 1))
-    is_grid = 2 * len(np.unique(scanned)) <= len(scanned)
-    least = _MIN_GAP if is_grid else max(chance, _MIN_GAP)
+    least = _MIN_GAP if _is_gridded(scanned) else max(chance, _MIN_GAP)
     wide = np.flatnonzero(np.diff(allowed) > least * np.ptp(allowed))
     gaps = [allowed[[at, at + 1]].tolist() for at in wide]
     return [
@@ -100,15 +107,15 @@ def _fitted(points: Floats, delta: Floats, found: list[Interval]) -> Profiles | 
 
     origin, length = points.min(axis=0), np.ptp(points, axis=0)
     unit = (points - origin) / length
-    if (chi2 := local_polynomial(unit, delta)) is None:
+    if (polynomial := local_polynomial(unit, delta)) is None:
         return None
-    box = [(0.0, 1.0)] * len(found)
+    chi2, box = polynomial[0], polynomial[1].clip(0, 1).T
     best = minimize(chi2, unit[delta.argmin()], bounds=box, method="SLSQP", tol=1e-10)
     if not best.success:
         return None
     intervals = []
     for axis, one in enumerate(found):
-        low, high = (_furthest(chi2, best.x, axis, sign) for sign in (-1, 1))
+        low, high = (_furthest(chi2, best.x, box, axis, sign) for sign in (-1, 1))
         if low is None or high is None:
             return None
         middle, lower, upper = origin[axis] + length[axis] * np.array([best.x[axis], low, high])
@@ -120,20 +127,24 @@ def _fitted(points: Floats, delta: Floats, found: list[Interval]) -> Profiles | 
     return Profiles("polynomial", float(best.fun), intervals)
 
 
-def _furthest(chi2: Callable[[Floats], float], best: Floats, axis: int, sign: int) -> float | None:
+def _furthest(
+    chi2: Callable[[Floats], float], best: Floats, box: Floats, axis: int, sign: int
+) -> float | None:
     from scipy.optimize import minimize
 
     level = chi2(best) + 1
-    # A first step to the side of the box could leave the region in which the polynomial holds.
+    # The optimiser needs steps of about the region's size.
     steps = np.geomspace(1e-6, 1, 60)
-    along = np.clip(best + sign * steps[:, None] * np.eye(len(best))[axis], 0, 1)
+    along = np.clip(best + sign * steps[:, None] * np.eye(len(best))[axis], *box.T)
     first = next((at for at, place in enumerate(along) if chi2(place) > level), len(steps) - 1)
     scale = steps[first]
     end = minimize(
         lambda step: -sign * step[axis],
         (along[first] - best) / scale,
-        bounds=list(zip(-best / scale, (1 - best) / scale, strict=True)),
+        bounds=(box - best[:, None]) / scale,
         constraints={"type": "ineq", "fun": lambda step: level - chi2(best + scale * step)},
         method="SLSQP",
     )
-    return float(best[axis] + scale * end.x[axis]) if end.success else None
+    place = best + scale * end.x
+    leaves_the_box = (np.abs(box - place[:, None]) < 1e-6) & (box > 0) & (box < 1)
+    return float(place[axis]) if end.success and not leaves_the_box.any() else None

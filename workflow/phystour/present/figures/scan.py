@@ -83,7 +83,9 @@ def _regions(analysis: Analysis, scan: Scan, fit: Fit) -> CaptionedFigure:
             axes.remove()
         elif column == row:
             tables.append(_draw_profile(axes, analysis, scan, delta, names[row]))
-            if row:
+            if 0 < row < len(names) - 1:
+                axes.set(ylabel="", yticklabels=[])
+            elif row:
                 axes.yaxis.set(ticks_position="right", label_position="right")
                 axes.spines["right"].set_visible(True)
         else:
@@ -95,7 +97,7 @@ def _regions(analysis: Analysis, scan: Scan, fit: Fit) -> CaptionedFigure:
             axes.set_xlabel("")
     caption = (
         f"Δχ² from {fit.statistic}. Each profile shows the lowest Δχ² of the points at each value; "
-        "its band is the interval at Δχ² = 1."
+        "its grey band is the interval at Δχ² = 1."
     )
     if names[1:]:
         figure.legend(handles=_keys(), loc="upper right")
@@ -123,7 +125,7 @@ def _draw_profile(
     axes.plot(values[rows], delta[rows], color=_SHADES[0], **style)  # type: ignore[arg-type]
     ends = interval.ends
     for low, high in zip(ends[::2], ends[1::2], strict=True):
-        axes.axvspan(low, high, color=_SHADES[2], linewidth=0, zorder=0)
+        axes.axvspan(low, high, color=_BEYOND, linewidth=0, zorder=0)
     axes.axhline(1, color=palette.MUTED, linewidth=0.7, linestyle="--")
     axes.set(ylim=(-0.3, _TOP), ylabel="Δχ²")
     _set_up(axes, analysis, scan, [name])

@@ -61,10 +61,10 @@ def _of_fit(fit: Fit) -> Finding:
         texts = (f"{name} = {_number(at, fit.intervals.get(name))}" for name, at in point.items())
         return listed(texts, _MAX_NAMES)
 
-    value = number_text(fit.value, 0.02).replace("-", "−")
-    sentences = [
-        f"The best point of the scan has {fit.statistic} = {value}, at {place(fit.point)}."
-    ]
+    # A plain likelihood can be tiny at its best; a χ² that is has only rounding errors.
+    value = 0 if abs(fit.value) < 1e-6 and abs(fit.minimum or 0) < 1e-3 else fit.value
+    text = number_text(value, 0.2).replace("-", "−")
+    sentences = [f"The best point of the scan has {fit.statistic} = {text}, at {place(fit.point)}."]
     ranges = listed((_range(*item) for item in fit.intervals.items()), _MAX_NAMES)
     if fit.method == "none":
         sentences.append(f"No intervals follow from {fit.statistic}: they need the whole χ².")
@@ -135,8 +135,8 @@ def _of_responses(responses: list[Response], logged: list[str]) -> Finding:
     else:
         which = "most " * (len(responses) > 1)
         sentences = [
-            f"{first.observable} varies {which}over the scan, by {percent(first.spread)} of its "
-            "size (both rms)."
+            f"For its size, {first.observable} varies {which}over the scan, by "
+            f"{percent(first.spread)} (rms)."
         ]
     if linear:
         changes = listed(

@@ -103,7 +103,7 @@ def contour_layers(
     elif given and 1 < len(given.names) <= _MAX_FILLED_LAYERS:
         parts = [(name, dataset, whole[given.codes == n]) for n, name in enumerate(given.names)]
     else:
-        groups = analysis.groups if dots else None
+        groups = (given if dataset.kind == "scan" else analysis.groups) if dots else None
         colour = palette.INK if groups else palette.POINTS
         return [_layer("", colour, dataset, whole, axes, levels, groups, analysis.seed)]
     return [
