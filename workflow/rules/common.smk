@@ -41,12 +41,13 @@ with exit_on_bad_input():
 OUT = "" if plan.out == Path() else f"{plan.out}/"
 DATASET = f"{OUT}{{dataset}}/"
 DEFAULT_SEARCHES = [f"searches/{index}" for index in DEFAULT_INDEXES]
-# No folder is called "/", so the pattern is never empty.
-WITH_DEFAULT_INDEXES = "/" + "".join(
-    f"|{re.escape(folder)}"
+DEFAULT_SEARCHERS = [
+    re.escape(folder)
     for folder, dataset in plan.datasets.items()
     if dataset.pursue and not dataset.pursue.indexes
-)
+]
+# An empty pattern would be no constraint, and this one matches nothing.
+WITH_DEFAULT_INDEXES = "|".join(DEFAULT_SEARCHERS) or "(?!)"
 
 ENVIRONMENT = str(HOME.parent / "envs" / "phystour.yaml")
 USES_CONDA = any(

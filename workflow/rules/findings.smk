@@ -15,7 +15,7 @@ rule find_relations:
         mem_mb=memory(2),
         runtime=minutes(10),
     shell:
-        COMPUTE + " {wildcards.dataset:q} relations laws 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} relations laws 2> {{log:q}}"
 
 
 rule find_outliers:
@@ -35,7 +35,7 @@ rule find_outliers:
         mem_mb=memory(2.5),
         runtime=minutes(10),
     shell:
-        COMPUTE + " {wildcards.dataset:q} outliers --threads {threads} 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} outliers --threads {{threads}} 2> {{log:q}}"
 
 
 rule find_clusters:
@@ -56,7 +56,7 @@ rule find_clusters:
         mem_mb=memory(2),
         runtime=minutes(10),
     shell:
-        COMPUTE + " {wildcards.dataset:q} clusters 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} clusters 2> {{log:q}}"
 
 
 rule fit_densities:
@@ -76,7 +76,7 @@ rule fit_densities:
         mem_mb=memory(2),
         runtime=minutes(10),
     shell:
-        COMPUTE + " {wildcards.dataset:q} density 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} density 2> {{log:q}}"
 
 
 rule find_constraints:
@@ -96,7 +96,7 @@ rule find_constraints:
         mem_mb=memory(2),
         runtime=minutes(10),
     shell:
-        COMPUTE + " {wildcards.dataset:q} constrained constraints 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} constrained constraints 2> {{log:q}}"
 
 
 rule compare_runs:
@@ -115,7 +115,7 @@ rule compare_runs:
         mem_mb=memory(2),
         runtime=minutes(10),
     shell:
-        COMPUTE + " {wildcards.dataset:q} tension 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} tension 2> {{log:q}}"
 
 
 rule analyse_runs:
@@ -135,7 +135,7 @@ rule analyse_runs:
         mem_mb=memory(4),
         runtime=minutes(60),
     shell:
-        COMPUTE + " {wildcards.dataset:q} runs run_folders 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} runs run_folders 2> {{log:q}}"
 
 
 rule describe_fit:
@@ -155,7 +155,7 @@ rule describe_fit:
         mem_mb=memory(2),
         runtime=minutes(10),
     shell:
-        COMPUTE + " {wildcards.dataset:q} scan residuals 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} scan residuals 2> {{log:q}}"
 
 
 rule summarise:
@@ -176,4 +176,4 @@ rule summarise:
         mem_mb=memory(1.5),
         runtime=minutes(2),
     shell:
-        COMPUTE + " {wildcards.dataset:q} findings summary constraint_table contents 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} findings summary constraint_table contents 2> {{log:q}}"

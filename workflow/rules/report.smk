@@ -15,7 +15,7 @@ rule draw_overview:
         mem_mb=memory(2),
         runtime=minutes(5),
     shell:
-        COMPUTE + " {wildcards.dataset:q} figures/overview figures/density 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} figures/overview figures/density 2> {{log:q}}"
 
 
 rule draw_findings:
@@ -34,7 +34,7 @@ rule draw_findings:
         mem_mb=memory(2),
         runtime=minutes(5),
     shell:
-        COMPUTE + " {wildcards.dataset:q} figures/findings 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} figures/findings 2> {{log:q}}"
 
 
 rule build_report:
@@ -53,4 +53,4 @@ rule build_report:
         mem_mb=memory(1.5),
         runtime=minutes(2),
     shell:
-        COMPUTE + " . report 2> {log:q}"
+        f"{COMPUTE} . report 2> {{log:q}}"

@@ -17,7 +17,7 @@ rule read:
         mem_mb=memory(6),
         runtime=minutes(10),
     shell:
-        COMPUTE + " {wildcards.dataset:q} dataset --threads {threads} 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} dataset --threads {{threads}} 2> {{log:q}}"
 
 
 rule caption_columns:
@@ -35,7 +35,7 @@ rule caption_columns:
         mem_mb=memory(1.5),
         runtime=minutes(1),
     shell:
-        COMPUTE + " {wildcards.dataset:q} captions 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} captions 2> {{log:q}}"
 
 
 rule prepare:
@@ -58,7 +58,7 @@ rule prepare:
         mem_mb=memory(3),
         runtime=minutes(10),
     shell:
-        COMPUTE + " {wildcards.dataset:q} preparation sample --threads {threads} 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} preparation sample --threads {{threads}} 2> {{log:q}}"
 
 
 rule embed:
@@ -78,4 +78,4 @@ rule embed:
         mem_mb=memory(2.5),
         runtime=minutes(60),
     shell:
-        COMPUTE + " {wildcards.dataset:q} embed --threads {threads} 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} embed --threads {{threads}} 2> {{log:q}}"

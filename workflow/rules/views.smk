@@ -20,8 +20,7 @@ rule search_and_test_views:
         mem_mb=memory(2.5),
         runtime=minutes(20),
     shell:
-        COMPUTE
-        + " {wildcards.dataset:q} searches/entropy searches/overlap views --threads {threads} 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} {' '.join(DEFAULT_SEARCHES)} views --threads {{threads}} 2> {{log:q}}"
 
 
 rule search:
@@ -40,7 +39,7 @@ rule search:
         mem_mb=memory(2.5),
         runtime=minutes(20),
     shell:
-        COMPUTE + " {wildcards.dataset:q} searches/{wildcards.index} --threads {threads} 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} searches/{{wildcards.index}} --threads {{threads}} 2> {{log:q}}"
 
 
 rule test_views:
@@ -59,7 +58,7 @@ rule test_views:
         mem_mb=memory(2),
         runtime=minutes(10),
     shell:
-        COMPUTE + " {wildcards.dataset:q} views 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} views 2> {{log:q}}"
 
 
 rule state_planes:
@@ -77,7 +76,7 @@ rule state_planes:
         mem_mb=memory(1.5),
         runtime=minutes(1),
     shell:
-        COMPUTE + " {wildcards.dataset:q} planes 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} planes 2> {{log:q}}"
 
 
 rule make_tours:
@@ -98,7 +97,7 @@ rule make_tours:
         mem_mb=memory(1.5),
         runtime=minutes(4),
     shell:
-        COMPUTE + " {wildcards.dataset:q} tours animate 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} tours animate 2> {{log:q}}"
 
 
 rule rate_indexes:
@@ -117,4 +116,4 @@ rule rate_indexes:
         mem_mb=memory(0),
         runtime=minutes(0),
     shell:
-        COMPUTE + " {wildcards.dataset:q} rating 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} rating 2> {{log:q}}"

@@ -7,4 +7,4 @@ rule measure_skew:
     log:
         f"{DATASET}logs/skew.log",
     shell:
-        COMPUTE + " {wildcards.dataset:q} skew 2> {log:q}"
+        f"{COMPUTE} {{wildcards.dataset:q}} skew 2> {{log:q}}"
