@@ -87,7 +87,9 @@ def _with_number_chosen(
     if found.count == 1:
         return found
     most = max(modes, key=lambda one: len(one.peaks), default=None)
-    if origins and not fitting.divides_a_source(space, found, origins.codes[space.rows]):
+    if dataset.kind == "scan":
+        notes.append("No clusters are reported: the density of a scan's points was chosen.")
+    elif origins and not fitting.divides_a_source(space, found, origins.codes[space.rows]):
         notes.append("No clusters are reported: only the sources lie apart, and none is divided.")
     elif found.capped:
         notes.append("The rows fall into more clusters than can be counted, so none are reported.")

@@ -9,7 +9,7 @@ from phystour.core.ties import MIN_LEVELS, spread_ties
 from phystour.prepare.preparation import Transforms
 
 _MIN_ROWS, _MAX_ROWS, _MAX_CELLS, _MAX_COLUMNS = 200, 50_000, 5_000_000, 40
-_MAX_OVERDENSITIES = 8
+_MAX_OVERDENSITIES, _MAX_MEMBERS_OVER_CORE = 8, 4
 _MAX_SHARE_OF_HOST, _MAX_TIED_SHARE, _MAX_SHARED = 0.5, 0.5, 0.25
 
 
@@ -43,7 +43,10 @@ def find_overdensities(
         if not (clump := fit_clump(spread, columns, peak.core)):
             continue
         members = clump.probabilities(values) > 0.5
-        if members.sum() < MIN_MEMBERS or np.mean(~present[members]) > _MAX_SHARED:
+        # A fit that has spread over the field no longer describes what was tested.
+        if not MIN_MEMBERS <= members.sum() <= _MAX_MEMBERS_OVER_CORE * len(peak.core):
+            continue
+        if np.mean(~present[members]) > _MAX_SHARED:
             continue
         host = hosts == np.bincount(hosts[members]).argmax()
         if np.mean(members[host]) < _MAX_SHARE_OF_HOST:

@@ -23,9 +23,9 @@ _FINEST_CELL, _GRID_CELLS, _GRID_LEVELS = 0.1, 72, 3
 _FALL_OF_A_FIELD = 1.5
 _MIN_PROMISE, _MAX_CANDIDATES = 0.25, 40
 _MIN_VARIANCE = 1e-4
-# A core of one radius is compared with two shells, which end 4 and 6 radii further along.
-_RADII = 0.025 * 2 ** (np.arange(22) / 3)
-_SHELL_STEPS = np.array([0, 2, 4, 6])
+_RADII = 0.025 * 2 ** (np.arange(24) / 3)
+# Steps along the radii to the ends of a core, a gap and two shells. A sparse field needs wide ones.
+_SHELLS = [core + np.array([0, 2, 4, last]) for core in range(16) for last in (6, 8)]
 _MIN_CONTRAST, _NEIGHBOURS_TRIED = 2.0, 150
 
 
@@ -128,16 +128,15 @@ def peak_at(candidate: Candidate, scores: Scores, present: Bools) -> Peak | None
         centre = near[:, inside].mean(axis=1)
     distances = _distances(points, centre)
     within = np.sort(distances).searchsorted(_RADII)
-    steps = np.arange(len(_RADII) - _SHELL_STEPS[-1])
-    excess = np.array([_excess(within[step + _SHELL_STEPS], len(points)) for step in steps])
+    excess = np.array([_excess(within[ends], _RADII[ends], len(points)) for ends in _SHELLS])
     # Bonferroni's bound, as if every row had been tried as a centre in every pair and triple.
     columns, centres = scores.values.shape
-    trials = (comb(columns, 2) + comb(columns, 3)) * centres * len(steps)
+    trials = (comb(columns, 2) + comb(columns, 3)) * centres * len(_SHELLS)
     log_p = log_ndtr(-excess) + np.log(trials)
-    for step in np.argsort(log_p)[: np.count_nonzero(log_p < np.log(_MAX_P_VALUE))]:
-        if _is_compact(points, distances, _RADII[step]):
-            core = rows[distances < _RADII[step]]
-            return Peak(core, float(-ndtri_exp(log_p[step])))
+    for best in np.argsort(log_p)[: np.count_nonzero(log_p < np.log(_MAX_P_VALUE))]:
+        if _is_compact(points, distances, radius := _RADII[_SHELLS[best][0]]):
+            core = rows[distances < radius]
+            return Peak(core, float(-ndtri_exp(log_p[best])))
     return None
 
 
@@ -145,16 +144,14 @@ def _distances(points: Floats, centre: Floats) -> Floats:
     return np.asarray(np.sqrt(np.square(points - centre[:, None]).sum(axis=0)))
 
 
-def _excess(within: Ints, dimensions: int) -> float:
+def _excess(within: Ints, radii: Floats, dimensions: int) -> float:
     """Of the core over its shells, in standard deviations, by a likelihood ratio of counts.
 
     It is Li and Ma's (1983) test with a background of N(< r) ∝ r^D for any D from 1 up, so the
     top of a broad peak, a cusp, a sheet and a filament are all background.
     """
     counts = np.array([within[0], *np.diff(within[1:])])
-    radii = _RADII[_SHELL_STEPS] / _RADII[0]
-    # On the flank of a field, counts grow faster than the volume.
-    enclosed = radii ** np.linspace(1, dimensions + 1, 60)[:, None]
+    enclosed = (radii / radii[0]) ** np.linspace(1, dimensions, 40)[:, None]
     volumes = np.column_stack([enclosed[:, 0], np.diff(enclosed[:, 1:])])
     # Without a field that goes on outwards, the core is the whole cloud.
     if counts[0] < MIN_MEMBERS or counts[2] <= counts[1] * volumes[0, 2] / volumes[0, 1]:
