@@ -80,5 +80,5 @@ def _axes_of_observables(dataset: Dataset, preparation: Preparation) -> dict[str
     if dataset.kind != "scan" or not is_observable.any():
         return {}
     why = "it is an observable" if preparation.axes_are_columns else "it holds observables"
-    holds = preparation.matrix[is_observable].any(axis=0)
+    holds = np.count_nonzero(preparation.matrix[is_observable], axis=0)
     return {axis: why for axis, is_held in zip(preparation.axes, holds, strict=True) if is_held}

@@ -94,6 +94,6 @@ def _notes(statistics: list[Statistic]) -> list[str]:
             f"None of {listed(one.name for one in statistics)} is known to be the whole χ², so "
             "there is no best point. 'derive: {chi2: …}' can add them up."
         ]
-    missing = np.count_nonzero(~np.isfinite(statistics[0].chi2))
+    missing = int(np.count_nonzero(~np.isfinite(statistics[0].chi2)))
     note = f"The intervals leave out {counted(missing, 'point')} without a finite χ²."
     return [note] if missing else []

@@ -122,7 +122,7 @@ def _draw_profile(
     bins = values if is_grid else values.rank() * _PROFILE_BINS // (len(values) + 1)
     rows = delta.groupby(bins).idxmin()
     style = {"linewidth": 1.2} if is_grid else {"linestyle": "", "marker": ".", "markersize": 3}
-    axes.plot(values[rows], delta[rows], color=_SHADES[0], **style)  # type: ignore[arg-type]
+    axes.plot(values[rows], delta[rows], color=_SHADES[0], **style)
     ends = interval.ends
     for low, high in zip(ends[::2], ends[1::2], strict=True):
         axes.axvspan(low, high, color=_BEYOND, linewidth=0, zorder=0)
