@@ -27,7 +27,7 @@ def catalogue(rng: np.random.Generator, orthogonal: bool, rows: int = 1500) -> p
     values[bad, rng.integers(3, size=len(bad))] += rng.normal(0, 1.5, len(bad))
     gaps = np.flatnonzero(rng.random(rows) < 0.4)
     values[gaps, rng.integers(3, size=len(gaps))] = np.nan
-    names = [f"{'log' * orthogonal}{name}" for name in "xyz"]
+    names = ["logV", "logI", "logR"] if orthogonal else ["x", "y", "z"]
     return pd.DataFrame(np.c_[values, errors], columns=names + [f"{x}_err" for x in names])
 
 

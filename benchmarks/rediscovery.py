@@ -47,6 +47,18 @@ def tables(shared: Path) -> dict[str, dict[str, Any]]:
         "montepython": {"source": str(formats / "montepython/2019-01-24_200000__1.txt")},
         "spin_priors": {"source": gwtc, "table": spins},
         "high_spin": {"source": gwtc, "table": spins[1]},
+        "6dfgs": {"source": str(shared / "known/FP6dFGS.txt")},
+        "exoplanets": {"source": str(shared / "known/open_exoplanet_catalogue.txt")},
+        "cepheids": {
+            "source": str(shared / "known/R22_orig19_NIR.out"),
+            "derive": {"W": "H - 0.386 * `V-I`", "logP": "log10(period)"},
+        },
+        "ngc2323": {"source": str(shared / "data/published/ngc2323_data.fits")},
+        "pollen": {
+            "source": str(shared / "known/Pollen.csv"),
+            "columns": {"roles": {"weight": "coordinate"}},
+        },
+        "bsll": {"source": str(shared / "known/scan/bsll.csv")},
     }
 
 
@@ -101,6 +113,18 @@ def families(summary: Summary) -> str:
     return ", ".join(sorted(one["family"] for one in mixture["components"]))
 
 
+def overdensity(summary: Summary) -> str:
+    one = next(one for one in summary["clusters"] if one["significance"])
+    centre = ", ".join(f"{name} {value:.3g}" for name, value in one["centre"].items())
+    return f"{one['rows']} rows at {centre}"
+
+
+def profile(column: str) -> Callable[[Summary], str]:
+    return lambda summary: "{best:.2f}, from {lower:.2f} to {upper:.2f}".format(
+        **summary["constraints"][column]
+    )
+
+
 # fmt: off
 RESULTS = [
     Result("des_and_planck", "Tension", "2.93σ",
@@ -127,6 +151,20 @@ RESULTS = [
            change_in_q, "shift", ("q",)),
     Result("high_spin", "Mass ratio and spin", "r = -0.86",
            law("chi_eff", "q"), "relation", ("chi_eff", "q")),
+    Result("6dfgs", "Fundamental plane", "log Re = 1.52 log σ − 0.89 log Ie",
+           law("logRe_J", "logsigma", "logIe_J"), "relation", ("logRe_J", "logsigma", "logIe_J")),
+    Result("exoplanets", "Kepler's third law", "P ∝ a^1.5 M^-0.5",
+           law("period", "semimajoraxis", "hoststar_mass"),
+           "relation", ("period", "semimajoraxis", "hoststar_mass")),
+    Result("cepheids", "Leavitt law", "slope -3.30", law("W", "logP"), "relation", ("W", "logP")),
+    Result("ngc2323", "Open cluster", "600 to 750 stars at pmra -0.78, pmdec -0.61, parallax 1.005",
+           overdensity, "clusters", ("pmra", "pmdec", "parallax")),
+    Result("pollen", "Central clump", "about 99 rows", overdensity, "clusters"),
+    Result("bsll", "C9", "-0.80, from -1.00 to -0.55", profile("C9"), "scan"),
+    Result("bsll", "C10", "0.10, from -0.10 to 0.30", profile("C10"), "scan"),
+    Result("bsll", "Most sensitive observable", "O13",
+           lambda summary: summary["scan"]["likely_most_sensitive"]["observable"],
+           "scan", ("O13",)),
     Result("gw170817", "Chirp mass", "m2 ∝ m1^-0.965", law("m2", "m1"), "relation", ("m2", "m1")),
     Result("gw170817", "First tidal law", "L1 ∝ R1^7.29 m1^-6.41",
            law("L1", "R1", "m1"), "relation", ("L1", "R1")),

@@ -116,8 +116,8 @@ def fit_plane(points: Points, orthogonal: bool) -> Plane:
         slopes = np.linalg.lstsq(instruments @ centred[:, 1:], instruments @ centred[:, 0])[0]
         offsets = means[:, 0] - means[:, 1:] @ slopes
         freedom = max(1 - (count + len(offsets)) / len(values), 0.1)
-        excess = kept @ (squares / (_MEAN_SQUARE * freedom) - 1)
-        variance = max(variance + excess / weights.sum(), variance / 4, floor)
+        excess = weights @ (squares / (_MEAN_SQUARE * freedom) - 1)
+        variance = max(variance + excess / (weights / total).sum(), variance / 4, floor)
         change = np.abs(centred[:, 1:] @ (slopes - before[0])).mean() ** 2
         typical = np.median(total)
         if change < _TOLERANCE**2 * typical and abs(variance - before[1]) < _TOLERANCE * typical:
@@ -129,7 +129,7 @@ def fit_plane(points: Points, orthogonal: bool) -> Plane:
         pulls = residuals / np.sqrt(total)
         kept = points.weights * biweight(pulls)
         level = kept * residuals / total
-        return places * level[:, None], level, kept * (pulls**2 - _MEAN_SQUARE)
+        return places * level[:, None], level, kept * (pulls**2 - _MEAN_SQUARE) / total
 
     def sums(parts: tuple[Floats, Floats, Floats], factor: Floats | float = 1.0) -> Floats:
         of_slopes, level, width = parts
@@ -145,7 +145,7 @@ def fit_plane(points: Points, orthogonal: bool) -> Plane:
     meat = np.array([sums(parts, one) for one in (*parts[0].T, *of_offsets, parts[2])])
     # A scatter that has run into zero is no longer fitted.
     free = len(best) - (variance < 10 * _TOLERANCE * size**2)
-    scaling = np.r_[units[:-1], 1.0][:free]
+    scaling = units[:free]
     bread = np.linalg.pinv(np.array(gradient).T[:free, :free] * scaling[:, None]) * scaling
     bread = (bread * units[:free, None])[: len(best) - 1]
     shift = np.eye(len(best) - 1)

@@ -28,7 +28,7 @@ def is_logarithm(name: str) -> bool:
 
 
 def points_of(dataset: Dataset, shape: Shape) -> tuple[Points, pd.Index, list[str]]:
-    """With the rows' numbers and the groups' names. A missing error counts as the median one."""
+    """With the rows' numbers and the groups' names. An error of 0 or none counts as the median."""
     names = list(shape.columns)
     frame, sampling = dataset.valid_rows(names + ([shape.label] if shape.label else []))
     usable = (frame[list(shape.logarithms)] > 0).all(axis=1).to_numpy() & (sampling.weights > 0)
@@ -37,7 +37,7 @@ def points_of(dataset: Dataset, shape: Shape) -> tuple[Points, pd.Index, list[st
     errors = np.zeros_like(values)
     for at, name in enumerate(names):
         error = dataset.error_of(name, frame.index)
-        if error is not None and (known := np.isfinite(error)).any():
+        if error is not None and (known := error > 0).any():
             error = error / (values[:, at] * np.log(10)) if name in shape.logarithms else error
             errors[:, at] = np.where(known, error, np.median(error[known]))
         if name in shape.logarithms:

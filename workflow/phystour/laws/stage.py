@@ -149,7 +149,9 @@ def _holds(law: Law, plane: Plane, points: Points, min_r2: float) -> bool:
         return False
     # What the errors explain is no fault of the law.
     intrinsic_share = (1 - law.r2) * (plane.scatter / law.scatter) ** 2 if law.scatter else 0
-    if law.r2 < min_r2 and not (law.with_errors and intrinsic_share < 2 * (1 - min_r2)):
+    if law.r2 < min_r2 and not (
+        law.target in law.with_errors and intrinsic_share < 2 * (1 - min_r2)
+    ):
         return False
     values = within(points.values[good], points.groups[good])
     target, fit = values[:, 0], values[:, 1:] @ plane.slopes

@@ -78,7 +78,7 @@ def _without_fits_of_laws(findings: list[Finding]) -> list[Finding]:
         if one.kind != "relation"
         or is_law(one)
         or one.strength == 1
-        or not any({*one.columns} <= law or law <= {*one.columns} for law in laws)
+        or not any({*one.columns} <= law for law in laws)
     ]
 
 

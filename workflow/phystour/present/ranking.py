@@ -37,8 +37,6 @@ def ranked(findings: list[Finding], kind: TableKind, nuisance: list[str]) -> lis
     worth = _WORTH_IN_A_POSTERIOR if kind == "posterior" else _WORTH
 
     def tier(finding: Finding) -> int:
-        if finding in leading:
-            return 0
         if kind == "catalogue" and finding.kind == "clusters":
             return 1 if finding.strength >= _MIN_STRENGTH_OF_A_CLUSTER else 2
         if finding.kind == "tension":
@@ -47,7 +45,7 @@ def ranked(findings: list[Finding], kind: TableKind, nuisance: list[str]) -> lis
             return 3
         return 1 if finding.kind == "shift" else 2
 
-    return sorted(
-        findings,
+    return leading + sorted(
+        (one for one in findings if one not in leading),
         key=lambda one: (tier(one), -worth.get(one.kind, _USUAL_WORTH) * (1 + one.strength)),
     )

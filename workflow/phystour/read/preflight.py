@@ -50,7 +50,10 @@ def check_stage_columns(settings: DatasetSettings, dataset: Dataset) -> None:
         if name not in dataset.account.roles:
             raise unknown_name("column", name, dataset.account.roles)
     for name, setting in settings.coordinates_named_by_stages().items():
-        if name not in dataset.columns:
+        # A law uses all rows that are valid in its own columns.
+        if name not in (
+            dataset.measured_columns if setting == "relations.ask" else dataset.columns
+        ):
             raise _no_coordinate(setting, name, dataset.dropped[name])
 
 

@@ -26,6 +26,8 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
         caption = f"{sentence(law)} The line is the law, seen edge-on; the residuals are below it."
         if law.with_errors and law.rows > _MAX_ERROR_BARS:
             caption += f" {_MAX_ERROR_BARS} rows show their error bars."
+        if law.orthogonal or law.terms.keys() & law.with_errors:
+            caption += " Scatter along the horizontal axis tilts the residuals even of a true law."
         title = f"{law.target} from {', '.join(law.terms)}"
         yield CaptionedFigure(Entry(figure_name(position), "laws", title, caption), figure, numbers)
 
