@@ -47,6 +47,12 @@ def test_other_names_are_measurements(plain, name):
     assert (data.kind, data.columns, data.errors) == ("table", ["x", "y", name], {})
 
 
+def test_the_error_of_a_redshift_is_not_that_of_an_evidence(plain):
+    table = plain.assign(logz=sizes(2), logz_err=sizes())
+    assert load(table).errors == {"logz": ["logz_err"]}
+    assert load(table.assign(logl=-(plain.x**2))).account.roles["logz_err"] == "statistic"
+
+
 def test_a_signed_deviation_is_no_error(plain):
     assert load(plain.assign(y_err=sizes() - 0.15)).columns == ["x", "y", "y_err"]
 

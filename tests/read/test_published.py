@@ -50,7 +50,7 @@ DEFAULTS = {
     EXPERIMENTS: "no numeric columns",
     "published/samples.csv": (2538, 6),
     "published/posterior_samples.csv": (9998, 15),
-    "published/ngc2323_data.fits": (16_368, 8),
+    "published/ngc2323_data.fits": (16_368, 10),
     "published/bAnomalies.csv": "Line 1 .* 7 names, but line 2 has 8 fields.*columns.names",
     "formats/text/*": (2396, 9),
     "formats/cobaya/*": (8640, 22),
@@ -65,7 +65,7 @@ DEFAULTS = {
     "formats/cmdstan/*": (400, 2),
     "formats/arviz/*": (2000, 10),
     "formats/astropy/*-result.*": "1 usable row",
-    "formats/astropy/gdr2_sm.fits": (1000, 19),
+    "formats/astropy/gdr2_sm.fits": (1000, 21),
     FERMI: "several tables: LAT_Point_Source_Catalog, .*'table'",
     "formats/root/*": (2304, 15),
     "formats/numpy/*.npy": (1000, 15),
@@ -176,7 +176,7 @@ def test_black_hole_angles_are_periodic(shared_data):
 
 def test_gaia_excess_noise(shared_data):
     data = load(shared_data / "published/ngc2323_data.fits")
-    noise = data.labels["astrometric_excess_noise_sig"]
+    noise = data.values["astrometric_excess_noise_sig"]
     assert ((noise > 1e-4).sum(), round(noise.max())) == (7323, 4394)
     assert data.metadata["parallax"].unit == "mas"
 

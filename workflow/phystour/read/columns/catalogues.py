@@ -14,8 +14,9 @@ _BOOKKEEPING = re.compile(
             r".*flags?|(.*_)?(qual|quality|snr|s_?n_ratio|gof|ndof|dof|exptime|airmass|seeing)(_.*)?",
             r"(.*_)?(n|nb|num)_?(good_|bad_)?(obs|epochs?|transits|visits|exp|det)(_.*)?",
             r"(ref_)?epoch|disc(overy)?_?year|plate|fiber|camcol|rerun|healpix\d*|htm\d*",
-            # Gaia's diagnostics of its fits.
-            r"(astrometric|ipd|rv_template)_.*|ruwe|.*_over_error|.*_excess_factor|mean_varpi_.*",
+            # Gaia's diagnostics of its fits. The excess noise is also a star's own wobble.
+            r"astrometric_(?!excess_noise).*|(ipd|rv_template|mean_varpi)_.*",
+            r"ruwe|.*_over_error|.*_excess_factor",
             r"(.*_)?matched_(observations|transits)|(.*_)?visibility_periods_used|.*_transits",
             # Error ellipses, and the statistics of detection and association.
             r"conf_\d+_.*|err_?(maj|min|pa|ang)|signif(_.*)?|(sqrt_)?ts_.*|npred|(assoc|hep)_prob.*",

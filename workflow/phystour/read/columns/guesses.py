@@ -171,6 +171,10 @@ def _is_likelihood(name: str, plain: str, columns: Collection[str]) -> bool:
     """Beside chi1, chi2 is a spin; beside logTeff, logL is a luminosity; logP is a period."""
     if _CHI_SQUARED.fullmatch(plain):
         return "chi2" not in name or name.replace("chi2", "chi1") not in columns
+    if re.fullmatch(r"(log|ln)_?z_?err", plain):
+        # The error of a nested sampler's evidence, or of a redshift or metallicity.
+        nested = re.compile(r"(log|ln)_?(l|like|likelihood|vol|wt|weights?)")
+        return any(nested.fullmatch(other.lower()) for other in columns)
     if name in ("logL", "log_L"):
         return not any(_STELLAR.fullmatch(plain_name(other)) for other in columns)
     return bool(_LIKELIHOOD.fullmatch(plain)) or name in ("logp", "lnp", "log_p")
