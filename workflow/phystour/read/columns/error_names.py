@@ -65,7 +65,7 @@ def named_errors(table: Table, names: list[str]) -> NamedErrors:
     for column, name in _followers(table, names):
         if column not in sides and _can_be_errors(table, name):
             sides[column] = {"both": name}
-    of, reasons = {}, {}
+    of, reasons = dict[str, list[str]](), dict[str, str]()
     for column, found in sides.items():
         # A sigma that has an error of its own is a measured dispersion.
         found = {side: name for side, name in found.items() if name not in sides}
