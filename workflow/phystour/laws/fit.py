@@ -113,7 +113,8 @@ def fit_plane(points: Points, orthogonal: bool) -> Plane:
         centred = values - means[groups]
         instruments = (places - group_means(places, weights, groups)[groups]).T * weights
         before = slopes, variance
-        slopes = np.linalg.lstsq(instruments @ centred[:, 1:], instruments @ centred[:, 0])[0]
+        products = instruments @ centred
+        slopes = np.asarray(np.linalg.lstsq(products[:, 1:], products[:, 0])[0], dtype=float)
         offsets = means[:, 0] - means[:, 1:] @ slopes
         freedom = max(1 - (count + len(offsets)) / len(values), 0.1)
         excess = weights @ (squares / (_MEAN_SQUARE * freedom) - 1)

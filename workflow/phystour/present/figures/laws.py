@@ -56,8 +56,8 @@ def plot(axes: Axes, analysis: Analysis, law: Law, below: Axes | None = None) ->
     good, bad = drawn[~drawn["bad"]], drawn[drawn["bad"]]
     if law.with_errors:
         bars = _some(good, _MAX_ERROR_BARS)
-        sizes = bars[["x", "target", "target_error", "x_error"]].to_numpy().T
-        axes.errorbar(*sizes, fmt="none", ecolor=palette.INK, elinewidth=0.5, alpha=0.5)
+        x, y, dy, dx = bars[["x", "target", "target_error", "x_error"]].to_numpy().T
+        axes.errorbar(x, y, dy, dx, fmt="none", ecolor=palette.INK, elinewidth=0.5, alpha=0.5)
     ends = drawn.loc[[drawn["x"].idxmin(), drawn["x"].idxmax()]]
     size = float(np.clip(4000 / len(drawn), 2, 14))
     for panel, share in ((axes, 0), (below, 1)):
