@@ -45,6 +45,8 @@ def find_clusters(
     else:
         fit = fitting.by_kmeans if settings.method == "kmeans" else fitting.by_mixture
         found = fit(space, settings.k, rng)
+    # Where a note withholds the clusters, some of them would come back as overdensities.
+    has_field = settings.k is None and notes == space.notes
     model, codes, probabilities = _by_falling_weight(found.model, preparation, dataset)
     count = int(model.owners.max()) + 1
 
@@ -58,7 +60,7 @@ def find_clusters(
     rows = space.rows
     order, telling = telling_axes(transforms.apply(values[rows]), space.weights, codes[rows])
     named = order[: min(telling, _MAX_COLUMNS_NAMED)] if count > 1 else []
-    compact = find_overdensities(dataset, transforms, codes, rng) if settings.k is None else []
+    compact = find_overdensities(dataset, transforms, codes, rng) if has_field else []
     if compact:
         model = replace(model, clumps=[clump for clump, _ in compact])
         codes, probabilities = assign_clusters(model, transforms, values)
