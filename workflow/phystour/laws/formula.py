@@ -12,14 +12,14 @@ def written(law: Law, numeric_label: bool) -> Law:
     def operand(name: str) -> str:
         return f"log10({derive_name(name)})" if name in law.logarithms else derive_name(name)
 
-    level = f"{law.level:.10g}"
+    level = f"{law.level:.15g}"
     if law.offsets_by:
         label = derive_name(law.offsets_by)
         level = " + ".join(
-            f"where({label} == {name if numeric_label else repr(name)}, {offset:.10g}, 0)"
+            f"where({label} == {name if numeric_label else repr(name)}, {offset:.15g}, 0)"
             for name, offset in law.offsets.items()
         )
-    right = " + ".join([level, *(f"{term:.10g} * {operand(x)}" for x, term in law.terms.items())])
+    right = " + ".join([level, *(f"{term:.15g} * {operand(x)}" for x, term in law.terms.items())])
     right = right.replace("+ -", "- ")
     expression = f"10**({right})" if law.target in law.logarithms else right
     return labelled(replace(law, formula=_write(law, str, False), expression=expression), {})
@@ -35,7 +35,7 @@ def _write(law: Law, named: Callable[[str], str], latex: bool) -> str:
     def number(value: float, error: float) -> str:
         """To the second digit of its error."""
         digits = math.floor(math.log10(abs(value) or 1)) - math.floor(math.log10(error or 1e-99))
-        text = f"{value:#.{min(max(digits + 2, 1), 7)}g}".replace(".e", "e").rstrip(".")
+        text = f"{value:#.{min(max(digits + 2, 1), 15)}g}".replace(".e", "e").rstrip(".")
         return latex_number(text) if latex else text
 
     def operand(name: str) -> str:

@@ -22,6 +22,7 @@ class Law(Relation):
     constant_error: float = 0.0
     orthogonal: bool = False
     """The intrinsic scatter was fitted across the plane, and not in the target alone."""
+    terms_if_not_orthogonal: list[float] = field(default_factory=list)
     with_errors: list[str] = field(default_factory=list)
     fractions: dict[str, str] = field(default_factory=dict)
     """Column → the simple fraction that its exponent is close to."""

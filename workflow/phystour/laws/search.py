@@ -24,7 +24,7 @@ _MIN_CORRELATION, _MIN_PARTIAL_CORRELATION, _MAX_CORRELATION_OF_TERMS = 0.4, 0.3
 _MAX_UNEXPLAINED = 0.7
 # A further column or offsets must bring the scatter down to this share.
 _MAX_SCATTER_LEFT = 0.85
-_MIN_VALUES, _MIN_ROWS_PER_OFFSET = 8, 5
+MIN_VALUES, _MIN_ROWS_PER_OFFSET = 8, 5
 _MIN_POSITIVE_SHARE, _MIN_RATIO_FOR_A_LOGARITHM = 0.98, 2.0
 _TIE = 0.97
 EXACT = 1e-5
@@ -89,7 +89,7 @@ class Search:
                 residuals *= np.log(10) * np.exp(np.log(target).mean())
             size = np.minimum(residuals, np.quantile(residuals, 0.9)).mean()
             penalty = 0 if not logarithms else 1 if logarithms == every and wide else 2
-            return float(np.log(size + 1e-300) + penalty * max(0.01, 3 / len(rows)))
+            return float(np.log(size + 1e-300) + penalty * max(0.005, 1 / len(rows)))
 
         return replace(shape, logarithms=min(options, key=cost)) if len(rows) > 2 else shape
 
@@ -199,7 +199,7 @@ class Search:
 
 def _is_continuous(values: Floats) -> bool:
     counts = np.unique(values[np.isfinite(values)], return_counts=True)[1]
-    return bool(len(counts) >= _MIN_VALUES and 3 * counts.max() < counts.sum())
+    return bool(len(counts) >= MIN_VALUES and 3 * counts.max() < counts.sum())
 
 
 def _correlations(frame: pd.DataFrame) -> Floats:

@@ -14,10 +14,11 @@ from phystour.laws.fit import REJECTION, Plane, Points, fit_plane, within
 from phystour.laws.formula import written
 from phystour.laws.points import Shape, points_of
 from phystour.laws.result import Law, Laws
-from phystour.laws.search import EXACT, Search
+from phystour.laws.search import EXACT, MIN_VALUES, Search
 from phystour.settings.relations import Question, RelationsSettings
 
 _MAX_FITS = 25
+_PRECISION = 1e-7
 _MAX_BAD_SHARE = 0.25
 _MIN_SIGNIFICANCE = 5.0
 _MIN_R2 = 0.5
@@ -69,6 +70,7 @@ def _found(
         return []
     roles = dataset.account.roles
     labels = [name for name in dataset.labels if roles.get(name) == "label" and name not in names]
+    labels += [name for name in dataset.columns if dataset.values[name].nunique() < MIN_VALUES]
     laws: list[Law] = []
     fits = 0
     for candidate in Search(dataset, names, labels, seed).candidates():
@@ -99,11 +101,14 @@ def _law(
     orthogonal = in_dex and len(with_errors) == len(shape.columns)
     plane = fit_plane(points, orthogonal)
     count, errors = len(terms), np.sqrt(np.abs(np.diag(plane.covariance)))
+    # Even an exact law is fitted to only so many digits.
+    least = _PRECISION * float(points.values[:, 0].std())
+    errors[:count] = np.maximum(errors[:count], least / points.values[:, 1:].std(axis=0))
     good = np.abs(plane.pulls) < REJECTION
     weights = points.weights * good
     scatter = float(np.sqrt(np.average(plane.residuals**2, weights=weights)))
     level = float(plane.offsets.mean())
-    level_error = float(np.sqrt(abs(plane.covariance[count:, count:].mean())))
+    level_error = max(float(np.sqrt(abs(plane.covariance[count:, count:].mean()))), least)
     is_power = {*shape.columns} <= {*shape.logarithms}
     fractions = map(_fraction, plane.slopes, errors) if in_dex else []
     law = Law(
@@ -122,6 +127,7 @@ def _law(
         constant_error=float(10**level * np.log(10) * level_error) if is_power else level_error,
         orthogonal=orthogonal,
         with_errors=with_errors,
+        terms_if_not_orthogonal=fit_plane(points, False).slopes.tolist() if orthogonal else [],
         fractions={name: one for name, one in zip(terms, fractions, strict=False) if one},
         offsets_by=shape.label,
         offsets=dict(zip(levels, plane.offsets.tolist(), strict=False)),

@@ -31,6 +31,9 @@ def sentence(law: Law) -> str:
     )
     verb = "s are" if len(law.terms) > 1 else " is"
     text = f"{law.formula} ({quality(law)}). The {noun}{verb} {slopes}, from {method(law)}."
+    if others := law.terms_if_not_orthogonal:
+        shown = listed(f"{term:.3g}".replace("-", "−") for term in others)
+        text += f" With all intrinsic scatter in {law.target}, the fit gives {shown}."
     if bad := len(law.bad_rows):
         text += f" It leaves out {counted(bad, 'row')} more than {REJECTION:.1f}σ off the law."
     return text
