@@ -11,6 +11,8 @@ from phystour.core.arrays import Floats, Ints
 # In widths of the clump: the field is taken to be flat this far out.
 WINDOW = 5.0
 _STEPS = 40
+# A Gaussian's standard deviation over its median absolute deviation.
+_DEVIATION_OVER_SPREAD = 1.4826
 _MAX_COLUMNS, _MAX_WIDTH_OVER_FIELD, _MIN_FIELD_ROWS = 8, 0.4, 50
 
 
@@ -62,9 +64,13 @@ def fit_clump(values: Floats, columns: list[int], core: Ints) -> Clump | None:
     return clump and _most_compact_first(clump, values)
 
 
-def _most_compact_first(clump: Clump, values: Floats) -> Clump:
+def _most_compact_first(clump: Clump, values: Floats) -> Clump | None:
+    """None if it is compact in no column."""
     widths = np.sqrt(np.diag(clump.covariance))
-    order = np.argsort(-_spread(values[:, clump.columns]) / widths)
+    narrowness = _DEVIATION_OVER_SPREAD * _spread(values[:, clump.columns]) / widths
+    if narrowness.max() < 1 / _MAX_WIDTH_OVER_FIELD:
+        return None
+    order = np.argsort(-narrowness)
     columns = [clump.columns[at] for at in order]
     return Clump(columns, clump.centre[order], clump.whitening[order], clump.contrast)
 
