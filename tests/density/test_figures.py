@@ -62,7 +62,8 @@ def test_contours_stop_at_a_bound_and_join_across_a_periodic_boundary(rng):
     numbers = corner_numbers(analysed(frame, columns=columns)).query("probability == 0.68")
     assert numbers["x"].min() == pytest.approx(0, abs=1e-3)
     assert numbers["line"].nunique() == 1
-    assert corner_numbers(analysed(frame)).query("probability == 0.68")["line"].nunique() == 2
+    linear = analysed(frame.rename(columns={"angle": "offset"}))
+    assert corner_numbers(linear).query("probability == 0.68")["line"].nunique() == 2
 
 
 def test_each_group_has_its_own_contours(rng):

@@ -119,7 +119,7 @@ def test_only_what_is_asked_for_is_computed_and_only_once():
     assert set(result._analysis.outputs) == {"dataset"}
     assert result.relations
     known = dict(result._analysis.outputs)
-    assert set(known) == {"dataset", "relations"}
+    assert set(known) == {"dataset", "relations", "laws"}
     assert result.summary["findings"]
     assert result._analysis.outputs["relations"] is known["relations"]
     assert "embed" not in result._analysis.outputs

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +10,21 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from pandas.io.formats import format as formats
 
 import phystour
 from phystour import load
 from phystour.core.dataset import ColumnMetadata
 from phystour.core.errors import InputError
 from phystour.read.objects import is_columns, is_table, table_of
+
+
+@pytest.fixture
+def anesthetic(monkeypatch):
+    """Importing it replaces pandas' formatter and options, which other tests need as they were."""
+    monkeypatch.setattr(formats, "DataFrameFormatter", formats.DataFrameFormatter)
+    with pd.option_context("display.max_colwidth", 50, "plotting.backend", "matplotlib"):
+        yield import_module("anesthetic")
 
 
 def assert_moments(dataset, means, deviations):
@@ -389,8 +399,7 @@ def assert_anesthetic_moments(data, samples):
 
 
 @pytest.mark.filterwarnings("ignore::pandas.errors.PandasChangeWarning")
-def test_anesthetic_nested_samples(rng, tmp_path):
-    anesthetic = pytest.importorskip("anesthetic")
+def test_anesthetic_nested_samples(rng, tmp_path, anesthetic):
     # Exact nested sampling of a Gaussian in the unit disc, as 50 runs of one live point.
     radii = np.sqrt(np.cumprod(rng.uniform(size=(50, 15)), axis=1))
     logs, angles = -((radii / 0.1) ** 2) / 2, rng.uniform(0, 2 * np.pi, radii.size)
@@ -412,8 +421,7 @@ def test_anesthetic_nested_samples(rng, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::pandas.errors.PandasChangeWarning")
-def test_anesthetic_chains(walk, rng, tmp_path):
-    anesthetic = pytest.importorskip("anesthetic")
+def test_anesthetic_chains(walk, rng, tmp_path, anesthetic):
     values = np.vstack([walk(400), walk(400)])
     samples = anesthetic.MCMCSamples(
         values, columns=["a", "b"], weights=rng.integers(1, 6, 800), labels={"a": "$A$"}

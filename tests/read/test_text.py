@@ -21,7 +21,7 @@ def fortran(frame):
 
 
 def aligned(frame):
-    """As to_string does, which fails once another test has imported anesthetic."""
+    """As to_string does, but with every digit."""
     rows = (line.split(",") for line in csv(frame).splitlines())
     return "\n".join(" ".join(cell.rjust(24) for cell in row) for row in rows)
 
