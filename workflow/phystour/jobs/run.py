@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import threading
 from contextlib import nullcontext, redirect_stderr
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,6 +83,10 @@ def _snakemake(arguments: list[str], out: Path, *, quiet: bool) -> bool:
         return bool(end.code)
     finally:
         gc.freeze()
+        # Snakemake leaves its rate limiter's timers running, which would delay the exit.
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
     return False
 
 
