@@ -12,7 +12,7 @@ sys.path.insert(0, str(HOME))
 from phystour import InputError
 from phystour.jobs import resources as asks
 from phystour.jobs.config_file import read_config_file
-from phystour.jobs.layout import PACKAGE, RATING, REPORT, STATE
+from phystour.jobs.layout import LAUNCHER, RATING, REPORT, STATE
 from phystour.jobs.messages import exit_on_bad_input, tell_failures
 from phystour.jobs.plan import Plan
 from phystour.settings.pursue import DEFAULT_INDEXES
@@ -56,7 +56,7 @@ USES_CONDA = any(
 # Written into the command, these paths would rerun everything after a new installation.
 os.environ.update(
     PHYSTOUR_PYTHON="python" if USES_CONDA else sys.executable,
-    PHYSTOUR_LAUNCHER=str(PACKAGE / "jobs" / "launch.py"),
+    PHYSTOUR_LAUNCHER=str(LAUNCHER),
 )
 # By hand, this is: python -m phystour.jobs.launch OUT DATASET STAGE...
 COMPUTE = f'"$PHYSTOUR_PYTHON" -P "$PHYSTOUR_LAUNCHER" {shlex.quote(str(plan.out))}'

@@ -23,12 +23,33 @@ from pathlib import Path
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR", "NUMBA")
 
 
-def main(out: Path, folder: str, names: list[str], threads: int) -> int:
+def main(arguments: list[str]) -> int:
     os.environ |= {f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD}
     os.environ |= {"VECLIB_MAXIMUM_THREADS": "1", "MPLBACKEND": "agg"}
+    # Collecting garbage among the libraries' long-lived objects costs a fifth of their import.
+    gc.set_threshold(100_000)
+    _import_own_package()
+    from phystour.jobs.fork_server import SERVE, run_in_fork, serve
+
+    if arguments == [SERVE]:
+        serve(_run_command)
+        return 0
+    status = run_in_fork(arguments)
+    return _run_command(arguments) if status is None else status
+
+
+def _run_command(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("folder")
+    parser.add_argument("names", nargs="+")
+    parser.add_argument("--threads", type=int, default=1)
+    return _run_job(**vars(parser.parse_args(arguments)))
+
+
+def _run_job(out: Path, folder: str, names: list[str], threads: int) -> int:
     terminal = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
     os.dup2(2, 1)
-    _import_own_package()
     from phystour.core.errors import InputError
     from phystour.core.progress import LOGGER
     from phystour.jobs.layout import REPORT
@@ -44,8 +65,6 @@ def main(out: Path, folder: str, names: list[str], threads: int) -> int:
     LOGGER.addHandler(Progress())
     LOGGER.setLevel(logging.INFO)
     start = time.perf_counter()
-    # Collecting garbage among the libraries' long-lived objects costs a fifth of their import.
-    gc.set_threshold(100_000)
     try:
         run_stages(out, folder, names, threads)
     except Exception as error:
@@ -90,9 +109,4 @@ def _import_own_package() -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path)
-    parser.add_argument("folder")
-    parser.add_argument("names", nargs="+")
-    parser.add_argument("--threads", type=int, default=1)
-    sys.exit(main(**vars(parser.parse_args())))
+    sys.exit(main(sys.argv[1:]))

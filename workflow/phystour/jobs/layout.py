@@ -7,6 +7,7 @@ from pathlib import Path
 from phystour.core.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parents[1]
+LAUNCHER = PACKAGE / "jobs" / "launch.py"
 # A wheel carries the repository's files in `bundle`; in a clone they lie around the package.
 PROJECT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 EXAMPLES = {

@@ -13,7 +13,8 @@ import yaml
 
 from phystour.core.caches import use_writable_cache
 from phystour.jobs.config_file import read_config_file
-from phystour.jobs.layout import PROJECT, STATE
+from phystour.jobs.fork_server import fork_server
+from phystour.jobs.layout import LAUNCHER, PROJECT, STATE
 from phystour.jobs.messages import Refusal, say
 from phystour.jobs.ownership import locked
 
@@ -48,7 +49,10 @@ def run_workflow(source: Path, out: Path | None, cores: int | None, extra: list[
             *(extra or ["--resources", f"mem_mb={_megabytes_installed()}"]),
         ]
         before = _written_at(out / "report.html")
-        failed = _snakemake(arguments, out, quiet=not extra)
+        _set_environment(out, quiet=not extra)
+        # Extra arguments may send the jobs to other machines or environments.
+        with nullcontext() if extra else fork_server(str(LAUNCHER)):
+            failed = _snakemake(arguments, out, quiet=not extra)
     is_new = _written_at(out / "report.html") != before
     if not (failed or extra or is_new):
         say("Nothing to be done: every result is up to date.", sys.stdout)
@@ -56,8 +60,7 @@ def run_workflow(source: Path, out: Path | None, cores: int | None, extra: list[
     return Outcome(out, names, failed, not failed and (is_new or not extra))
 
 
-def _snakemake(arguments: list[str], out: Path, *, quiet: bool) -> bool:
-    """Whether it failed."""
+def _set_environment(out: Path, *, quiet: bool) -> None:
     # Snakemake works in the output folder, from where a relative path would mean another place.
     os.environ["PHYSTOUR_OUT"] = "."
     if data := os.environ.get("PHYSTOUR_DATA"):
@@ -66,6 +69,10 @@ def _snakemake(arguments: list[str], out: Path, *, quiet: bool) -> bool:
         # A profile meant for other workflows must not send these jobs to a cluster unasked.
         os.environ.pop("SNAKEMAKE_PROFILE", None)
     use_writable_cache(out / STATE / "cache")
+
+
+def _snakemake(arguments: list[str], out: Path, *, quiet: bool) -> bool:
+    """Whether it failed."""
     # Collecting garbage among the libraries' long-lived objects costs a fifth of their import.
     gc.set_threshold(100_000)
     from snakemake.cli import main

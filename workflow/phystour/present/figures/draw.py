@@ -54,6 +54,7 @@ def _save(captioned: CaptionedFigure, folder: Path) -> None:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image
 
+    from phystour.present.figures.parts.pdf_fonts import without_layout_tables
     from phystour.present.figures.parts.style import clear_offsets
 
     png, pdf, csv = (folder / (captioned.entry.name + end) for end in _SUFFIXES)
@@ -66,6 +67,6 @@ def _save(captioned: CaptionedFigure, folder: Path) -> None:
         pixels.save(scratch, dpi=(figure.dpi, figure.dpi), compress_level=2)
     # The layout is settled now; working it out again would draw everything once more.
     figure.set_layout_engine(None)
-    with replacing(pdf) as scratch:
+    with replacing(pdf) as scratch, without_layout_tables():
         figure.savefig(scratch, dpi=250, metadata={"CreationDate": None})
     write_csv(csv, captioned.numbers)
