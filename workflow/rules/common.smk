@@ -12,6 +12,7 @@ sys.path.insert(0, str(HOME))
 from phystour import InputError
 from phystour.jobs import resources as asks
 from phystour.jobs.config_file import read_config_file
+from phystour.jobs.fork_server import dismiss_fork_server
 from phystour.jobs.layout import LAUNCHER, RATING, REPORT, STATE
 from phystour.jobs.messages import exit_on_bad_input, tell_failures
 from phystour.jobs.plan import Plan

@@ -13,7 +13,12 @@ from phystour.jobs.layout import PACKAGE
 
 _IMPORT = re.compile(r"^\s*(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
 _OPTIONAL_IMPORT = re.compile(r'optional_library\("([\w.]+)"')
-_DISTRIBUTIONS = {"fontTools": "fonttools", "sklearn": "scikit-learn", "PIL": "pillow", "yaml": "pyyaml"}
+_DISTRIBUTIONS = {
+    "fontTools": "fonttools",
+    "sklearn": "scikit-learn",
+    "PIL": "pillow",
+    "yaml": "pyyaml",
+}
 _ASSET_SUFFIXES = (".html", ".jinja", ".j2", ".css", ".js")
 
 

@@ -15,6 +15,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 SERVE = "--serve"
@@ -44,7 +45,7 @@ def _started(launcher: str) -> Iterator[None]:
     # Only its owner can enter the folder. Jobs queue at the socket until the imports are done.
     with TemporaryDirectory(prefix="phystour-") as folder:
         with socket.socket(socket.AF_UNIX) as listener:
-            listener.bind(address := os.path.join(folder, "jobs"))
+            listener.bind(address := f"{folder}/jobs")
             listener.listen()
             server = subprocess.Popen(
                 [sys.executable, "-P", launcher, SERVE],
@@ -61,9 +62,14 @@ def _started(launcher: str) -> Iterator[None]:
             server.wait()
 
 
+def dismiss_fork_server() -> None:
+    if _ADDRESS in os.environ:
+        Path(os.environ[_ADDRESS]).unlink()
+
+
 def run_in_fork(arguments: list[str]) -> int | None:
     """The job's exit status, or None if no server has taken it."""
-    job = {"arguments": arguments, "folder": os.getcwd(), "environment": dict(os.environ)}
+    job = {"arguments": arguments, "folder": str(Path.cwd()), "environment": dict(os.environ)}
     with socket.socket(socket.AF_UNIX) as connection:
         try:
             connection.connect(os.environ[_ADDRESS])
@@ -78,7 +84,7 @@ def run_in_fork(arguments: list[str]) -> int | None:
 
 
 def serve(run: Callable[[list[str]], int]) -> None:
-    """At the socket that is standard input, for as long as the parent process lives."""
+    """At the socket that is standard input, until it is dismissed or its parent has ended."""
     parent = os.getppid()
 
     class Job(socketserver.StreamRequestHandler):
@@ -106,7 +112,7 @@ def serve(run: Callable[[list[str]], int]) -> None:
         import_module(module)
     # A fork would copy every page that the garbage collector visits.
     gc.freeze()
-    while os.getppid() == parent:
+    while os.getppid() == parent and Path(server.socket.getsockname()).exists():
         server.handle_request()
         server.collect_children()
 

@@ -10,6 +10,7 @@ _BASE_MINUTES = 15
 _BYTES_PER_THREAD = {"read": 2e7, "search": 2e7, "sample": 5e8, "outliers": 5e8}
 _EMBEDDED_ROWS_PER_THREAD = 10_000
 _MAX_THREADS = 8
+_LARGE_BYTES = 1e8
 
 
 def threads(step: str, plan: Plan, folder: str) -> int:
@@ -21,6 +22,11 @@ def threads(step: str, plan: Plan, folder: str) -> int:
     if step == "search" and dataset.pursue:
         wanted = max(wanted, dataset.pursue.effort)
     return min(max(math.ceil(wanted), 1), _MAX_THREADS)
+
+
+def is_large(plan: Plan) -> bool:
+    """Whether memory counts for more than the jobs' start-up."""
+    return any(files.size() > _LARGE_BYTES for files in plan.inputs.values())
 
 
 def memory(input_megabytes: float, copies: float, attempt: int) -> int:
