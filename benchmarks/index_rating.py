@@ -1,4 +1,4 @@
-"""The rating table of every built-in index, as in docs/indexes.md.
+"""The rating table of every built-in index.
 
 python benchmarks/index_rating.py [SEED]
 """

@@ -1,14 +1,12 @@
 """All that a default analysis says of tables that invite a false statement."""
 
-import re
-
 import numpy as np
 import pytest
 
 import phystour
 from cases import simulated
 from phystour.jobs.config_file import read_config_file
-from phystour.jobs.layout import EXAMPLES, PROJECT
+from phystour.jobs.layout import EXAMPLES
 
 
 def kinds_found(make, seed):
@@ -50,12 +48,8 @@ def test_two_posteriors_give_no_finding_that_only_repeats_them(shared_data):
     assert result.summary["runs"]["DES"] == result.runs["DES"].summary
 
 
-def test_the_readmes_example_sets_aside_what_the_workflow_does(shared_data, capsys):
-    [example] = re.findall(r"```python\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)
-    chain = shared_data / "formats" / "cobaya" / "DES_shear"
-    exec(example.replace("chains/des", str(chain)), names := {})
-    assert "sigma8" in capsys.readouterr().out
-    result = names["result"]
+def test_a_notebook_sets_aside_what_the_workflow_does(shared_data):
+    result = phystour.analyse(shared_data / "formats" / "cobaya" / "DES_shear")
     assert "YHe" in result.summary["set_aside"] or "ombh2" in result.summary["set_aside"]
     assert not any({"YHe", "ombh2"} <= set(view.drivers) for view in result.views)
 

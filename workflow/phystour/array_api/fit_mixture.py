@@ -40,7 +40,7 @@ def fit_mixture(
     log domain so are zeros, negatives and rounding residues.
 
     BIC and errors need the number of independent rows: see `weight_kind` and `chains` in
-    docs/densities.md.
+    docs/chains.md.
     """
     if domain not in ("auto", "log", "linear"):
         raise InputError(f"The domain is 'auto', 'log' or 'linear', not {domain!r}.")
