@@ -14,6 +14,7 @@ MIN_STEPS = 20
 
 _MIN_STEPS_TO_STRAY = 50
 _THINNED_ROWS = 1000
+# A stray moves less than this share as often as the typical chain, or has its median in this tail.
 _STUCK_RATE = 0.05
 _TAIL = 0.005
 

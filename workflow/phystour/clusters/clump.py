@@ -13,6 +13,7 @@ WINDOW = 5.0
 _STEPS = 40
 # A Gaussian's standard deviation over its median absolute deviation.
 _DEVIATION_OVER_SPREAD = 1.4826
+# A column belongs to a clump if the members are narrower in it than this share of the field.
 _MAX_COLUMNS, _MAX_WIDTH_OVER_FIELD, _MIN_FIELD_ROWS = 8, 0.4, 50
 
 

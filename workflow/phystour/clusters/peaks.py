@@ -15,6 +15,7 @@ from scipy.special import log_ndtr, ndtri, ndtri_exp, xlogy
 from phystour.core.arrays import Bools, Floats, Ints
 
 MIN_MEMBERS = 15
+# After multiplying by the number of centres, sizes and sets of columns (Bonferroni).
 _MAX_P_VALUE = 0.001
 # With more columns than this, only the most promising pairs are given a third.
 _MAX_COLUMNS_FOR_ALL_TRIPLES, _PAIRS_EXTENDED = 12, 6
@@ -26,6 +27,7 @@ _MIN_VARIANCE = 1e-4
 _RADII = 0.025 * 2 ** (np.arange(24) / 3)
 # Steps along the radii to the ends of a core, a gap and two shells. A sparse field needs wide ones.
 _SHELLS = [core + np.array([0, 2, 4, last]) for core in range(16) for last in (6, 8)]
+# A ball must hold this many times the rows of any beside it, which a stretch of a curve does not.
 _MIN_CONTRAST, _NEIGHBOURS_TRIED = 2.0, 150
 
 

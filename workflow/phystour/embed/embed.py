@@ -1,4 +1,7 @@
-"""Runs the chosen embeddings on one neighbour graph, and scores each beside PCA."""
+"""Runs the chosen embeddings on one neighbour graph, and scores each beside PCA.
+
+t-SNE and UMAP are scranpy's, which compiles nothing and gives one result on any number of threads.
+"""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor

@@ -20,8 +20,11 @@ from phystour.settings.relations import Question, RelationsSettings
 _MAX_FITS = 25
 _PRECISION = 1e-7
 _MAX_BAD_SHARE = 0.25
+# In standard errors, of each slope and of the rank correlation.
 _MIN_SIGNIFICANCE = 5.0
+# However much of the scatter the errors explain.
 _MIN_R2 = 0.5
+# Of the residual variance. A trend from which a parabola takes more is no law.
 _MAX_SHARE_OF_A_BEND = 0.2
 _MIN_CORRELATION_IN_A_HALF = 0.2
 _MAX_DENOMINATOR, _MAX_ERROR_OF_A_FRACTION, _CLOSE = 4, 0.02, 0.005

@@ -1,4 +1,8 @@
-"""Works out the map from a user's columns to the prepared table."""
+"""Works out the map from a user's columns to the prepared table.
+
+The order is logarithms and periodic cuts, centring, `scale`, `unit_rows`, PCA to `components`, and
+`rescale`. All moments are weighted and come from all rows.
+"""
 
 from dataclasses import replace
 

@@ -16,6 +16,7 @@ from phystour.residuals.experiments import experiment_labels
 from phystour.residuals.result import Direction, Experiment, Point, Ranking, Residuals
 
 _POINTS_PER_DIRECTION = 10
+# A share must beat this many shuffles of the labels, which chance does once in 200 times.
 _RANDOM_SETS = 199
 _TIE = 1e-9
 # Below this part of the largest singular value, a combination holds only the file's rounding.

@@ -11,6 +11,7 @@ from phystour.posterior.tension.result import Shift
 from phystour.posterior.tension.samples import Samples
 
 _QUANTILES = np.linspace(0, 1, 21)[1:-1]
+# The chance that noise alone makes any parameter seem to change.
 _LEVEL = 0.001
 MIN_DIVERGENCE = 0.02
 """In bits: what a shift of a Gaussian by a third of its standard deviation gives."""

@@ -1,4 +1,5 @@
-"""How far into the tail of the parameter differences zero lies (Raveri and Doux, 2021).
+"""How far into the tail of the parameter differences zero lies (Raveri and Doux,
+arXiv:2105.03324).
 
 The density is fitted to half of each run. The differences of the other halves are then counted,
 so a density that fits badly costs power but does not make a tension.
@@ -19,8 +20,11 @@ from phystour.posterior.tension.support import support_at_zero
 
 _MAX_ROWS_FITTED, _MAX_ROWS_SCORED = 10_000, 4_000
 _DIFFERENCES, _ENOUGH_IN_TAIL = (4_000, 30_000), 100
+# The tail is counted as far as this many independent differences lie beyond, and continued as a
+# Gaussian's for this many σ. Past that, only a bound is stated.
 _MIN_INDEPENDENT_IN_TAIL = 5
 _MAX_SIGMA_EXTRAPOLATED = 1.0
+# If the samples give less than this share of the fitted density at zero, σ is a bound too.
 _MIN_SUPPORT = 0.1
 _BINS_PER_SPREAD, _MAX_BINS, _ROWS_THAT_MOVE_A_BIN = 4, 1_000, 20
 
