@@ -56,7 +56,7 @@ def galaxies(rows: int, rng: np.random.Generator) -> pd.DataFrame:
     normal = np.array([-1.5, 0.9, 1]) / np.linalg.norm([1.5, 0.9, 1])
     true = np.column_stack([speed, light, 1.5 * speed - 0.9 * light])
     true += rng.normal(0, 0.03, (rows, 1)) * normal
-    table = {}
+    table: dict[str, Floats] = {}
     for name, values in zip(("logsigma", "logIe", "logRe"), true.T, strict=True):
         errors = rng.uniform(0.01, 0.04, rows)
         table |= {name: rng.normal(values, errors), f"{name}_err": errors}
