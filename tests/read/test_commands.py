@@ -1,5 +1,6 @@
 """phystour inspect, phystour init, and the workflow's reading stage."""
 
+import json
 import logging
 import re
 from hashlib import sha256
@@ -101,3 +102,57 @@ def test_a_built_in_table_says_where_it_is_from(tmp_path, source, word):
     store_dataset(source, tmp_path)
     stored = read_dataset(tmp_path)
     assert stored.columns == load(source).columns and word in stored.account.format
+
+
+def test_a_table_can_be_chosen_on_the_command_line(tmp_path, frame):
+    path = tmp_path / "two.json"
+    tables = {"early": frame[:50], "late": frame[50:]}
+    path.write_text(json.dumps({name: one.to_dict("list") for name, one in tables.items()}))
+    assert "--table" in command("inspect", path).output
+    assert "150 read" in command("inspect", path, "--table", "late").output
+    assert len(load_config(command("init", path, "--table", "late").output).values) == 150
+    both = command("inspect", path, "--table", "early", "--table", "late").output
+    assert "by origin: early and late" in both
+    assert "Did you mean 'late'" in command("inspect", path, "--table", "lat").output
+
+
+def test_inspect_reads_each_dataset_of_a_config_as_a_run_would(save, frame):
+    config = save(frame).with_name("config.yaml")
+    cut = {"source": "table.csv", "where": "m1 > 0"}
+    datasets = {"cut": cut, "made": {"source": {"simulate": "neutron_stars", "rows": 77}}}
+    config.write_text(yaml.safe_dump({"datasets": datasets}))
+    first, second = command("inspect", config).output.split("[made]")
+    assert f"200 read, {(frame['m1'] > 0).sum()} used" in first and "77 read" in second
+    assert "is a config already" in command("init", config).output
+    assert "--table is for a data file" in command("inspect", config, "--table", "a").output
+    config.write_text(yaml.safe_dump({"datasets": {"cut": cut | {"where": "m11 > 0"}}}))
+    assert re.match(r"error: \[cut\] .*m11", command("inspect", config).output)
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("a,b,c", ["a", "b", "c", "x4"]),
+        ("a,x4,c", ["a", "x4", "c", "x4 (2)"]),
+        ("a,b,c,d,e", ["a", "b", "c", "d"]),
+        ("My scan,March", ["x1", "x2", "x3", "x4"]),
+    ],
+)
+def test_init_keeps_the_names_of_a_header_that_does_not_fit(save, frame, header, names):
+    rows = frame.assign(last=frame["m1"] ** 3).to_csv(header=False, index=False)
+    text = command("init", save(f"{header}\n{rows}".encode())).output
+    assert load_config(text).columns == names
+    assert f"{names[0]} = {rows.partition(',')[0]}" in re.sub(r"\n +#", "", text)
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_one_of_a_thing_is_not_plural(frame, save, caplog, copies):
+    table = pd.DataFrame({f"m{k}": frame["m1"] * k for k in range(1, copies + 1)})
+    path = save(table.assign(weight=[1e-9] + [1.0] * 199))
+    with caplog.at_level(logging.INFO, "phystour"):
+        analysis = Analysis(analysis_stages(DatasetSettings(source=path)))
+        notes = [analysis.output(one).result for one in ("preparation", "outliers")]
+    said = f"{notes} {caplog.text}"
+    said += command("inspect", path).output + command("init", path).output
+    assert ("1 coordinate." if copies == 1 else "span only 1 dimension.") in said
+    assert not re.findall(r"(?<![\w.,])1 [a-z]{2,}s\b", said)

@@ -219,7 +219,7 @@ def test_projector_vectors_find_their_metadata(save, frame, several):
     gappy = save("NaN\t1\t2\n" + vectors.read_text().partition("\n")[2], vectors.name)
     assert load(gappy).groups.names == ["DIS", "jets"]
     short = save("\n".join(text.splitlines()[:-1]), "short.tsv")
-    with pytest.raises(InputError, match="describes 199 rows, but there are 200 vectors"):
+    with pytest.raises(InputError, match="describes 199 rows, but the vectors number 200"):
         load(vectors, metadata=short)
 
 

@@ -10,12 +10,20 @@ import typer
 
 from phystour import __version__
 from phystour.core.errors import InputError, unknown_name
+from phystour.jobs.config_file import is_config, read_config_file
 from phystour.jobs.layout import EXAMPLES, PROJECT
 from phystour.jobs.messages import ERROR, closing_lines, printable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
 File = Annotated[Path, typer.Argument(help="A table, or any file of a sampler's run.")]
+Source = Annotated[Path, typer.Argument(help="A config, or a data file to read with defaults.")]
+Tables = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--table", help="Which of the file's tables to read. Repeat it to compare several."
+    ),
+]
 
 
 def _print_version(asked: bool) -> None:
@@ -35,7 +43,7 @@ def main(
 
 @app.command()
 def run(
-    source: Annotated[Path, typer.Argument(help="A config, or a data file to run with defaults.")],
+    source: Source,
     snakemake_args: Annotated[
         list[str] | None, typer.Argument(help="After --, arguments for Snakemake.")
     ] = None,
@@ -45,6 +53,7 @@ def run(
     cores: Annotated[
         int | None, typer.Option(min=1, help="How many to use.", show_default="all")
     ] = None,
+    tables: Tables = None,
 ) -> None:
     """Analyse the data and write OUT/report.html. Only what is out of date runs."""
     from phystour.jobs.run import run_workflow
@@ -55,7 +64,8 @@ def run(
                 "Give one config or one file; any file of a sampler's run stands for the whole "
                 "run. To read several together, list them under 'source' in a config."
             )
-        outcome = run_workflow(source, out, cores, snakemake_args or [])
+        _check_tables(source, tables)
+        outcome = run_workflow(source, out, cores, snakemake_args or [], tables or [])
     if outcome.finished:
         for line, is_heading in closing_lines(outcome.out, outcome.datasets):
             typer.secho(printable(line), bold=is_heading)
@@ -63,21 +73,28 @@ def run(
 
 
 @app.command()
-def inspect(file: File) -> None:
-    """Say what is read from a file: columns, roles, weights, and what is left out."""
-    from phystour.read.describe import inspect_text
+def inspect(source: Source, tables: Tables = None) -> None:
+    """Say what is read from a file or config: columns, roles, weights, and what is left out."""
+    from phystour.read.describe import inspect_config, inspect_text
 
     with _one_message():
-        typer.echo(printable(inspect_text(file).rstrip("\n")))
+        _check_tables(source, tables)
+        if is_config(source):
+            text = inspect_config(read_config_file(source), source.absolute().parent.resolve())
+        else:
+            text = inspect_text(source, tables or [])
+    typer.echo(printable(text.rstrip("\n")))
 
 
 @app.command()
-def init(file: File) -> None:
+def init(file: File, tables: Tables = None) -> None:
     """Print a commented config for a file."""
     from phystour.read.template import config_text
 
     with _one_message():
-        typer.echo(config_text(file).rstrip("\n"))
+        if is_config(file):
+            raise InputError(f"{file.name} is a config already. Give 'init' a table.")
+        typer.echo(config_text(file, tables or []).rstrip("\n"))
 
 
 @app.command()
@@ -93,6 +110,11 @@ def example(name: Annotated[str, typer.Argument(help=", ".join(EXAMPLES))]) -> N
 def profile() -> None:
     """Print the folder of the bundled Slurm profile, for Snakemake's --profile."""
     typer.echo(PROJECT / "workflow" / "profiles" / "slurm")
+
+
+def _check_tables(source: Path, tables: list[str] | None) -> None:
+    if tables and is_config(source):
+        raise InputError("--table is for a data file. In a config, set the dataset's 'table'.")
 
 
 @contextmanager

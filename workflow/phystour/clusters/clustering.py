@@ -56,7 +56,7 @@ def find_clusters(
             "weight; every row was then assigned."
         )
     if settings.k is not None and count < settings.k:
-        notes.append(f"Only {count} of the {settings.k} clusters asked for hold any rows.")
+        notes.append(f"The rows fill only {count} of the {settings.k} clusters asked for.")
     rows = space.rows
     order, telling = telling_axes(transforms.apply(values[rows]), space.weights, codes[rows])
     named = order[: min(telling, _MAX_COLUMNS_NAMED)] if count > 1 else []

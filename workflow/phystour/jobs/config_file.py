@@ -1,7 +1,9 @@
 """Reads a config from YAML or JSON."""
 
 import json
+import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,8 @@ import yaml
 from phystour.core.errors import InputError
 
 _MAX_DEPTH, _MAX_VALUES = 30, 2_000_000
+_MAX_CONFIG_BYTES = 1_000_000
+_HEPDATA_KEY = re.compile(rb"^(in)?dependent_variables:", re.MULTILINE)
 _TOO_DEEP = f"it is nested more than {_MAX_DEPTH} deep, or an anchor contains itself"
 
 
@@ -39,6 +43,18 @@ class _Loader(yaml.SafeLoader):
             if isinstance(read, bool) or str(read) != key.value:
                 problem = f"the name {key.value} needs quotes, or YAML reads it as {read!r}"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+
+
+def is_config(source: Path) -> bool:
+    """Tables come as YAML and JSON too, and Cobaya's YAML files stand for its run."""
+    suffix, head = source.suffix.lower(), b""
+    if suffix not in (".json", ".yaml", ".yml") or source.stem.endswith((".updated", ".input")):
+        return False
+    with suppress(OSError), source.open("rb") as file:
+        head = file.read(_MAX_CONFIG_BYTES)
+    if suffix == ".json":
+        return len(head) < _MAX_CONFIG_BYTES and b'"datasets"' in head
+    return not _HEPDATA_KEY.search(head)
 
 
 def read_config_file(path: Path) -> dict[str, Any]:

@@ -12,13 +12,11 @@ from typing import Any
 import yaml
 
 from phystour.core.caches import use_writable_cache
-from phystour.jobs.config_file import read_config_file
+from phystour.jobs.config_file import is_config, read_config_file
 from phystour.jobs.fork_server import fork_server
 from phystour.jobs.layout import LAUNCHER, PROJECT, STATE
 from phystour.jobs.messages import Refusal, say
 from phystour.jobs.ownership import locked
-
-_MAX_JSON_CONFIG_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -30,13 +28,15 @@ class Outcome:
     """The report was asked for and is up to date."""
 
 
-def run_workflow(source: Path, out: Path | None, cores: int | None, extra: list[str]) -> Outcome:
+def run_workflow(
+    source: Path, out: Path | None, cores: int | None, extra: list[str], tables: list[str]
+) -> Outcome:
     """With `extra` arguments for Snakemake, its output is shown; otherwise it goes to a log."""
-    config = read_config_file(source) if _is_config(source) else None
+    config = read_config_file(source) if is_config(source) else None
     out = (out or Path(str((config or {}).get("out", "results")))).expanduser().absolute()
     with locked(out):
         if config is None:
-            config = _default_config(source)
+            config = _default_config(source, tables)
             source = out / STATE / "config.yaml"
             source.write_text(yaml.safe_dump(config), encoding="utf-8")
         arguments = [
@@ -105,18 +105,9 @@ def _megabytes_installed() -> int:
     return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 10**6
 
 
-def _is_config(source: Path) -> bool:
-    suffix = source.suffix.lower()
-    if suffix == ".json" and source.is_file() and source.stat().st_size < _MAX_JSON_CONFIG_BYTES:
-        return b'"datasets"' in source.read_bytes()
-    return suffix in (".yaml", ".yml") and not source.stem.endswith((".updated", ".input"))
-
-
-def _default_config(source: Path) -> dict[str, Any]:
+def _default_config(source: Path, tables: list[str]) -> dict[str, Any]:
     from phystour.read.sources.files import dataset_name
 
     name = dataset_name(source)
-    return {
-        "title": name,
-        "datasets": {name: {"source": str(source.parent.resolve() / source.name)}},
-    }
+    dataset = {"source": str(source.parent.resolve() / source.name), "table": tables}
+    return {"title": name, "datasets": {name: dataset}}

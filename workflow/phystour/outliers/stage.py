@@ -9,7 +9,7 @@ from phystour.core.dataset import Dataset, Groups
 from phystour.core.progress import progress
 from phystour.core.storage import WithTables
 from phystour.core.subsample import Subsample
-from phystour.core.wording import listed
+from phystour.core.wording import counted, listed
 from phystour.outliers.naming import make_namer
 from phystour.outliers.ranking import (
     FALSE_ALARM,
@@ -94,8 +94,8 @@ def rank_outliers(
         table["distance_in_group"], table["stands_out_in_group"] = distances, stands_out
         if skipped := len(groups.names) - len(rankings) + 1:
             notes.append(
-                f"{skipped:,} of the {len(groups.names):,} groups have no outliers of their own "
-                f"ranked: a group needs {MIN_ROWS} effective rows that differ, and to be among "
+                f"No outliers are ranked within {skipped:,} of the {len(groups.names):,} "
+                f"groups: a group needs {MIN_ROWS} effective rows that differ, and to be among "
                 f"the {_MAX_GROUPS} largest."
             )
     # Neighbours in a chain lie far out together and share its label, as do the rows of a source.
@@ -130,5 +130,5 @@ def _notes(whole: Distances, preparation: Preparation) -> list[str]:
             "only, so it misses a row that strays along the others alone."
         )
     if light := int((~whole.ranked).sum()):
-        notes.append(f"{light:,} rows weigh too little to count as outliers, however far they lie.")
+        notes.append(f"Too light to stand out, at any distance: {counted(light, 'row')}.")
     return notes

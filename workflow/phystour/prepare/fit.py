@@ -14,6 +14,7 @@ from phystour.core.dataset import Dataset
 from phystour.core.errors import InputError
 from phystour.core.periods import periodic_cuts
 from phystour.core.sampling import negligible
+from phystour.core.wording import counted
 from phystour.prepare.pca import components_for_share, principal_axes
 from phystour.prepare.preparation import Pca, Preparation, Transforms, UnitRows
 from phystour.settings.prepare import PrepareSettings
@@ -47,7 +48,7 @@ def fit_preparation(
         _component_count(explained, len(scale), settings.components) if reduce else (None, [])
     )
     if len(variances) < len(scale):
-        notes.append(f"The {len(scale)} columns span only {len(variances)} dimensions.")
+        notes.append(f"The {len(scale)} columns span only {counted(len(variances), 'dimension')}.")
     loadings = loadings[:, : max(count or 0, WIDEST_UNREDUCED)]
     if settings.scale in ("none", "range") and dataset.sampling.kind == "counts":
         # Bessel's correction, as in R and scikit-learn. It cancels for standardised columns.
@@ -106,13 +107,15 @@ def _component_count(
             return None, []
         count = min(_COMPONENTS_OF_A_WIDE_TABLE, len(explained))
         return count, [
-            f"The {columns} columns were reduced to {count} principal components, which hold "
+            f"The {columns} columns were reduced to {counted(count, 'principal component')}, with "
             f"{explained[:count].sum():.1%} of the variance; 'prepare.components' changes that."
         ]
     if isinstance(asked, float):
         return components_for_share(explained, asked), []
     if asked > len(explained):
-        return len(explained), [f"Only {len(explained)} of the {asked} components asked for exist."]
+        return len(explained), [
+            f"Of the {asked} components asked for, the table has only {len(explained)}."
+        ]
     return asked, []
 
 

@@ -2,22 +2,40 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from phystour.core import moments
 from phystour.core.dataset import ColumnMetadata, Dataset
+from phystour.core.errors import InputError
 from phystour.core.wording import counted, listed
 from phystour.read.loading import load_dataset
 from phystour.read.sources.files import input_files
+from phystour.settings.config import Config
 from phystour.settings.reading import ReadSettings
 from phystour.settings.validation import validate
 
 
-def inspect_text(path: Path) -> str:
-    settings = validate(ReadSettings, {"source": path})
-    dataset = load_dataset(settings)
-    summary = [("Files", listed(file.name for file in input_files(settings))), *_summary(dataset)]
+def inspect_text(path: Path, tables: Sequence[str] = ()) -> str:
+    return _description(validate(ReadSettings, {"source": path, "table": [*tables]}))
+
+
+def inspect_config(given: dict[str, Any], base: Path) -> str:
+    """Each dataset as a run would read it. Paths start from `base`."""
+    config, texts = validate(Config, given), []
+    for name, settings in config.datasets.items():
+        try:
+            texts.append(f"[{name}]\n{_description(settings.resolved(base), config.seed)}")
+        except InputError as error:
+            raise InputError(f"[{name}] {error}") from None
+    return "\n".join(texts)
+
+
+def _description(settings: ReadSettings, seed: int = 0) -> str:
+    dataset = load_dataset(settings, seed)
+    files = listed(file.name for file in input_files(settings))
+    summary = [("Files", files)] * bool(files) + _summary(dataset)
     others = [(name, dataset.account.roles[name], why) for name, why in dataset.dropped.items()]
     blocks = [
         _aligned(summary),

@@ -40,7 +40,7 @@ def dataset_from_arrays(
     array = array.reshape(rows, -1)
     names = default_names(array.shape[1]) if columns is None else list(columns)
     if len(names) != array.shape[1] or len(set(names)) < len(names):
-        raise InputError(f"The table's {array.shape[1]} columns each need a name of their own.")
+        raise InputError(f"Give each column a name of its own; the table has {array.shape[1]}.")
     if weight_kind not in (None, *get_args(WeightKind)):
         raise unknown_name("weight_kind", str(weight_kind), get_args(WeightKind))
     if chains is not None and weight_kind not in (None, "chain"):

@@ -28,9 +28,10 @@ HEAD_ROWS = 100
 class SettingNeeded(InputError):
     """The file can be read once the user has decided something."""
 
-    def __init__(self, message: str, key: str, example: Any) -> None:
+    def __init__(self, message: str, key: str, example: Any, assumption: str = "") -> None:
+        """`assumption` says what the example takes for granted."""
         super().__init__(message)
-        self.key, self.example = key, example
+        self.key, self.example, self.assumption = key, example, assumption
 
 
 class UnknownColumn(InputError):
@@ -166,7 +167,7 @@ def choose_table(request: Request, names: Iterable[str], default: str | None = N
     if default is None and len(tables) > 1:
         raise SettingNeeded(
             f"{request.name} holds several tables: {listed(tables, 30)}. "
-            "Pick one with the setting 'table'.",
+            "Pick one with the setting 'table', or the option --table.",
             "table",
             next((name for name in tables if "posterior" in name), tables[0]),
         )

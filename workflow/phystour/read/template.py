@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -26,16 +27,17 @@ _STAGES = [
 ]
 
 
-def config_text(path: Path) -> str:
-    dataset, choices = _load_with_first_choices(path)
+def config_text(path: Path, tables: Sequence[str] = ()) -> str:
+    dataset, choices = _load_with_first_choices({"source": path, "table": [*tables]})
     account, name = dataset.account, dataset_name(path)
     read = f"{account.format}; {account.rows_used:,} of {counted(account.rows_read, 'row')} used."
     body = [f"source: {_flow(str(path.absolute()))}", *_comment(read)]
+    body += [f"table: {_flow([*tables])}"] * bool(tables)
+    for choice in choices.values():
+        body += _comment(f"CHECK THIS. {choice} {choice.assumption}")
+        body += [f"{choice.key}: {_flow(choice.example)}"] * (choice.key != "columns")
     for note in account.notes:
         body += _comment(note)
-    for choice in choices.values():
-        body += _comment(f"CHECK THIS. {choice}")
-        body += [f"{choice.key}: {_flow(choice.example)}"] * (choice.key != "columns")
     body.append(_option(f"kind: {dataset.kind}", f"as found; {' or '.join(get_args(TableKind))}"))
     if dataset.kind == "posterior":
         default = "in place of the file's" if dataset.prior else "to see what the data constrain"
@@ -54,13 +56,13 @@ def config_text(path: Path) -> str:
     return "\n".join(head + [_INDENT + line for line in body]) + "\n"
 
 
-def _load_with_first_choices(path: Path) -> tuple[Dataset, dict[str, SettingNeeded]]:
+def _load_with_first_choices(asked: dict[str, Any]) -> tuple[Dataset, dict[str, SettingNeeded]]:
     """Where the file needs a decision, the config makes one and says so."""
     choices: dict[str, SettingNeeded] = {}
     while True:
         given = {key: choice.example for key, choice in choices.items()}
         try:
-            return load_dataset(validate(ReadSettings, given | {"source": path})), choices
+            return load_dataset(validate(ReadSettings, asked | given)), choices
         except SettingNeeded as choice:
             if choice.key in choices:
                 raise

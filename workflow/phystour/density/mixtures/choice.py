@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from phystour.core.errors import InputError
+from phystour.core.wording import counted
 from phystour.density.distribution import WeightedDistribution
 from phystour.density.domain import Observations
 from phystour.density.mixtures.model import Model
@@ -42,8 +43,8 @@ def fit_model(
     if not _is_determined(model, observations):
         raise InputError(
             f"A mixture with {model.parameter_count} free parameters needs more than "
-            f"{len(observations.distribution.values):,} distinct values and "
-            f"{observations.effective_rows:,.0f} effective rows."
+            f"{counted(len(observations.distribution.values), 'distinct value')} and "
+            f"{counted(observations.effective_rows, 'effective row')}."
         )
     if (found := search.best(model)) is None:
         found = search.held_open(model)

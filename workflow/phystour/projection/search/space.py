@@ -7,6 +7,7 @@ import numpy as np
 from phystour.core import moments
 from phystour.core.arrays import Bools, Floats
 from phystour.core.sampling import kish_size
+from phystour.core.wording import counted
 from phystour.prepare.pca import principal_axes
 from phystour.projection.tours.geodesic import orthonormalise
 
@@ -43,7 +44,7 @@ def search_space(table: Floats, weights: Floats, kept: Bools, *, whiten: bool) -
     standard = table[:_ROWS_FOR_STEPS, used] / scale
     if whiten and (noise := _is_rounding(standard, variances, directions)).any():
         notes.append(
-            f"The search left out {noise.sum()} directions that hold only rounding errors."
+            f"The search left out {counted(noise.sum(), 'direction')} of mere rounding errors."
         )
         variances, directions = variances[~noise], directions[:, ~noise]
     rows = max(kish_size(weights), np.count_nonzero(weights) / _ROWS_PER_DIMENSION)

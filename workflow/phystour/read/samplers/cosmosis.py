@@ -8,7 +8,7 @@ import numpy as np
 
 from phystour.core.arrays import Floats
 from phystour.core.errors import InputError
-from phystour.core.wording import listed
+from phystour.core.wording import counted, listed
 from phystour.read.formats.text.lines import is_comment, numbered_lines
 from phystour.read.formats.text.reader import read_text
 from phystour.read.priors.cosmosis import cosmosis_prior
@@ -73,7 +73,7 @@ def _last_set(table: Table, size: int, end: int) -> Table:
     last = replace(table, columns=columns).without_warm_up(max(end - size, 0))
     if not (stale := table.rows - last.rows):
         return table
-    note = f"{stale:,} rows are from other stages of the run, and count as warm-up."
+    note = f"The warm-up is {counted(stale, 'row')} from other stages of the run."
     return replace(last.noting(note), warm_up_rows=stale)
 
 

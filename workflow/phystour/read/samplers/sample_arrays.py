@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from phystour.core.wording import counted
 from phystour.read.columns.guesses import is_weight, log_likelihood_sign, plain_name
 from phystour.read.formats.arrays import from_array
 from phystour.read.table import Request, SettingNeeded, Table
@@ -74,7 +75,8 @@ def from_saved_walkers(format_name: str, chain: Any, statistics: Mapping[str, An
     # Room that was allocated for later steps is still zero.
     steps = len(np.trim_zeros(chain.any(axis=(1, 2)), "b"))
     taken = {name: values[:steps] for name, values in statistics.items()}
-    shape = f"{steps:,} steps of {chain.shape[1]:,} walkers in {chain.shape[2]:,} parameters"
+    walkers, parameters = counted(chain.shape[1], "walker"), counted(chain.shape[2], "parameter")
+    shape = f"{counted(steps, 'step')} of {walkers} in {parameters}"
     return from_walkers(format_name, chain[:steps], taken).noting(f"The array is read as {shape}.")
 
 

@@ -196,7 +196,7 @@ def _with_metadata(table: Table, path: Path, decimal: str | None, head: bool) ->
         columns = {name: column.reindex(range(table.rows)) for name, column in columns.items()}
     elif rows != table.rows:
         raise InputError(
-            f"{path.name} describes {counted(rows, 'row')}, but there are {table.rows:,} vectors."
+            f"{path.name} describes {counted(rows, 'row')}, but the vectors number {table.rows:,}."
         )
     for name, column in columns.items():
         table = table.adding(name, column, "label")

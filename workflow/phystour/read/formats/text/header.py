@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from phystour.core.errors import InputError
-from phystour.core.wording import counted
+from phystour.core.wording import counted, free_name, listed
 from phystour.read.formats.text.cells import is_number
 from phystour.read.formats.text.lines import SPACES, split
 from phystour.read.formats.text.preamble import Row, Shape, count_preamble
@@ -64,7 +64,7 @@ def find_header(
         )
     skipped = [number for number, _ in above if number > line[0]]
     notes = [f"Line {number}, below the names, is no row and was skipped." for number in skipped]
-    return Header(_names_in(request, line, first_line, shape), first_line, units, notes)
+    return Header(_names_in(request, line, rows[start], shape), first_line, units, notes)
 
 
 def _some(request: Request, rows: list[Row]) -> list[Row]:
@@ -128,17 +128,24 @@ def _given_names(request: Request, names: list[str], first_line: int, shape: Sha
     return [*names, *[""] * (shape.width - len(names))]
 
 
-def _names_in(request: Request, line: Row, first_line: int, shape: Shape) -> list[str]:
+def _names_in(request: Request, line: Row, first: Row, shape: Shape) -> list[str]:
     number, names = line
     while names and not names[-1]:
         names = names[:-1]
     if not max(shape.filled, default=0) < len(names) <= shape.width:
+        # Far fewer names than fields are more likely a title.
+        kept = names[: shape.width] * (2 * len(names) > shape.width)
+        guessed: list[str] = []
+        for name, default in zip_longest(kept, default_names(shape.width)):
+            guessed.append(free_name(name or default, guessed))
+        pairs = (f"{name} = {cell}" for name, cell in zip(guessed, first[1], strict=False))
         raise SettingNeeded(
             f"Line {number} of {request.name} has {counted(len(names), 'name')}, but line "
-            f"{first_line} has {counted(shape.width, 'field')}. Name every field in "
+            f"{first[0]} has {counted(shape.width, 'field')}. Name every field in "
             "'columns.names', or set 'header: false' if that line is a title.",
             "columns",
-            {"names": default_names(shape.width)},
+            {"names": guessed},
+            f"With the names below, line {first[0]} reads: {listed(pairs, most=30)}.",
         )
     return [*names, *[""] * (shape.width - len(names))]
 
