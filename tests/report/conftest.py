@@ -2,7 +2,9 @@ import shutil
 from itertools import count
 
 import pytest
+import yaml
 
+from report.awkward import CONFIG, awkward_table
 from report.planted import Run, planted_config
 
 _LOADS = count()
@@ -12,6 +14,13 @@ _LOADS = count()
 def planted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a folder")
     return Run(planted_config(folder), folder).everything()
+
+
+@pytest.fixture(scope="session")
+def awkward(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("awkward")
+    awkward_table().to_parquet(folder / "awkward.parquet")
+    return Run(yaml.safe_load(CONFIG), folder).everything()
 
 
 @pytest.fixture
@@ -37,8 +46,7 @@ def tab(browser, patience_ms):
 @pytest.fixture
 def open_page(tab, planted):
     """Any error, dialog or request for another file fails the test."""
-    faults, address = [], (planted.out / "report.html").as_uri()
-    own = (address, "data:", "blob:")
+    faults, own = [], ("data:", "blob:")
     watchers = {
         "pageerror": lambda error: faults.append(error),
         "dialog": lambda dialog: (faults.append(dialog), dialog.dismiss()),
@@ -46,8 +54,11 @@ def open_page(tab, planted):
         "request": lambda request: request.url.startswith(own) or faults.append(request.url),
     }
 
-    def open_(fragment="", width=900, **media):
-        tab.set_viewport_size({"width": width, "height": 900})
+    def open_(fragment="", width=900, height=900, run=planted, **media):
+        nonlocal own
+        address = (run.out / "report.html").as_uri()
+        own += (address,)
+        tab.set_viewport_size({"width": width, "height": height})
         defaults = {"media": "screen", "color_scheme": "light", "reduced_motion": "reduce"}
         tab.emulate_media(**defaults | media)
         # A new query makes the browser load the page afresh.

@@ -24,7 +24,7 @@ class Reader:
         return self.root.locator(f"[name={name}]")
 
     def scroll_here(self):
-        self.root.evaluate("root => root.scrollIntoView()")
+        self.root.evaluate("root => root.querySelector('.menus').scrollIntoView()")
 
     def until(self, question):
         self.page.wait_for_function(question, arg=self.player)
@@ -52,6 +52,22 @@ class Reader:
     def frame(self):
         return np.array(self.ask("player => player.shot.frame"))
 
+    def dial(self):
+        """Each axis's tip, in radii, with y upwards."""
+        return self.frame() / np.linalg.norm(self.frame(), 2)
+
+    def tip(self, axis):
+        """Where it can be grabbed, as shares of the dial's side."""
+        self.settle()
+        handle = self.root.locator(".handle").nth(axis)
+        return [0.5 + float(handle.get_attribute(side)) / 260 for side in ("cx", "cy")]
+
+    def row_read(self):
+        tooltip = self.root.get_by_role("tooltip")
+        expect(tooltip).to_be_visible()
+        names, cells = (tooltip.locator(tag).all_inner_texts() for tag in ("dt", "dd"))
+        return dict(zip(names, cells, strict=True))
+
     def selection(self):
         return set(self.ask("player => [...player.marking.selection]"))
 
@@ -68,19 +84,18 @@ class Reader:
         return {row: (x, y) for row, x, y in self.ask(listed)}
 
     def point(self, selector, place):
-        self.page.mouse.move(*self._on_screen(selector, place))
+        self.page.mouse.move(*self.on_screen(selector, place))
 
     def drag(self, selector, places):
-        first, *others = self._on_screen(selector, places)
+        first, *others = self.on_screen(selector, places)
         self.page.mouse.move(*first)
         self.page.mouse.down()
         for place in others:
             self.page.mouse.move(*place)
         self.page.mouse.up()
 
-    def _on_screen(self, selector, places):
-        # Playwright scrolls elsewhere each time that it has to try a click again.
-        self.scroll_here()
+    def on_screen(self, selector, places):
+        self.root.locator(selector).evaluate("one => one.scrollIntoView({ block: 'nearest' })")
         self.settle()
         box = self.root.locator(selector).bounding_box()
         corner, sides = np.array([[box["x"], box["y"]], [box["width"], box["height"]]])

@@ -109,9 +109,9 @@ def test_single_precision_only_where_it_loses_nothing_of_note(values, kind):
 
 
 def test_labels_keep_their_gaps_and_digits():
-    text = label(pd.Series(["b", None, "a", "a"]), None)
+    text = label(pd.Series(["b", None, "a", "a"]))
     assert (text["names"], text["codes"].tolist()) == (["a", "b"], [1, -1, 0, 0])
-    identifiers = label(pd.Series([2**62 + 1, None], dtype="Int64"), None)
+    identifiers = label(pd.Series([2**62 + 1, None], dtype="Int64"))
     assert identifiers["names"] == [str(2**62 + 1)]
 
 

@@ -52,8 +52,17 @@ def test_explanations_name_what_was_planted(open_page):
     assert explain(as_many_columns_as_rows, count=9)[0] == {5}
 
     shifted = noise(30)
-    shifted[:100, [4, 17, 23]] += 3
-    assert explain(shifted) == ({4, 17, 23}, pytest.approx(1, abs=0.02))
+    shifted[:100, [4, 17, 23]] += 2
+    assert explain(shifted) == ({4, 17, 23}, pytest.approx(0.96, abs=0.02))
+
+    # The first two lie on a thin curve, and the third follows from them and one other.
+    cut = noise()
+    cut[:, 1] = np.exp(0.2 * cut[:, 0]) + 1e-4 * cut[:, 1]
+    cut[:, 2] = cut[:, 0] + cut[:, 3] + 0.2 * cut[:, 2]
+    for count in (8, 30, 100, 300):
+        assert explain(cut[np.argsort(-cut[:, 2])], count) == ({2}, pytest.approx(1))
+    patch = np.argsort(np.hypot(cut[:, 2] - 1, cut[:, 5]))
+    assert explain(cut[patch])[0] == {2, 5}
 
     between = noise()
     between[100:, 6] += rng.choice([-8, 8], 500)

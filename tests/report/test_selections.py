@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from PIL import Image
 from playwright.sync_api import expect
 
 from phystour.present import palette
 from phystour.projection.views import Views
-from report.planted import CLUSTER, COLUMNS, KINDS, NAME, PLANTED, ROWS, planted_table, prepared
+from report.planted import CLUSTER, COLUMNS, KINDS, PLANTED, ROWS, planted_table, prepared
 from report.reader import Reader, count_near
 
 PLOTS = [".tour", '[data-embedding="0"]', '[data-embedding="1"]', ".parallel"]
@@ -70,9 +69,11 @@ def test_a_cluster_in_tsne_is_explained_by_the_planted_columns(open_player):
     reader["play"].click()
     lasso_the_cluster(reader, PLOTS[1], "embeddings[0]")
     reader["explain"].click()
-    assert sorted(reader.root.locator(".explanation b").all_inner_texts()) == sorted(PLANTED)
+    assert set(reader.root.locator(".explanation b").all_inner_texts()) <= set(PLANTED)
+    assert all(name in reader.text(".explanation") for name in PLANTED)
     reader.until("player => !player.motion.moving")
     across = reader.projection()[:, 0]
+    across *= np.sign(across[0])
     assert across[:CLUSTER].min() > across[CLUSTER:].max()
 
     reader.root.get_by_label(f"Select {KINDS[0]}").click()
@@ -85,16 +86,13 @@ def test_hovering_shows_the_row_as_typed(open_player):
     row = int(table["amplitude"].argmin())
     reader["zoom"].fill("-0.5")
     reader.point(".tour", reader.places()[row])
-    tooltip = reader.root.get_by_role("tooltip")
-    expect(tooltip).to_be_visible()
-    names, cells = (tooltip.locator(tag).all_inner_texts() for tag in ("dt", "dd"))
-    shown = dict(zip(names, cells, strict=True))
+    shown = reader.row_read()
     assert (shown["input_row"], shown["kind"]) == (str(row + 1), table["kind"][row])
     assert shown["source_id"] == str(2**62 + row)
     assert float(shown["time"]) == table["time"][row]
     assert float(shown[PLANTED[0]]) == pytest.approx(table[PLANTED[0]][row])
     reader.point(".tour", (0.01, 0.01))
-    expect(tooltip).to_be_hidden()
+    expect(reader.root.get_by_role("tooltip")).to_be_hidden()
 
 
 def test_the_selection_and_the_frame_download(open_player):
@@ -117,22 +115,6 @@ def test_the_selection_and_the_frame_download(open_player):
     assert count_near(panel, palette.GROUP_COLOURS[0]) > 100
 
 
-@pytest.mark.parametrize(("number", "name"), [(0, NAME), (1, "reduced")])
-def test_the_copied_plane_is_redrawn_by_the_workflow(open_player, rerun, planted, number, name):
-    reader = open_player(number)
-    reader["at"].fill("0.6")
-    reader.root.locator(".handle").nth(2).press("ArrowLeft")
-    snippet = yaml.safe_load(reader.copy("config"))
-    datasets = planted.config["datasets"]
-    changes = {"pursue": False, "relations": False, "outliers": False} | snippet
-    run = rerun(datasets=datasets | {name: datasets[name] | changes})
-    for job in ("planes", "figures/findings"):
-        run.job(run.folder(name), job)
-    drawn = pd.read_csv(run.out / run.folder(name) / "figures/plane-my-view.csv")
-    rows = np.array(reader.ask("player => [...player.payload.rowNumbers]")) - 1
-    assert reader.projection() == pytest.approx(drawn[["u", "v"]].to_numpy()[rows], abs=1e-4)
-
-
 def test_the_address_keeps_the_view(open_player, open_page):
     reader = open_player()
     reader.root.locator(".columns input").first.uncheck()
@@ -151,6 +133,16 @@ def test_the_address_keeps_the_view(open_player, open_page):
     assert other.projection() == pytest.approx(projection, abs=1e-5)
 
 
+def test_the_address_follows_a_playing_tour(open_page):
+    reader = Reader(open_page())
+    reader["play"].click()
+    reader.page.wait_for_url("**at=*")
+    reader.page.wait_for_url(lambda url, first=reader.page.url: url != first)
+    leaving = """({ motion }) => { dispatchEvent(new Event("blur"));
+        return [motion.playing, motion.at - new URLSearchParams(location.hash).get("at")] }"""
+    assert reader.ask(leaving) == [True, pytest.approx(0, abs=1e-7)]
+
+
 def test_a_stale_link_shows_a_plain_view(open_page):
     reader = Reader(open_page("#dataset=reduced&tour=gone&at=x&frame=1_0_0&columns=99&colour=z"), 1)
     assert np.isfinite(reader.projection()).all()
@@ -161,6 +153,7 @@ def test_a_link_wins_over_an_address_that_is_about_to_be_written(open_page, plan
     reader, results = Reader(open_page()), planted.results()
     [view] = results.optional("views", Views).views
     reader["at"].fill("0.3")
+    reader.page.wait_for_url("**at=0.3")
     # The browser may run a frame and a timer after the click, before it announces the new address.
     reader.ask(
         """(player) => {

@@ -102,10 +102,8 @@ def test_a_finding_leads_to_its_view_and_the_timeline_follows_the_index(open_pla
     reader.until("player => !player.motion.moving")
     assert reader.projection() == pytest.approx(prepared(results) @ view.prepared_basis, abs=1e-4)
     values = tours_of(results)["guided-entropy-1"].index_values
-    for value in (values[-1], values[0]):
-        shown = reader.text(".readout").removeprefix("entropy ").replace("−", "-")
-        assert float(shown) == pytest.approx(value, rel=0.006)
-        reader["at"].fill("0")
+    assert float(reader.text(".readout").removeprefix("entropy ")) == float(f"{view.value:.3g}")
+    reader["at"].fill("0")
     assert len(reader.root.locator("polyline").get_attribute("points").split()) == len(values)
     reader["view"].select_option(view.name)
     reader.until("player => !player.motion.moving && player.motion.at === 1")
@@ -169,6 +167,19 @@ def test_slices_and_edges(open_player, planted):
     assert len(near) < len(reader.places()) < ROWS
     reader["slice"].uncheck()
     assert len(reader.places()) == ROWS
+
+
+def test_a_slice_stays_the_same_when_a_guided_tour_is_left(open_player):
+    reader = open_player()
+    reader["view"].select_option(index=1)
+    reader["slice"].check()
+    near, pixels = set(reader.places()), reader.pixels()
+    reader.root.get_by_label("Steer noise").focus()
+    for key in ("ArrowUp", "ArrowDown"):
+        reader.page.keyboard.press(key)
+    assert reader.text(".readout") == "off the tour"
+    assert len(set(reader.places()) ^ near) < 0.03 * len(near)
+    assert (np.abs(reader.pixels() - pixels).max(axis=2) > 100).mean() < 0.002
 
 
 def test_the_canvas_takes_over_from_a_missing_or_lost_webgl(open_page):

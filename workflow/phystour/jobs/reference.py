@@ -6,6 +6,7 @@ from typing import Any
 
 from phystour.jobs.layout import PROJECT
 from phystour.settings.config import Config
+from phystour.settings.pasted_planes import PREFIX, PastedPlane
 
 Schema = dict[str, Any]
 
@@ -36,6 +37,7 @@ _TYPE_NAMES |= {"number": "number", "array": "list", "object": "mapping"}
 def generated_files() -> dict[str, str]:
     """Path in the repository → content."""
     schema = Config.model_json_schema()
+    schema["patternProperties"] = {f"^{PREFIX}": PastedPlane.model_json_schema()}
     return {
         "docs/settings.md": "\n".join([_OPENING, *_sections(schema, schema["$defs"], "", {})]),
         "workflow/schemas/config.schema.json": json.dumps(schema, indent=1) + "\n",

@@ -13,6 +13,7 @@ from phystour.settings.constraints import ConstraintsSettings, ContourSettings
 from phystour.settings.density import ColumnDensity
 from phystour.settings.embed import EmbedSettings
 from phystour.settings.outliers import OutliersSettings
+from phystour.settings.pasted_planes import with_pasted_planes
 from phystour.settings.prepare import PrepareSettings, SampleSettings
 from phystour.settings.pursue import PursueSettings
 from phystour.settings.rating import RatingSettings
@@ -78,7 +79,8 @@ class DatasetSettings(ReadSettings):
     )
     """Which tours to make."""
     planes: dict[str, Plane] = Field(default={})
-    """Name → `{column: [a, b]}`: views to draw as vector figures. The player writes these."""
+    """Name → `{column: [a, b]}`: views to draw as vector figures. The player writes each as a key
+    `plane NAME` at the config's top level, with its `dataset` and `columns`."""
     animate: Switchable[AnimateSettings] = AnimateSettings()
     """Each tour as GIF and MP4."""
 
@@ -138,6 +140,11 @@ class Config(Settings):
     """Rate indexes on smoothness, squintability, flexibility, rotation invariance and speed."""
     report: ReportSettings = ReportSettings()
     """How much the report embeds."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_pasted_planes(cls, given: Any) -> Any:
+        return with_pasted_planes(given) if isinstance(given, dict) else given
 
     @model_validator(mode="after")
     def _has_work(self) -> Self:

@@ -47,9 +47,7 @@ function keepInNotebook(player, port) {
 
 /** @param {Player} player @param {number[]} rows */
 function mark({ marking }, rows) {
-  const shown = new Set(marking.shown);
-  if (rows.some((row) => !shown.has(row))) marking.hide(marking.colourKey, []);
-  marking.select(rows);
+  marking.reveal(rows);
   return marking.selection;
 }
 

@@ -9,6 +9,7 @@ from phystour.core import moments
 from phystour.core.arrays import Floats
 from phystour.core.errors import InputError, unknown_name
 from phystour.prepare.preparation import Preparation
+from phystour.present.figures.planes import has_one_scale
 
 Plane = dict[str, list[float]]
 
@@ -54,10 +55,8 @@ class Planes:
             )
         variances = np.einsum("ik,ij,jk->k", basis, self._covariance, basis)
         sides = np.sqrt(np.maximum(variances, (_MIN_ANGLE * lengths) ** 2))
-        # A mass against a strain would be a line if both had one scale.
-        return (
-            frame / (sides if sides.max() > _MAX_ASPECT * sides.min() else sides.max())
-        ).tolist()
+        stretched = sides.max() > _MAX_ASPECT * sides.min() and not has_one_scale(basis)
+        return (frame / (sides if stretched else sides.max())).tolist()
 
     def checked(self, given: Any) -> Plane:
         """From a mapping, or from a view that has one as its `basis`."""

@@ -45,8 +45,8 @@ class TourWidget(AnyWidget):
         The view as {column: [a, b]}, like a config's `planes` and a view's `basis`. The pairs
         multiply the columns in their own units, after any logarithm, periodic cut or unit rows.
         While the tour plays, this is the plane where it last stood still. Setting it to such a
-        mapping, or to a view, stops the tour there. If one direction is over ten times as wide as
-        the other, the player stretches the picture to a square.
+        mapping, or to a view, stops the tour there. If the two directions share no column, and one
+        is over ten times as wide as the other, the player stretches the picture to a square.
     """
 
     _esm = Path(__file__).with_name("display.js").read_text("utf-8")

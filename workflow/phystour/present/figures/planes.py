@@ -34,6 +34,8 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
         xy = columns @ basis
         scatter(plot, xy, sample.weights, groups, vector=True)
         beyond = zoom_to_bulk(plot, xy, sample.weights)
+        if has_one_scale(basis):
+            beyond = " Both axes have the same scale." + _widen_to_one_scale(plot, xy)
         plot.set(xlabel="$u$", ylabel="$v$", **SQUARE)
         draw_loadings(figure, bars, analysis, basis, columns)
         group_legend(figure, groups)
@@ -47,6 +49,21 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
         yield CaptionedFigure(
             Entry(f"plane-{file_stem(name)}", "views", name, caption), figure, numbers
         )
+
+
+def has_one_scale(basis: Floats) -> bool:
+    """Two axes that share a column have one unit, and a thin line in them must stay thin. Others
+    may be a mass and a strain."""
+    return bool(basis.all(axis=1).any())
+
+
+def _widen_to_one_scale(axes: Axes, xy: Floats) -> str:
+    """Returns a sentence if any rows still lie beyond the frame."""
+    limits = np.array([axes.get_xlim(), axes.get_ylim()])
+    middle, half = limits.mean(axis=1), np.ptp(limits, axis=1).max() / 2
+    axes.set(xlim=(middle[0] - half, middle[0] + half), ylim=(middle[1] - half, middle[1] + half))
+    count = np.count_nonzero((np.abs(xy - middle) > half).any(axis=1))
+    return f" Rows beyond the frame: {count:,}." if count else ""
 
 
 def shown_columns(analysis: Analysis) -> Floats:

@@ -1,5 +1,6 @@
 """The columns that the page holds, each in as few bytes as keep its numbers."""
 
+from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
@@ -10,6 +11,7 @@ from phystour.core.arrays import Floats
 from phystour.core.dataset import Dataset
 from phystour.prepare.preparation import Preparation
 from phystour.present.animation.scene import Scene
+from phystour.present.report.plain_label import plain_label
 
 # In standard deviations: a view that magnifies this 25 times is still right to 1e-4.
 _ROUNDING_ALLOWED = 4e-6
@@ -29,6 +31,21 @@ def compact(column: Floats) -> np.ndarray:
     return column.astype(np.float32)
 
 
+def captions(dataset: Dataset) -> dict[str, dict[str, Any]]:
+    """Column → its name, label and unit. A label that fits two columns is of no use."""
+    known = {name: dataset.metadata_of(name) for name in (*dataset.columns, *dataset.labels)}
+    labels = {name: plain_label(one.label) if one.label else name for name, one in known.items()}
+    uses = Counter(labels.values())
+    return {
+        name: {
+            "name": name,
+            "label": labels[name] if uses[labels[name]] == 1 else name,
+            "unit": one.unit and plain_label(one.unit),
+        }
+        for name, one in known.items()
+    }
+
+
 def coordinates(
     dataset: Dataset, preparation: Preparation, scene: Scene, values: Floats
 ) -> list[dict[str, Any]]:
@@ -38,11 +55,10 @@ def coordinates(
     rounded = preparation.project(np.column_stack(stored).astype(np.float64), scene.to_columns)
     if not np.allclose(rounded, scene.table, rtol=_ROUNDING_ALLOWED, atol=_ROUNDING_ALLOWED):
         stored = list(values.T)
-    transforms = preparation.transforms
+    transforms, named = preparation.transforms, captions(dataset)
     return [
         {
-            "name": name,
-            "unit": dataset.metadata_of(name).unit,
+            **named[name],
             "values": column,
             "log": name in transforms.logged,
             "cut": asdict(transforms.cuts[name]) if name in transforms.cuts else None,
@@ -51,13 +67,13 @@ def coordinates(
     ]
 
 
-def label(column: pd.Series, unit: str | None) -> dict[str, Any]:
+def label(column: pd.Series) -> dict[str, Any]:
     """Numbers, or else codes into `names`, the commonest first; a gap has the code −1."""
     if column.dtype.kind in "iuf":
         numbers = column.to_numpy(dtype=np.float64, na_value=np.nan)
         if column.dtype.kind == "f" or not (np.abs(numbers) >= _LARGEST_EXACT_INTEGER).any():
-            return {"name": column.name, "unit": unit, "values": compact(numbers)}
+            return {"values": compact(numbers)}
     texts = column.astype(object).map(str).where(column.notna())
     names = texts.value_counts().index
     codes = names.get_indexer(texts).astype(np.int32)
-    return {"name": column.name, "names": names.tolist(), "codes": codes}
+    return {"names": names.tolist(), "codes": codes}

@@ -58,27 +58,33 @@ def player_data(analysis: Analysis, settings: ReportSettings) -> PlayerData | No
     views = destinations(*found, scene, positions, tours)
     embeddings = _embeddings(analysis, kept.rows)
     opacity = dot_opacity(kept.weights, dataset.groups and dataset.groups.take(positions))
+    captions = player_columns.captions(dataset)
+    axis_labels = [
+        "ln " * (name in preparation.transforms.logged) + captions[name]["label"]
+        for name in dataset.columns
+    ]
     tree = {
         "rowNumbers": dataset.values.index.to_numpy(np.int32)[positions],
+        "ofRows": len(dataset.values),
         "weights": player_columns.compact(kept.weights),
         "opacity": np.round(255 * opacity).astype(np.uint8),
         "coordinates": player_columns.coordinates(dataset, preparation, scene, values),
         "labels": [
-            player_columns.label(
-                dataset.labels[name].iloc[positions], dataset.metadata_of(name).unit
-            )
+            captions[name] | player_columns.label(dataset.labels[name].iloc[positions])
             for name in labels
         ],
         "groupings": [
-            {"name": one.title, "names": one.names, "codes": one.codes[positions].astype(np.int32)}
+            captions.get(one.title, {"name": one.title})
+            | {"names": one.names, "codes": one.codes[positions].astype(np.int32)}
             for one in groupings
         ],
         "unitRows": unit_rows and asdict(unit_rows),
         "centre": preparation.centre,
         "toColumns": scene.to_columns,
         "axes": scene.names,
+        "axisLabels": scene.names if preparation.reduced else axis_labels,
         "reduced": preparation.reduced,
-        "tours": [playable(tour, scene) for tour in (tours.tours if tours else ())],
+        "tours": [playable(tour, scene, found[0]) for tour in (tours.tours if tours else ())],
         "views": views,
         "embeddings": list(embeddings.values()),
         "edges": _edges(analysis, kept.rows),

@@ -16,16 +16,30 @@ from phystour.projection.views import ReportedView, Views
 _LONGEST_LEG = 1.5
 _MAX_OUTLIERS_OFFERED = 3
 
+_ABOUT = {
+    "grand": "Play turns the cloud through random mixtures of the columns.",
+    "guided": "Play turns the cloud to a view that was found.",
+    "little": "Play turns the cloud from one pair of columns to the next.",
+    "local": "Play rocks the cloud around one view, to show how exactly it must be aimed.",
+    "radial": "Play takes one column out of a view and back, to show what it adds.",
+    "planned": "Play visits the config's planes, or else the views that were found.",
+}
+_ABOUT_THE_CURVE = " The orange curve is how much structure the search saw on its way there."
+_ABOUT_THE_SLICE = " Only the rows near the plane are drawn in full, so that hollows show."
 
-def playable(tour: Tour, scene: Scene) -> dict[str, Any]:
+
+def playable(tour: Tour, scene: Scene, views: Views | None) -> dict[str, Any]:
+    ends = (view for view in (views.views if views else ()) if tour.name == f"guided-{view.name}")
+    about = _ABOUT[tour.kind] + _ABOUT_THE_CURVE * bool(tour.index_values)
     return {
         "name": tour.name,
         "title": tour.title,
+        "about": about + _ABOUT_THE_SLICE * bool(tour.slice_thickness),
         "endsOnView": tour.kind == "guided",
         "space": scene.from_prepared @ tour.space,
         "planes": _with_waypoints(tour.planes),
         "slice": tour.slice_thickness,
-        "index": tour.index,
+        "score": next((f"{end.index} {end.value:.3g}".replace(" -", " −") for end in ends), None),
         "indexValues": np.array(tour.index_values, np.float32),
     }
 

@@ -7,7 +7,7 @@ import { range } from "player/matrix.js";
  * @typedef {object} Colouring
  * @property {string[]} colours By code. The code −1 is grey.
  * @property {Int32Array} codes
- * @property {string[] | null} names Of the categories.
+ * @property {Map<number, string>} categories Code → name, for all that the legend lists.
  * @property {string[] | null} ticks Of a scale: the lowest, middle and highest value.
  */
 
@@ -26,6 +26,7 @@ const RAMP = [
 const SHADES = 64;
 const MAX_CATEGORIES = 200;
 const UNSELECTED = [176, 181, 188];
+const MISSING = -1;
 export const NO_COLOUR = "none";
 
 /** @param {string} colour */
@@ -50,13 +51,20 @@ export function colourChoices({ groupings, labels, coordinates }) {
 
 /** @param {Column | undefined} column @param {Payload} payload @returns {Colouring} */
 export function colourBy(column, { palette, rowNumbers }) {
-  if (!column)
-    return {
-      colours: [palette.points],
-      codes: new Int32Array(rowNumbers.length),
-      names: null,
-      ticks: null,
-    };
+  const colouring = column
+    ? byColumn(column, palette)
+    : {
+        colours: [palette.points],
+        codes: new Int32Array(rowNumbers.length),
+        categories: new Map(),
+        ticks: null,
+      };
+  if (colouring.codes.includes(MISSING)) colouring.categories.set(MISSING, "(no value)");
+  return colouring;
+}
+
+/** @param {Column} column @param {Palette} palette @returns {Colouring} */
+function byColumn(column, palette) {
   if ("codes" in column) return byCategory(column, palette);
   const levels = [...new Set(column.values)].filter((value) => !Number.isNaN(value));
   if (levels.length > palette.groups.length) return byRank(column);
@@ -77,7 +85,7 @@ function byCategory({ names, codes }, palette) {
   return {
     colours: names.map((_, code) => palette.groups[code] ?? palette.muted),
     codes,
-    names,
+    categories: new Map(names.entries()),
     ticks: null,
   };
 }
@@ -97,7 +105,7 @@ function byRank({ values }) {
   return {
     colours: range(SHADES).map((shade) => onRamp(shade / SHADES)),
     codes,
-    names: null,
+    categories: new Map(),
     ticks,
   };
 }
@@ -121,7 +129,7 @@ function onRamp(share) {
  * @returns {Style}
  */
 export function styleOf({ opacity, palette }, colouring, shown, selection) {
-  const plain = !colouring.names && !colouring.ticks;
+  const plain = !colouring.categories.size && !colouring.ticks;
   const inks = (plain && selection.size ? [palette.accent] : colouring.colours).map(channels);
   const grey = channels(palette.muted);
   const colours = new Uint8Array(4 * opacity.length);

@@ -26,6 +26,12 @@ export function allColumns({ rowNumbers, groupings, labels, coordinates, weights
 }
 
 /**
+ * Files and configs keep the column's own name.
+ * @param {Column} column
+ */
+export const shownName = ({ label, name }) => label ?? name;
+
+/**
  * The shortest text that reads back as the stored number.
  * @param {Floats} values
  * @param {number} value

@@ -4,12 +4,10 @@
  * in their spread, such as a cluster between two others.
  */
 /** @import {Matrix} from "player/types.js" */
-/** @import {Table} from "player/table.js" */
 import * as m from "player/matrix.js";
-import { project } from "player/table.js";
 
 /** @typedef {{shift: number[], inside: Matrix, outside: Matrix}} Contrast */
-/** @typedef {{rows: Uint32Array, mean: number[], covariance: Matrix}} Side */
+/** @typedef {{rows: Uint32Array, size: number, mean: number[], covariance: Matrix}} Side */
 
 /** @param {Contrast} contrast @param {number[]} axes @returns {Contrast} */
 export function among({ shift, inside, outside }, axes) {
@@ -67,31 +65,4 @@ export function bestPlane(contrast) {
     );
   });
   return planes[scores.indexOf(Math.max(...scores))];
-}
-
-/**
- * The share of each side's weight that is likelier under its own Gaussian in this view, averaged
- * over the two sides.
- * @param {Table} table
- * @param {Side[]} sides
- * @param {Matrix} frame
- */
-export function accuracyIn(table, sides, frame) {
-  const xy = project(table, frame);
-  const misfits = sides.map(({ mean, covariance }) => {
-    const [[x0, y0]] = m.multiply([mean], frame);
-    const { inverse, logDeterminant } = m.invert(m.seenThrough(covariance, frame));
-    const [a, b, , d] = inverse.flat();
-    return (/** @type {number} */ row) => {
-      const [x, y] = [xy[2 * row] - x0, xy[2 * row + 1] - y0];
-      return a * x * x + 2 * b * x * y + d * y * y + logDeterminant;
-    };
-  });
-  /** @param {Uint32Array} rows */
-  const weight = (rows) => rows.reduce((total, row) => total + table.weights[row], 0);
-  const shares = sides.map(({ rows }, side) => {
-    const right = rows.filter((row) => misfits[side](row) < misfits[1 - side](row));
-    return weight(right) / weight(rows);
-  });
-  return m.sum(shares) / 2;
 }

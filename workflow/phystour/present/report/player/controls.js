@@ -1,6 +1,7 @@
 /** The player's buttons, menus and sliders. */
 /** @import {Player} from "player/player.js" */
 import { NO_COLOUR } from "player/colouring.js";
+import { shownName } from "player/columns.js";
 import { element, find } from "player/dom.js";
 import { asConfig, download } from "player/exports.js";
 import { prefersStillness } from "player/motion.js";
@@ -25,11 +26,14 @@ export function attachControls(player) {
   menu("view").append(...payload.views.map(({ title, name }) => new Option(title, name)));
   menu("colour").append(
     new Option("nothing", NO_COLOUR),
-    ...[...marking.choices].map(([key, { name }]) => new Option(name, key)),
+    ...[...marking.choices].map(([key, column]) => new Option(shownName(column), key)),
   );
   const boxes = payload.axes.map(() => element("input", { type: "checkbox" }));
   find(root, ".columns", HTMLElement).append(
-    ...boxes.map((box, axis) => element("label", {}, box, payload.axes[axis])),
+    ...boxes.map((box, axis) => {
+      const [name, label] = [payload.axes[axis], payload.axisLabels[axis]];
+      return element("label", {}, box, label === name ? name : `${label} (${name})`);
+    }),
   );
   find(root, ".edges", HTMLElement).hidden = !payload.edges.length;
 
@@ -52,7 +56,7 @@ export function attachControls(player) {
     motion.seek(0);
     if (!prefersStillness.matches) motion.play();
   });
-  on(button("unhide"), () => marking.hide(marking.colourKey, []));
+  on(button("unhide"), () => marking.hide([]));
   for (const box of boxes) {
     on(box, () => {
       const chosen = boxes.flatMap(({ checked }, axis) => (checked ? [axis] : []));
@@ -66,11 +70,12 @@ export function attachControls(player) {
     const image = await snapshot(player);
     if (image) download(image, `${root.dataset.file}-view.png`);
   });
+  const snippet = find(root, ".snippet", HTMLElement);
+  let copied = motion.frame;
   on(button("config"), () => {
     motion.pause();
-    const snippet = find(root, ".snippet", HTMLElement);
     const text = find(snippet, "textarea", HTMLTextAreaElement);
-    text.value = asConfig(payload, motion.frame, "my-view");
+    text.value = asConfig(payload, (copied = motion.frame), root.dataset.configured ?? "");
     snippet.hidden = false;
     // Where the clipboard is refused, the text is there to be copied by hand.
     navigator.clipboard?.writeText(text.value).catch(() => text.select());
@@ -81,7 +86,8 @@ export function attachControls(player) {
     button("play").disabled = motion.route.path.length === 0;
     button("unhide").hidden = marking.shown.length === player.table.rows;
     menu("tour").value = motion.tour.name;
-    menu("view").value = "";
+    menu("view").value = motion.goal;
+    if (motion.moving || motion.frame !== copied) snippet.hidden = true;
     menu("colour").value = marking.colourKey;
     menu("renderer").value = player.plot.renderer.kind;
     input("speed").valueAsNumber = Math.log2(motion.speed);

@@ -56,12 +56,22 @@ export function pointerIn(event, target) {
   return [(event.clientX - left) / width, (event.clientY - top) / height];
 }
 
+/**
+ * In pixels: how far from a thing this pointer may land and still mean it.
+ * @param {PointerEvent} event
+ */
+export const pickingRadius = ({ pointerType }) => (pointerType === "touch" ? 22 : 10);
+
+/**
+ * A share that is not quite none or all keeps the digits that show it.
+ * @param {number} share
+ */
+export function percent(share) {
+  const gap = 100 * Math.min(share, 1 - share);
+  const decimals = gap > 1e-6 && gap < 1 ? Math.ceil(-Math.log10(gap)) : 0;
+  return `${(100 * share).toFixed(decimals)}%`;
+}
+
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-/** @param {string} text @param {number} length */
-export function shortened(text, length) {
-  const letters = [...text];
-  return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
-}

@@ -47,19 +47,24 @@ function yamlText(text) {
 }
 
 /**
- * In the user's columns and units. YAML 1.1 needs the point and the exponent's sign.
+ * In the user's columns and units. It is a key of its own at the config's top level, named after
+ * its numbers, so it fits the end of any config and clashes with no other plane.
  * @param {Payload} payload
  * @param {Matrix} frame
- * @param {string} name
+ * @param {string} dataset
  */
-export function asConfig({ toColumns, coordinates }, frame, name) {
+export function asConfig({ toColumns, coordinates }, frame, dataset) {
   const largest = Math.max(...frame.flat().map(Math.abs));
   const withoutResidues = frame.map((row) =>
     row.map((part) => (Math.abs(part) < 1e-12 * largest ? 0 : part)),
   );
   const lines = multiply(toColumns, withoutResidues).flatMap((pair, at) => {
+    // YAML 1.1 needs the point and the exponent's sign.
     const numbers = pair.map((part) => part.toExponential(9)).join(", ");
     return pair.some(Boolean) ? [`    ${yamlText(coordinates[at].name)}: [${numbers}]`] : [];
   });
-  return ["planes:", `  ${yamlText(name)}:`, ...lines, ""].join("\n");
+  const body = [`  dataset: ${yamlText(dataset)}`, "  columns:", ...lines].join("\n");
+  const hash = [...body].reduce((sum, letter) => (31 * sum + letter.charCodeAt(0)) % 2147483647, 0);
+  // The config's last line may have no end.
+  return `\nplane view-${(hash % 36 ** 5).toString(36).padStart(5, "0")}:\n${body}\n`;
 }

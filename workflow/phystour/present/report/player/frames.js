@@ -108,11 +108,12 @@ export function ownTour(width, chosen) {
   return {
     name: OWN_TOUR,
     title: "Grand tour of the chosen columns",
+    about: "Play turns the cloud through random mixtures of the chosen columns.",
     endsOnView: false,
     space: spaceOf(width, chosen),
     planes,
     slice: null,
-    index: null,
+    score: null,
     indexValues: new Float32Array(),
   };
 }

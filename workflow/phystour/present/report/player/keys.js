@@ -12,6 +12,7 @@ const KEYS = {
   s: ["slice"],
   e: ["explain"],
   Escape: ["clear"],
+  u: ["undo"],
   "+": ["zoom", 5],
   "=": ["zoom", 5],
   "-": ["zoom", -5],
@@ -24,7 +25,8 @@ export function attachKeys(player) {
   const { root, motion } = player;
   root.addEventListener("keydown", (event) => {
     const onPlot = event.target instanceof Element && event.target.matches(".plot");
-    if (!onPlot || event.ctrlKey || event.metaKey) return;
+    const key = event.ctrlKey || event.metaKey ? { z: "u" }[event.key] : event.key;
+    if (!onPlot || !key) return;
     /** @type {Record<string, number>} */
     const places = {
       ArrowLeft: motion.at - SCRUB_STEP,
@@ -32,8 +34,8 @@ export function attachKeys(player) {
       Home: 0,
       End: 1,
     };
-    if (event.key in places && !event.altKey) motion.scrub(places[event.key]);
-    else if (event.key in KEYS) work(root, ...KEYS[event.key]);
+    if (key in places && !event.altKey) motion.scrub(places[key]);
+    else if (key in KEYS) work(root, ...KEYS[key]);
     else return;
     event.preventDefault();
     player.update();

@@ -1,12 +1,12 @@
 /** Drawing a loop with the pointer. Places are shares of the element's sides, from its top left. */
-import { pointerIn, set, shape } from "player/dom.js";
+import { pickingRadius, pointerIn, set, shape } from "player/dom.js";
 
 const SHORTEST_STEP = 3;
 
 /**
  * @param {HTMLElement} surface
  * @param {() => void} onStart
- * @param {(loop: number[][], adding: boolean) => void} onEnd A click is a loop of one place.
+ * @param {(loop: number[][], event: PointerEvent) => void} onEnd A click is a loop of one place.
  */
 export function attachLasso(surface, onStart, onEnd) {
   const outline = shape("polygon");
@@ -17,21 +17,24 @@ export function attachLasso(surface, onStart, onEnd) {
   let loop = [];
   /** @param {number[][]} places */
   const show = (places) => set(outline, { points: (loop = places).join(" ") });
+  /** @param {number[]} from @param {number[]} to */
+  const pixels = (from, to) =>
+    Math.hypot((to[0] - from[0]) * surface.clientWidth, (to[1] - from[1]) * surface.clientHeight);
 
   surface.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
+    // A second finger scrolls or zooms.
+    if (event.button !== 0 || !event.isPrimary) return void show([]);
     surface.setPointerCapture(event.pointerId);
     show([pointerIn(event, surface)]);
     onStart();
   });
   surface.addEventListener("pointermove", (event) => {
-    if (!loop.length) return;
-    const [[x, y], [lastX, lastY]] = [pointerIn(event, surface), loop[loop.length - 1]];
-    const step = Math.hypot((x - lastX) * surface.clientWidth, (y - lastY) * surface.clientHeight);
-    if (step >= SHORTEST_STEP) show([...loop, [x, y]]);
+    const place = pointerIn(event, surface);
+    if (loop.length && pixels(loop[loop.length - 1], place) >= SHORTEST_STEP) show([...loop, place]);
   });
   surface.addEventListener("pointerup", (event) => {
-    if (loop.length) onEnd(loop, event.shiftKey);
+    const isClick = loop.every((place) => pixels(loop[0], place) < pickingRadius(event) / 2);
+    if (loop.length) onEnd(isClick ? [loop[0]] : loop, event);
     show([]);
   });
   surface.addEventListener("pointercancel", () => show([]));

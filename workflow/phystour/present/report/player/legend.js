@@ -11,13 +11,14 @@ export function attachLegend(player) {
   let shown = null;
   player.addEventListener("change", () => {
     if (shown !== marking.colouring) {
-      const { colours, names, ticks } = (shown = marking.colouring);
-      const categories = (names ?? []).map((name, code) => category(player, name, code));
-      legend.replaceChildren(...(ticks ? [scale(colours, ticks)] : categories));
+      const { colours, categories, ticks } = (shown = marking.colouring);
+      legend.replaceChildren(
+        ...(ticks ? [scale(colours, ticks)] : []),
+        ...[...categories].map(([code, name]) => category(player, name, code)),
+      );
     }
-    legend
-      .querySelectorAll("input")
-      .forEach((box, code) => (box.checked = !marking.hiddenHere.has(code)));
+    for (const box of legend.querySelectorAll("input"))
+      box.checked = !marking.hiddenHere.has(Number(box.value));
   });
 }
 
@@ -37,8 +38,8 @@ function scale(colours, ticks) {
 /** @param {Player} player @param {string} name @param {number} code */
 function category(player, name, code) {
   const { marking } = player;
-  const box = element("input", { type: "checkbox" });
-  box.style.color = marking.colouring.colours[code];
+  const box = element("input", { type: "checkbox", value: code });
+  box.style.color = marking.colouring.colours[code] ?? player.payload.palette.muted;
   box.addEventListener("change", () => {
     marking.toggle(code);
     player.update();
@@ -47,12 +48,9 @@ function category(player, name, code) {
     "aria-label": `Select ${name}`,
   });
   select.addEventListener("click", ({ shiftKey }) => {
-    marking.select(
-      marking.shown.filter((row) => marking.colouring.codes[row] === code),
-      shiftKey,
-    );
+    marking.selectCategory(code, shiftKey);
     player.update();
   });
-  const label = element("label", { title: name }, box, element("span", {}, name));
+  const label = element("label", { title: `Hide or show ${name}` }, box, element("span", {}, name));
   return element("div", { className: "category" }, label, select);
 }

@@ -5,8 +5,8 @@ import { readState, writeState } from "player/fragment.js";
 import { attachPage } from "player/page.js";
 import { start } from "player/start.js";
 
-// Safari refuses more than 100 changes of the address in 10 s.
-const ADDRESS_DELAY_MS = 150;
+// Safari refuses more than 100 changes of the address in 30 s.
+const ADDRESS_INTERVAL_MS = 320;
 
 const roots = [...document.querySelectorAll("figure")].filter((figure) =>
   figure.matches(".player"),
@@ -30,21 +30,23 @@ function keepInAddress(player) {
   let [owned, timer] = ["", 0];
   for (const kind of ["pointerdown", "keydown", "input", "click"])
     player.root.addEventListener(kind, () => (owned = location.href));
-  player.addEventListener("change", () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      if (location.href !== owned) return;
-      history.replaceState(null, "", `#${writeState(player)}`);
-      owned = location.href;
-    }, ADDRESS_DELAY_MS);
-  });
+  const write = () => {
+    timer = 0;
+    if (location.href !== owned) return;
+    history.replaceState(null, "", `#${writeState(player)}`);
+    owned = location.href;
+  };
+  for (const kind of ["change", "move"])
+    player.addEventListener(kind, () => (timer ||= setTimeout(write, ADDRESS_INTERVAL_MS)));
+  // The reader may have gone to copy it.
+  addEventListener("blur", write);
 }
 
 async function followAddress() {
   const state = new URLSearchParams(location.hash.slice(1));
   const root = roots.find(({ dataset }) => dataset.name === state.get("dataset"));
   if (!root) return;
-  root.scrollIntoView();
+  find(root, ".menus", HTMLElement).scrollIntoView();
   readState(await playerIn(root), state);
   find(root, ".tour", HTMLElement).focus({ preventScroll: true });
 }

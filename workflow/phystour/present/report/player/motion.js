@@ -22,6 +22,8 @@ export class Motion {
   reach = 1;
   /** @type {{path: Path, progress: number, land: () => void} | null} */
   flight = null;
+  /** The name of the view that it flies to or rests at, if it has one. */
+  goal = "";
 
   /** @param {Table} table @param {Tour} tour */
   constructor(table, tour) {
@@ -46,6 +48,7 @@ export class Motion {
     this.route = this.#plan(tour);
     this.at = 0;
     this.playing = this.onTour = false;
+    this.goal = "";
   }
 
   /** @param {number} at */
@@ -55,6 +58,7 @@ export class Motion {
     this.reach = this.route.reach;
     this.onTour = true;
     this.flight = null;
+    this.goal = "";
   }
 
   /** @param {number} at */
@@ -69,6 +73,7 @@ export class Motion {
     this.frame = frame;
     this.reach = reach;
     this.onTour = false;
+    this.goal = "";
   }
 
   play() {
@@ -78,6 +83,7 @@ export class Motion {
   }
 
   pause() {
+    if (this.flight) this.goal = "";
     this.playing = false;
     this.flight = null;
   }
@@ -86,11 +92,10 @@ export class Motion {
    * Flies to a point of the tour.
    * @param {number} at
    */
-  rejoin(at) {
+  rejoin(at, goal = "") {
     this.at = at;
-    this.#fly(multiply(this.tour.space, this.route.path.at(at)), this.route.reach, () =>
-      this.seek(at),
-    );
+    const frame = multiply(this.tour.space, this.route.path.at(at));
+    this.#fly(frame, this.route.reach, goal, () => this.seek(at));
   }
 
   /**
@@ -98,9 +103,9 @@ export class Motion {
    * @param {Matrix} frame
    * @param {number} reach
    */
-  visit(frame, reach) {
+  visit(frame, reach, goal = "") {
     this.playing = false;
-    this.#fly(frame, reach, () => this.hold(frame, reach));
+    this.#fly(frame, reach, goal, () => this.hold(frame, reach));
   }
 
   /** @param {number} seconds */
@@ -118,8 +123,18 @@ export class Motion {
     }
   }
 
-  /** @param {Matrix} frame @param {number} reach @param {() => void} land */
-  #fly(frame, reach, land) {
+  /**
+   * @param {Matrix} frame
+   * @param {number} reach
+   * @param {string} goal
+   * @param {() => void} settle
+   */
+  #fly(frame, reach, goal, settle) {
+    const land = () => {
+      settle();
+      this.goal = goal;
+    };
+    this.goal = goal;
     if (prefersStillness.matches) return land();
     const path = flight(this.frame, scale(frame, this.reach / reach), this.table.covariance);
     this.flight = { path, progress: 0, land };

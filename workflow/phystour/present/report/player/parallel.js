@@ -4,9 +4,10 @@
 import { context2d, element } from "player/dom.js";
 import { encloses } from "player/lasso.js";
 import { clamp, range } from "player/matrix.js";
+import { distinctlyShortened } from "player/names.js";
 
 const LINES = 400;
-const NARROWEST_GAP = 46;
+const [NARROWEST_GAP, LETTER_PIXELS] = [42, 6.6];
 const MARGIN = 0.04;
 
 export class Parallel {
@@ -59,8 +60,12 @@ export class Parallel {
       width,
       this.surface.clientHeight * pixel,
     ];
+    const names = axes.map((axis) => this.axisNames[axis]);
+    const letters = Math.floor(this.surface.clientWidth / axes.length / LETTER_PIXELS);
     this.names.replaceChildren(
-      ...axes.map((axis) => element("span", { title: this.axisNames[axis] }, this.axisNames[axis])),
+      ...distinctlyShortened(names, letters).map((short, at) =>
+        element("span", { title: names[at] }, short),
+      ),
     );
 
     const pen = context2d(canvas);

@@ -18,7 +18,7 @@ const LONGEST_STEP_SECONDS = 0.25;
 /** @type {Shot} */
 const FLAT = { frame: identity(2), reach: 1.2, slice: null };
 
-/** Sends "change" once its plots show a new state, and not for each frame of a movement. */
+/** Sends "change" once its plots show a new state, and "move" for each frame of a movement. */
 export class Player extends EventTarget {
   zoom = 1;
   /**
@@ -63,11 +63,15 @@ export class Player extends EventTarget {
       find(root, ".parallel", HTMLElement),
       find(root, ".axis-names", HTMLElement),
       table,
-      payload.axes,
+      payload.axisLabels,
     );
     this.timeline = new Timeline(root);
     const sheet = find(root, ".dial", SVGSVGElement);
-    this.dial = new Dial(sheet, payload.axes, this.motion, (from, axis, tip) => {
+    const pause = () => {
+      this.motion.pause();
+      this.update();
+    };
+    this.dial = new Dial(sheet, payload.axisLabels, this.motion, pause, (from, axis, tip) => {
       this.motion.hold(steer(from, axis, tip, this.chosen, table.covariance), this.motion.reach);
       this.update();
     });
@@ -118,7 +122,7 @@ export class Player extends EventTarget {
     this.zoom = 1;
     if (guided) {
       this.chooseTour(guided.name);
-      return motion.rejoin(1);
+      return motion.rejoin(1, name);
     }
     if (this.chosen.length < table.width) {
       this.#chooseAxes(range(table.width));
@@ -128,20 +132,15 @@ export class Player extends EventTarget {
     motion.visit(
       view.frame,
       Math.max(table.reach(view.frame), ...marked.map((part) => 1.1 * Math.abs(part))),
+      name,
     );
-    if (view.row === null) return;
-    marking.hide(marking.colourKey, []);
-    marking.select([view.row]);
+    if (view.row !== null) marking.reveal([view.row]);
   }
 
   /** @param {number} thickness */
   sliceAt(thickness) {
     const { onTour, tour, frame } = this.motion;
-    return this.slicer.slice(
-      thickness,
-      (onTour ? tour : this.ownTour).space,
-      onTour ? null : frame,
-    );
+    return this.slicer.slice(thickness, tour.space, onTour ? null : frame);
   }
 
   /** To be called after any change of state. */
@@ -171,6 +170,7 @@ export class Player extends EventTarget {
     }
     this.#draw();
     if (changed) this.dispatchEvent(new Event("change"));
+    else if (wasMoving) this.dispatchEvent(new Event("move"));
     if (motion.moving) this.redraw();
   }
 

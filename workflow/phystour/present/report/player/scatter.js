@@ -7,7 +7,6 @@ import { clamp } from "player/matrix.js";
 import { squaredDistance } from "player/slicer.js";
 import { projectRow } from "player/table.js";
 
-const PICKING_RADIUS = 10;
 const RING_RADIUS = 6;
 
 /**
@@ -86,12 +85,9 @@ export class Scatter {
     }
   }
 
-  /** @param {number[]} place @returns {number | null} */
-  nearest([left, top]) {
-    let [best, least] = [
-      /** @type {number | null} */ (null),
-      PICKING_RADIUS / this.surface.clientWidth,
-    ];
+  /** @param {number[]} place @param {number} pixels At most. @returns {number | null} */
+  nearest([left, top], pixels) {
+    let [best, least] = [/** @type {number | null} */ (null), pixels / this.surface.clientWidth];
     this.eachShown((row, x, y) => {
       if (Math.abs(x - left) > least) return;
       const distance = Math.hypot(x - left, y - top);
@@ -102,8 +98,7 @@ export class Scatter {
 
   /** @param {number[][]} loop */
   within(loop) {
-    const clicked = loop.length < 3 ? this.nearest(loop[0]) : null;
-    const rows = clicked === null ? [] : [clicked];
+    const rows = /** @type {number[]} */ ([]);
     this.eachShown((row, x, y) => encloses(loop, x, y) && rows.push(row));
     return rows;
   }

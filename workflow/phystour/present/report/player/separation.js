@@ -1,18 +1,22 @@
 /** The few axes, and the view of them, that best tell some rows from the rest. */
-/** @import {Contrast} from "player/contrast.js" */
+/** @import {Contrast, Side} from "player/contrast.js" */
 /** @import {Table} from "player/table.js" */
-import { accuracyIn, among, bestPlane, bhattacharyya } from "player/contrast.js";
+import { among, bestPlane, bhattacharyya } from "player/contrast.js";
 import { spaceOf } from "player/frames.js";
 import * as m from "player/matrix.js";
+import { bestCut, gaussianAccuracy } from "player/sorting.js";
 
 const RIDGE = 1e-8;
 const MIN_SHARE = 0.04;
 const MIN_GAIN = 0.01;
 const ROWS_PER_AXIS = 6;
+const [ROWS_SORTED, AXES_TRIED, MAX_GROWN] = [2000, 24, 3];
+
+/** @typedef {{axis: number, shift: number, spread: number}} Difference In the rest's widths. */
 
 /**
  * @param {Table} table
- * @param {Uint32Array} selected
+ * @param {Uint32Array} selected In random order, like the rest.
  * @param {Uint32Array} rest
  * @param {number[]} chosen The axes that may take part.
  */
@@ -25,37 +29,74 @@ export function separate(table, selected, rest, chosen) {
   // With nearly as many axes as rows, some view sets any selection apart.
   const room = Math.max(2, (sides[0].size + sides[1].size) / ROWS_PER_AXIS);
   const candidates = chosen.toSorted((a, b) => alone[b] - alone[a]).slice(0, room);
-  let { axes, spare } = eliminate(whole, candidates, alone, (count) =>
-    byChance(sides, chosen.length, count),
-  );
+  const chance = (/** @type {number} */ count) => byChance(sides, chosen.length, count);
+  const relevant = eliminate(whole, candidates, alone, chance);
+  const axes = relevant.length ? fewest(table, sides, whole, relevant, candidates, chance) : [];
 
-  /** @param {number[]} kept @param {number[]} others One fills an empty direction. */
-  const viewOf = (kept, others) => {
-    if (kept.length < 2) return spaceOf(table.width, [...kept, ...others].slice(0, 2));
-    const plane = m.multiply(spaceOf(table.width, kept), bestPlane(among(whole, kept)));
-    return m.multiply(plane, m.power(m.seenThrough(table.covariance, plane), -0.5));
-  };
-  // A few rows off a thin, curved relation impress a Gaussian. So an axis that says little by
-  // itself must also help to sort the rows.
-  const { distance } = bhattacharyya(among(whole, axes));
-  const toBeat = accuracyIn(table, sides, viewOf(axes, spare)) - MIN_GAIN;
-  for (const axis of axes.filter((one) => alone[one] < MIN_SHARE * distance).reverse()) {
-    const fewer = axes.filter((one) => one !== axis);
-    if (fewer.length && accuracyIn(table, sides, viewOf(fewer, spare.concat(axis))) >= toBeat) {
-      [axes, spare] = [fewer, [axis, ...spare]];
-    }
+  const spare = candidates.filter((axis) => !axes.includes(axis));
+  let frame = spaceOf(table.width, [...axes, ...spare].slice(0, 2));
+  if (axes.length > 1) {
+    const plane = m.multiply(spaceOf(table.width, axes), bestPlane(among(whole, axes)));
+    frame = m.multiply(plane, m.power(m.seenThrough(table.covariance, plane), -0.5));
   }
-
-  const frame = viewOf(axes, spare);
-  const { losses } = bhattacharyya(among(whole, axes));
-  const drivers = axes.map((axis, at) => ({
+  /** @param {number} axis @returns {Difference} */
+  const difference = (axis) => ({
     axis,
-    share: losses[at] / m.sum(losses),
     shift: shift[axis] / Math.sqrt(outside[axis][axis]),
     spread: Math.sqrt(inside[axis][axis] / outside[axis][axis]),
-  }));
-  drivers.sort((a, b) => b.share - a.share);
-  return { frame, drivers, accuracy: accuracyIn(table, sides, frame) };
+  });
+  const { losses } = bhattacharyya(among(whole, axes));
+  const byLoss = m.range(axes.length).sort((a, b) => losses[b] - losses[a]);
+  const cut = axes.length === 1 ? bestCut(table, sides, axes[0]) : null;
+  const accuracy = gaussianAccuracy(table, sides, axes);
+  return {
+    frame,
+    drivers: byLoss.map((at) => difference(axes[at])),
+    others: spare.filter((axis) => alone[axis] > chance(1)).map(difference),
+    ...(cut && cut.accuracy >= accuracy - MIN_GAIN
+      ? { cut, accuracy: cut.accuracy }
+      : { cut: null, accuracy }),
+  };
+}
+
+/**
+ * The smallest set of axes that sorts the rows as well as any, within one standard error (Breiman
+ * et al., 1984). The distance alone would not do: a few rows off a thin, curved relation impress a
+ * Gaussian.
+ * @param {Table} table
+ * @param {Side[]} allSides
+ * @param {Contrast} whole
+ * @param {number[]} relevant The most telling first, like the candidates.
+ * @param {number[]} candidates
+ * @param {(count: number) => number} chance
+ */
+function fewest(table, allSides, whole, relevant, candidates, chance) {
+  const sides = allSides.map((side) => ({ ...side, rows: side.rows.subarray(0, ROWS_SORTED) }));
+  /** @param {number[]} axes */
+  const beatsChance = (axes) =>
+    bhattacharyya(among(whole, axes)).losses[axes.length - 1] > chance(axes.length);
+  /** @param {number[]} axes */
+  const tried = (axes) => {
+    const canCut = axes.length === 1 && beatsChance(axes);
+    const byCut = canCut ? bestCut(table, sides, axes[0]).accuracy : 0;
+    return { axes, accuracy: Math.max(gaussianAccuracy(table, sides, axes), byCut) };
+  };
+  const sets = relevant.map((_, at) => tried(relevant.slice(0, at + 1)));
+  const pool = [...new Set([...candidates.slice(0, AXES_TRIED), ...relevant])];
+  let grown = /** @type {number[]} */ ([]);
+  while (grown.length < Math.min(relevant.length, MAX_GROWN)) {
+    const larger = pool.filter((axis) => !grown.includes(axis)).map((axis) => [...grown, axis]);
+    const scored = larger.filter(beatsChance).map(tried);
+    if (!scored.length) break;
+    sets.unshift(scored.reduce((best, one) => (one.accuracy > best.accuracy + 1e-9 ? one : best)));
+    grown = sets[0].axes;
+  }
+  const best = Math.max(...sets.map(({ accuracy }) => accuracy));
+  const variance = Math.abs(best * (1 - best)) * m.sum(sides.map(({ size }) => 1 / size));
+  const enough = best - Math.max(Math.sqrt(variance) / 2, MIN_GAIN);
+  return sets
+    .filter(({ accuracy }) => accuracy >= enough)
+    .sort((a, b) => a.axes.length - b.axes.length || b.accuracy - a.accuracy)[0].axes;
 }
 
 /**
@@ -93,26 +134,23 @@ function byChance([first, second], offered, count) {
 }
 
 /**
- * Backward elimination, which keeps axes that only matter together. Both lists start with the most
- * telling.
+ * Backward elimination, which keeps axes that only matter together. The most telling comes first.
  * @param {Contrast} whole
  * @param {number[]} candidates
  * @param {number[]} alone Each axis's distance by itself.
  * @param {(count: number) => number} chance
  */
 function eliminate(whole, candidates, alone, chance) {
-  /** @type {number[]} */
-  const spare = [];
-  for (let axes = candidates; axes.length; axes = axes.filter((axis) => axis !== spare[0])) {
+  for (let axes = candidates; axes.length; ) {
     const { distance, losses } = bhattacharyya(among(whole, axes));
     const least = Math.max(MIN_SHARE * distance, chance(axes.length));
     const ranked = axes.map((axis, at) => ({ axis, loss: losses[at] }));
     ranked.sort((a, b) => b.loss - a.loss);
     const idle = ranked.filter(({ loss }) => loss < least);
-    if (!idle.length) return { axes: ranked.map(({ axis }) => axis), spare };
+    if (!idle.length) return ranked.map(({ axis }) => axis);
     // Of axes that stand in for each other, the one that says most by itself stays.
     idle.sort((a, b) => a.loss - b.loss + (alone[a.axis] - alone[b.axis]) / 10);
-    spare.unshift(idle[0].axis);
+    axes = axes.filter((axis) => axis !== idle[0].axis);
   }
-  return { axes: [], spare };
+  return [];
 }

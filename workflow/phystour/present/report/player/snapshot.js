@@ -1,8 +1,10 @@
 /** The frame as a PNG, with its dial and legend, at a size fit for a slide. */
 /** @import {Player} from "player/player.js" */
 import { CanvasRenderer } from "player/canvas_renderer.js";
-import { DIAL_EXTENT, LETTERS, layOutDial } from "player/dial.js";
-import { context2d, element, shortened } from "player/dom.js";
+import { shownName } from "player/columns.js";
+import { DIAL_EXTENT, LETTERS, layOutDial } from "player/dial_layout.js";
+import { context2d, element } from "player/dom.js";
+import { distinctlyShortened } from "player/names.js";
 import { dotDiameter, drawMarks } from "player/scatter.js";
 
 const [SIDE, PANEL, MARGIN] = [1400, 520, 30];
@@ -36,7 +38,7 @@ export function snapshot(player) {
   Object.assign(pen, { fillStyle: ink, strokeStyle: muted, lineWidth: 2 });
   pen.arc(0, 0, RADIUS, 0, 2 * Math.PI);
   pen.stroke();
-  for (const { x, y, name } of layOutDial(shot.frame, payload.axes)) {
+  for (const { x, y, name } of layOutDial(shot.frame, player.dial.names)) {
     pen.strokeStyle = name.text ? ink : muted;
     pen.stroke(new Path2D(`M0 0L${RADIUS * x} ${RADIUS * y}`));
     pen.fillText(name.text, RADIUS * name.x, RADIUS * name.y);
@@ -44,15 +46,16 @@ export function snapshot(player) {
 
   pen.translate(MARGIN - PANEL / 2, PANEL / 2);
   pen.textAlign = "left";
-  pen.fillText(shortened(marking.choices.get(marking.colourKey)?.name ?? "", 28), 0, 0);
-  keyOf(player)
-    .slice(0, (SIDE - PANEL) / LINE - 1)
-    .forEach(([colour, text], at) => {
-      pen.fillStyle = colour;
-      pen.fillRect(0, (at + 0.75) * LINE, LINE / 2, LINE / 2);
-      pen.fillStyle = ink;
-      pen.fillText(shortened(text, 26), 0.8 * LINE, (at + 1) * LINE);
-    });
+  const column = marking.choices.get(marking.colourKey);
+  if (column) pen.fillText(distinctlyShortened([shownName(column)], 28)[0], 0, 0);
+  const key = keyOf(player).slice(0, (SIDE - PANEL) / LINE - 1);
+  const texts = key.map(([, text]) => text);
+  distinctlyShortened(texts, 26).forEach((text, at) => {
+    pen.fillStyle = key[at][0] ?? muted;
+    pen.fillRect(0, (at + 0.75) * LINE, LINE / 2, LINE / 2);
+    pen.fillStyle = ink;
+    pen.fillText(text, 0.8 * LINE, (at + 1) * LINE);
+  });
   return new Promise((resolve) => pen.canvas.toBlob(resolve));
 }
 
@@ -61,12 +64,11 @@ export function snapshot(player) {
  * @param {Player} player
  */
 function keyOf({ marking }) {
-  const { colours, names, ticks } = marking.colouring;
-  if (ticks)
-    return ticks
-      .map((tick, at) => [colours[Math.round((at * (colours.length - 1)) / 2)], tick])
-      .reverse();
-  return (names ?? [])
-    .map((name, code) => [colours[code], name])
-    .filter((_, code) => !marking.hiddenHere.has(code));
+  const { colours, categories, ticks } = marking.colouring;
+  const shade = (/** @type {number} */ at) => colours[Math.round((at * (colours.length - 1)) / 2)];
+  const shown = [...categories].filter(([code]) => !marking.hiddenHere.has(code));
+  return [
+    ...(ticks ?? []).map((tick, at) => [shade(at), tick]).reverse(),
+    ...shown.map(([code, name]) => [colours[code], name]),
+  ];
 }

@@ -6,6 +6,7 @@ import { attachLegend } from "player/legend.js";
 import { prefersStillness } from "player/motion.js";
 import { unpack } from "player/payload.js";
 import { Player } from "player/player.js";
+import { attachPointing } from "player/pointing.js";
 import { attachSelecting } from "player/selecting.js";
 import { attachStatus } from "player/status.js";
 
@@ -15,7 +16,14 @@ import { attachStatus } from "player/status.js";
  */
 export async function start(root, keepState) {
   const player = new Player(root, await unpack(find(root, "script", HTMLScriptElement).text));
-  for (const attach of [attachControls, attachKeys, attachLegend, attachSelecting, attachStatus])
+  for (const attach of [
+    attachControls,
+    attachKeys,
+    attachLegend,
+    attachPointing,
+    attachSelecting,
+    attachStatus,
+  ])
     attach(player);
   if (!prefersStillness.matches) player.motion.play();
   keepState(player);

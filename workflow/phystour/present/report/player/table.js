@@ -42,13 +42,20 @@ export class Table {
     return Math.sqrt(total / weight);
   }
 
+  /** @param {Iterable<number>} rows */
+  weightOf(rows) {
+    let total = 0;
+    for (const row of rows) total += this.weights[row];
+    return total;
+  }
+
   /**
    * Weighted, with Kish's (1965) effective size.
    * @param {Uint32Array} rows
    */
   moments(rows) {
     const { values, width, weights } = this;
-    const total = rows.reduce((sum, row) => sum + weights[row], 0);
+    const total = this.weightOf(rows);
     const mean = range(width).map(
       (axis) =>
         rows.reduce((sum, row) => sum + weights[row] * values[row * width + axis], 0) / total,

@@ -1,7 +1,6 @@
 /** The scrubber, over the curve of the tour's index. */
 /** @import {Motion} from "player/motion.js" */
 /** @import {Tour} from "player/types.js" */
-import { rounded } from "player/columns.js";
 import { find, set } from "player/dom.js";
 
 export class Timeline {
@@ -20,15 +19,8 @@ export class Timeline {
     if (tour !== this.#tour) this.#trace((this.#tour = tour).indexValues);
     this.scrubber.value = String(at);
     this.scrubber.disabled = route.path.length === 0;
-    const place = at * (tour.indexValues.length - 1);
-    const [before, after] = [
-      tour.indexValues[Math.floor(place)],
-      tour.indexValues[Math.ceil(place)],
-    ];
-    const value = before + (place % 1) * (after - before);
-    const progress = Number.isFinite(value)
-      ? `${tour.index} ${rounded(value)}`
-      : `${Math.round(100 * at)}%`;
+    // The curve is from fewer rows than the report's value, so it gives no numbers of its own.
+    const progress = (at === 1 && tour.score) || `${Math.round(100 * at)}%`;
     const text = onTour ? progress : "off the tour";
     if (this.readout.textContent !== text) this.readout.textContent = text;
   }

@@ -3,8 +3,9 @@
 /** @typedef {number[][]} Matrix Rows of numbers. A frame or a plane is axes × 2. */
 /** @typedef {Float32Array | Float64Array} Floats */
 
-/** @typedef {{name: string, unit: string | null, values: Floats}} NumberColumn */
-/** @typedef {{name: string, names: string[], codes: Int32Array}} TextColumn A gap is −1. */
+/** @typedef {{name: string, label?: string | null}} Named */
+/** @typedef {Named & {unit: string | null, values: Floats}} NumberColumn */
+/** @typedef {Named & {names: string[], codes: Int32Array}} TextColumn A gap is −1. */
 /** @typedef {NumberColumn | TextColumn} Column */
 /**
  * @typedef {NumberColumn & {log: boolean, cut: {start: number, period: number} | null}} Coordinate
@@ -14,11 +15,12 @@
  * @typedef {object} Tour A frame is space × plane.
  * @property {string} name
  * @property {string} title
+ * @property {string} about What a reader sees in it.
  * @property {boolean} endsOnView
  * @property {Matrix} space Axes × d.
  * @property {Matrix[]} planes Each d × 2 and orthonormal.
  * @property {number | null} slice The thickness, in the units of the space.
- * @property {string | null} index
+ * @property {string | null} score The index of the view at its end, as the report gives it.
  * @property {Float32Array} indexValues At even steps along the path.
  */
 
@@ -30,6 +32,7 @@
 /**
  * @typedef {object} Payload
  * @property {Int32Array} rowNumbers In the input, from 1.
+ * @property {number} ofRows How many the table has.
  * @property {Floats} weights
  * @property {Uint8Array} opacity
  * @property {Coordinate[]} coordinates
@@ -39,6 +42,7 @@
  * @property {Float64Array} centre
  * @property {Matrix} toColumns Coordinates × axes.
  * @property {string[]} axes The user's columns, or else principal components.
+ * @property {string[]} axisLabels What a reader sees of them.
  * @property {boolean} reduced
  * @property {Tour[]} tours
  * @property {View[]} views
