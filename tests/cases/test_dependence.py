@@ -368,3 +368,14 @@ def test_a_chain_with_the_time_of_each_step_as_a_label_is_still_a_chain():
     rng = np.random.default_rng(0)
     table = simulated.flagged_chain(rng).assign(seconds=rng.exponential(size=5000).cumsum())
     assert phystour.load(table, columns={"labels": ["seconds"]}).sampling.effective_rows < 100
+
+
+def test_a_chart_of_nuclides_is_no_chain_but_runs_that_start_late_are(rng):
+    z, n = np.array([(z, n) for z in range(8, 60) for n in range(z, 2 * z + 15)]).T
+    table = pd.DataFrame({"Z": z, "N": n})
+    radius = 1.2 * (z + n) ** (1 / 3) + rng.normal(0, 0.002, len(z))
+    shells = rng.normal(size=n.max() + 1).cumsum()[n] + rng.normal(0, 0.1, len(z))
+    chart = phystour.load(table.assign(radius=radius, deformation=shells))
+    assert chart.sampling.effective_rows == len(z)
+    runs = table.join(frame(chain(rng, len(z), 2, 0.9)))
+    assert phystour.load(runs).sampling.effective_rows < len(z) / 5

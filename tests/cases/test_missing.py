@@ -160,3 +160,15 @@ def test_a_catalogue_without_a_complete_row_keeps_its_measurements(shared_data):
     assert {"mass", "semimajoraxis"} <= set(data.sparse_columns)
     frame, _ = data.valid_rows(kepler)
     assert list(frame.index) == list(pd.read_csv(path)[kepler].dropna().index + 1)
+
+
+def test_a_spike_of_nines_within_a_signed_column_is_a_code():
+    excess = np.random.default_rng(0).uniform(-90, 200, 400).round(3)
+    assert find_codes(with_values(excess, 99.9)) == [99.9]
+    assert find_codes(with_values(excess, 99.9, times=1)) == []
+
+
+def test_a_column_of_signs_is_a_label():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"E": rng.normal(size=90), "parity": rng.integers(-1, 2, 90)})
+    assert load(table.assign(jets=table.parity + 1)).columns == ["E", "jets"]

@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import phystour
 from phystour.core.sampling import describe_sampling
 from phystour.core.ties import find_ties
+from phystour.density.column import column_of
 from phystour.density.domain import observe
-from phystour.density.modes import find_modes
+from phystour.density.modes import column_modes, find_modes
 from phystour.density.support import Support
 
 CIRCLE = Support(0, 2 * np.pi, periodic=True)
@@ -88,3 +90,8 @@ def test_the_p_value_allows_for_the_number_of_columns(rng):
     slight = stats.norm.ppf(np.linspace(0.005, 0.995, 100)) + np.array([[0], [4.2]])
     assert modes(slight.ravel()) is not None
     assert modes(slight.ravel(), columns=10_000) is None
+
+
+def test_the_peaks_of_whole_numbers_are_among_them(rng):
+    dataset = phystour.load({"spin": rng.choice([0, 1, 2], 5000, p=[0.35, 0.05, 0.6])})
+    assert column_modes(dataset, column_of(dataset, "spin", {})).peaks == [0, 2]

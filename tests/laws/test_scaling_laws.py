@@ -107,3 +107,12 @@ def test_published_laws(shared_data, require, file, target, terms, tolerance):
     require((path := shared_data.parent / "known" / file).exists(), file)
     law = laws_of(str(path))[0]
     assert law.target == target and law.terms == pytest.approx(terms, abs=tolerance)
+
+
+@pytest.mark.parametrize(("stem", "form"), [("mag", "linear"), ("magnetisation", "power")])
+def test_no_logarithm_is_taken_of_a_magnitude(stem, form):
+    rng = np.random.default_rng(0)
+    blue = rng.uniform(5, 13, 300)
+    red = rng.lognormal(0, 0.01, 300) * blue**0.95
+    table = pd.DataFrame({f"B{stem}": blue, f"R{stem}": red})
+    assert [law.form for law in laws_of(table, kind="catalogue")] == [form]

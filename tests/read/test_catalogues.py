@@ -152,3 +152,16 @@ def test_a_sparse_column_keeps_its_rows_and_errors(plain, tmp_path):
     assert sampling.effective_rows == 50
     assert np.array_equal(data.error_of("rare", frame.index), sizes()[::4])
     assert np.array_equal(data.error_of("x", frame.index), np.full(50, 0.5))
+
+
+def test_an_error_beside_a_column_that_is_called_the_value(frame):
+    table = frame.rename(columns={"m1": "radius_val"}).assign(radius_unc=frame.m2.abs() / 50)
+    assert load(table).errors == {"radius_val": ["radius_unc"]}
+
+
+def test_a_final_e_marks_errors_but_not_an_electron(frame, rng):
+    small = rng.uniform(0.05, 0.2, (2, len(frame)))
+    stars = frame.assign(m1_e=small[0], m2_e=small[1])
+    assert load(stars).errors == {"m1": ["m1_e"], "m2": ["m2_e"]}
+    assert not load(frame.assign(m1_e=40 * small[0], m2_e=small[1])).errors
+    assert not load(frame.assign(m1_e=small[0])).errors

@@ -276,3 +276,17 @@ def test_files_that_hold_no_table(load, content, cause):
 def test_a_missing_file_gets_the_nearest_name(save, frame):
     with pytest.raises(InputError, match=r"There is no file .*Did you mean 'samples.csv'"):
         phystour.load(save(frame, "samples.csv").with_name("sample.csv"))
+
+
+def test_blank_cells_of_a_table_of_fixed_widths(load, frame):
+    table = frame.assign(m2=frame.m2.mask(frame.index % 7 == 0), last=frame.m1**2)
+    table.loc[[3, 150], "last"] = np.nan
+    lines = table.to_string(index=False, na_rep="", float_format="%11.4f").splitlines()
+    text = "\n".join(map(str.rstrip, lines)) + "\n"
+    data = load(text, columns={"use": list(table)})
+    assert np.allclose(data.values, table.dropna(), atol=1e-4)
+    with pytest.raises(InputError, match="fields, but the table has 4 columns"):
+        load(text + "1.5 2.5\n")
+    whole = frame.to_string(index=False, float_format="%11.4f").splitlines()
+    with pytest.raises(InputError, match=r"Line 201 .* has 2 fields"):
+        load("\n".join([*whole[:-1], whole[-1][:-12]]) + "\n")

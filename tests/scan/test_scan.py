@@ -189,3 +189,16 @@ def test_the_published_grid(shared_data, require):
     first = scan_of(folder / "bsll.csv", columns=columns).responses[0]
     assert first.observable == "O13"
     assert first.slopes == pytest.approx({"C9": 3.4, "C10": -4.1}, abs=0.05)
+
+
+def test_the_inner_ends_of_two_intervals_are_interpolated_too():
+    points = grid(61)
+    chi2 = ((points.a.abs() - 0.8) / 0.19) ** 2 + (points.b / 0.3) ** 2
+    [gap] = scan_of(points.assign(chi2=chi2)).fit.intervals["a"].gaps
+    assert gap == pytest.approx([-0.61, 0.61], abs=0.005)
+
+
+def test_one_observable_without_an_error_is_neither_ranked_nor_grouped():
+    table = predicted(grid(15)).drop(columns=["O1", "O3"])
+    assert not describe(scan_of(table))
+    assert len(describe(scan_of(table, columns={"errors": {"O2": 10}}))) == 2

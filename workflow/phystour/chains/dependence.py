@@ -58,7 +58,7 @@ def find_dependence(
     free = np.delete(table, [*sorted_columns, *range(len(columns), len(table))], axis=0)
     if not len(free) or ordering.is_a_grid(table[keys]):
         return None
-    if ordering.is_a_scan(free, [*columns, *axes]):
+    if ordering.is_a_chart(free, table[keys]) or ordering.is_a_scan(free, [*columns, *axes]):
         return None
     classes = [*labels, *table[keys]]
     order: _Order = "sorted" if sorted_columns else "unknown"

@@ -53,15 +53,30 @@ def is_a_grid(keys: Floats) -> bool:
     return keys.shape[1] <= _MAX_ROWS_PER_SWEEP * sweeps
 
 
+def is_a_chart(table: Floats, keys: Floats) -> bool:
+    """Whether these sort keys lay out a ragged lattice that the table follows, as Z and N do the
+    nuclides. A sampler's runs all start at the same step, and do not resemble each other."""
+    if len(keys) < 2:
+        return False
+    firsts = keys[1][np.append(True, np.diff(keys[0]) != 0)]
+    return len(np.unique(firsts)) >= _MIN_STEPS and _is_alike_across(table, keys[1])
+
+
 def is_a_scan(table: Floats, axes: list[Floats]) -> bool:
     """Whether two of the `axes`, in their own units, are swept, and the table follows them."""
     swept = [(axis, resets) for axis in axes if (resets := _resets(axis)) is not None]
-    alike = table[neighbour_correlations(table) > _MIN_CORRELATION_ACROSS_SWEEPS]
-    if len(swept) < 2 or not len(alike):
+    if len(swept) < 2:
         return False
     inner, resets = max(swept, key=lambda pair: pair[1].sum())
     moves_seldom = 2 * np.count_nonzero(np.diff(inner)) < len(inner)
     if moves_seldom or all(np.array_equal(resets, other) for _, other in swept):
+        return False
+    return _is_alike_across(table, inner)
+
+
+def _is_alike_across(table: Floats, inner: Floats) -> bool:
+    """Whether the columns that are alike along each sweep are so from sweep to sweep too."""
+    if not len(alike := table[neighbour_correlations(table) > _MIN_CORRELATION_ACROSS_SWEEPS]):
         return False
     across = neighbour_correlations(alike[:, np.argsort(inner, kind="stable")])
     return bool(np.quantile(across, 0.25, method="lower") > _MIN_CORRELATION_ACROSS_SWEEPS)

@@ -45,6 +45,11 @@ def column_modes(dataset: Dataset, column: Column) -> Modes | None:
 
     if only_repeats_sources(dataset, column, observations, has_modes):
         return None
+    if column.ties:
+        # The peak of a rounded column lies at one of its values.
+        levels = np.unique(column.values[np.isfinite(column.values)])
+        nearest = np.abs(levels[:, None] - modes.peaks).argmin(axis=0)
+        modes = replace(modes, peaks=levels[nearest].tolist())
     if not (period := dataset.metadata_of(column.name).period):
         return modes
     circle = given_range(column.values, period)

@@ -27,6 +27,11 @@ def is_logarithm(name: str) -> bool:
     return bool(re.search(r"(?<![a-z])(log|lg)|log10", name, re.IGNORECASE))
 
 
+def is_magnitude(name: str, unit: str | None) -> bool:
+    """A logarithm already, but not in dex."""
+    return unit == "mag" or bool(re.search(r"mag(?!n(?!itude))(?![a-mo-z])", name, re.IGNORECASE))
+
+
 def points_of(dataset: Dataset, shape: Shape) -> tuple[Points, pd.Index, list[str]]:
     """With the rows' numbers and the groups' names. An error of 0 or none counts as the median."""
     names = list(shape.columns)

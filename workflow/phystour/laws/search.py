@@ -14,7 +14,7 @@ import pandas as pd
 from phystour.core.arrays import Floats, Ints
 from phystour.core.dataset import Dataset
 from phystour.laws.fit import robust_regression, spread, within
-from phystour.laws.points import Shape, is_logarithm
+from phystour.laws.points import Shape, is_logarithm, is_magnitude
 
 MIN_ROWS = 15
 MAX_OFFSETS = 60
@@ -49,7 +49,9 @@ class Search:
         self._positive, self._wide = set(), set()
         for name, values in self._values.items():
             known = values[np.isfinite(values)]
-            if len(known) and not is_logarithm(name) and (known > 0).mean() > _MIN_POSITIVE_SHARE:
+            if is_logarithm(name) or is_magnitude(name, dataset.metadata_of(name).unit):
+                continue
+            if len(known) and (known > 0).mean() > _MIN_POSITIVE_SHARE:
                 self._positive.add(name)
                 low, high = np.quantile(known[known > 0], [0.05, 0.95])
                 if high > _MIN_RATIO_FOR_A_LOGARITHM * low:

@@ -22,6 +22,7 @@ from phystour.read.columns.metadata import column_metadata, convention_notes
 from phystour.read.columns.parameters import parameter_roles
 from phystour.read.columns.propagation import with_propagated_errors
 from phystour.read.columns.roles import Roles, assign_roles
+from phystour.read.columns.scans import curve_axis, random_axes
 from phystour.read.own_settings import settings_within
 from phystour.read.rows.burn_in import settle
 from phystour.read.rows.completion import complete
@@ -131,7 +132,10 @@ def _axes(sources: Sources, roles: Roles, settings: ReadSettings) -> list[str]:
         return []
     read = {name: guess for name, guess in roles.found.items() if name not in settings.derive}
     first = {name: one.iloc[sources.origins[0].rows] for name, one in sources.table.columns.items()}
-    return grid_axes(sources.table.columns, read) or grid_axes(first, read)
+    axes = grid_axes(sources.table.columns, read) or grid_axes(first, read)
+    if axes or "observable" in settings.columns.roles.values():
+        return axes
+    return random_axes(sources.table.columns, read) or curve_axis(first, read)
 
 
 def _as_released_posterior(sources: Sources) -> Sources:

@@ -18,8 +18,11 @@ def find_groups(
 ) -> PredictionGroups | None:
     """With errors, the fewest groups whose points lie within about one error of their centres."""
     measured = [one for one in responses if one.basis != "size"]
-    if not (used := measured or responses) or len(points) < _MIN_POINTS:
+    # Without errors, one parameter or one observable would only be cut into slices.
+    is_trivial = not measured and min(len(parameters), len(responses)) < 2
+    if is_trivial or len(points) < _MIN_POINTS:
         return None
+    used = measured or responses
     names = [one.observable for one in used]
     scales = np.array([one.unit * (1 if measured else one.spread) for one in used])
     rows = np.random.default_rng(seed).permutation(len(points))[:_MAX_POINTS]

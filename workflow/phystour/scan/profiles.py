@@ -64,15 +64,19 @@ def _from_points(points: Floats, delta: Floats, tree: KDTree, axis: int) -> Inte
     (lower, is_low), (upper, is_high) = (_end(sign * values, delta, tree) for sign in (-1, 1))
     allowed = np.unique(values[delta <= 1])
     best, span = float(values[delta.argmin()]), allowed[[0, -1]].tolist()
-    return Interval(best, -lower, upper, span, is_low, is_high, _gaps(allowed, values))
+    gaps = [
+        sorted([_end(values, delta, tree, start)[0], -_end(-values, delta, tree, -stop)[0]])
+        for start, stop in _gaps(allowed, values)
+    ]
+    return Interval(best, -lower, upper, span, is_low, is_high, gaps)
 
 
-def _end(values: Floats, delta: Floats, tree: KDTree) -> tuple[float, bool]:
-    """The greatest allowed value, and whether the scan stops there.
+def _end(values: Floats, delta: Floats, tree: KDTree, most: float = np.inf) -> tuple[float, bool]:
+    """The greatest allowed value beside the points up to `most`, and whether the scan stops there.
 
     It is interpolated between neighbours in √Δχ², which is linear for a parabola.
     """
-    inside = np.flatnonzero(delta <= 1)
+    inside = np.flatnonzero((delta <= 1) & (values <= most))
     outermost = inside[np.lexsort((delta[inside], -values[inside]))[:_OUTERMOST]]
     last, count = values[outermost[0]], min(_NEIGHBOURS_PER_DIMENSION * tree.m, len(values))
     near = np.asarray(tree.query(tree.data[outermost], count)[1])

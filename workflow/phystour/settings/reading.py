@@ -88,8 +88,9 @@ class ReadSettings(Settings):
     """Which table to read from a file that has several. A list reads each, labelled by origin."""
     kind: TableKind | None = None
     """What the rows are. Default: `posterior` for a sampler's output, declared chains and samples
-    of a merger's parameters; `scan` for a grid; `catalogue` for an archive's format, or a table
-    with errors or sky positions; otherwise `table`."""
+    of a merger's parameters; `scan` for a grid, random points with a χ², or a smooth curve;
+    `catalogue` for an archive's format, or a table with errors or sky positions; `residuals` for
+    pairs of opposite columns; otherwise `table`."""
     prior: OneSource | None = None
     """Samples of a posterior's prior, as any source. Default: what the sampler's files hold."""
     metadata: OneSource | None = None

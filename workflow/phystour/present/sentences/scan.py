@@ -16,7 +16,8 @@ def describe(result: Scan) -> list[Finding]:
     findings = [_of_fit(result.fit)] if result.fit else []
     if result.likely_most_sensitive:
         findings.append(_of_an_estimate(result.likely_most_sensitive, result.logged))
-    if result.responses:
+    # One observable's size can be compared with nothing.
+    if result.responses[1:] or any(one.basis != "size" for one in result.responses):
         findings.append(_of_responses(result.responses, result.logged))
     if result.groups:
         findings.append(_of_groups(result.groups))

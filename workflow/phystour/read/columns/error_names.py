@@ -13,8 +13,10 @@ from phystour.read.columns.guesses import plain_name, sampled_values
 from phystour.read.table import Table
 
 _MAX_NEGATIVE_CODES = 3
+_MAX_SMALL_ERROR = 0.2
 
 _WORD = re.compile(r"err(ors?)?|(?<![a-z])unc(ert(ainty)?)?|(?-i:(?<=[a-z])Unc)", re.IGNORECASE)
+_VALUES = ("val", "value", "best", "mean", "median")
 _SIGMA = re.compile(r"(?:e|sig|sigma)_(.+)|(.+)_sigma")
 _LOWER, _UPPER = r"2|lo|low|lower|l|m|min|minus|neg|down|dn", r"1|hi|high|upper|up|u|p|max|plus|pos"
 _FOLLOWER = re.compile(r"(err|error|unc|uncertainty|sigma|sig)( \(\d+\))?", re.IGNORECASE)
@@ -62,7 +64,7 @@ def named_errors(table: Table, names: list[str]) -> NamedErrors:
             if column and column != name and (side != "both" or _can_be_errors(table, name)):
                 sides.setdefault(column, {}).setdefault(side, name)
                 break
-    for column, name in _followers(table, names):
+    for column, name in (*_followers(table, names), *_ending_in_e(table, names)):
         if column not in sides and _can_be_errors(table, name):
             sides[column] = {"both": name}
     of, reasons = dict[str, list[str]](), dict[str, str]()
@@ -99,10 +101,12 @@ def _squashed(name: str) -> str:
 
 
 def _readings(name: str, spellings: _Spellings) -> Iterator[tuple[str | None, str]]:
-    """The column and the side that a name may stand for: x_err, MAGERR_AUTO, xerr1, x_lo_err."""
+    """The column and the side that a name may stand for: x_err, MAGERR_AUTO, xerr1, x_lo_err,
+    and x_unc beside x_val."""
     for word in _WORD.finditer(name):
         before, after = name[: word.start()], name[word.end() :]
         yield spellings.find(before + after), "both"
+        yield from ((spellings.find(before + value + after), "both") for value in _VALUES)
         if pair := re.fullmatch(r"(.*\[\d+),([01])\]", after):
             yield spellings.find(f"{before}{pair[1]}]"), ("lower", "upper")[int(pair[2])]
         for side, marks in (("lower", _LOWER), ("upper", _UPPER)):
@@ -122,6 +126,17 @@ def _followers(table: Table, names: list[str]) -> Iterator[tuple[str, str]]:
             is_sure = not name.lower().startswith("sig") or f"{word[1]} (2)" in table.columns
             if is_sure and not _FOLLOWER.fullmatch(before):
                 yield before, name
+
+
+def _ending_in_e(table: Table, names: list[str]) -> list[tuple[str, str]]:
+    """pt_e and T_e belong to an electron, so it takes several, each small beside its column."""
+
+    def is_small(column: str, error: str) -> bool:
+        values, errors = (sampled_values(table.columns[name]) for name in (column, error))
+        return len(values) * len(errors) > 0 and np.median(errors) < _MAX_SMALL_ERROR * values.std()
+
+    pairs = [(name, f"{name}_e") for name in names if f"{name}_e" in names]
+    return pairs * (len(pairs) > 1 and all(is_small(*pair) for pair in pairs))
 
 
 def _can_be_errors(table: Table, name: str) -> bool:

@@ -164,7 +164,13 @@ def _guess(name: str, columns: Columns, whole: bool, continuous: bool) -> Guess:
         return CODE
     if continuous and column.iloc[:_SAMPLE_ROWS].nunique() <= 2 and column.nunique() == 2:
         return Guess("label", "a flag with two values", firm=False)
+    if continuous and _is_a_sign(sampled_values(column)) and _is_a_sign(numbers(column)):
+        return Guess("label", "a sign: −1, 0 or 1", firm=False)
     return COORDINATE
+
+
+def _is_a_sign(values: Floats) -> bool:
+    return np.unique(values[np.isfinite(values)]).tolist() == [-1, 0, 1]
 
 
 def _is_likelihood(name: str, plain: str, columns: Collection[str]) -> bool:

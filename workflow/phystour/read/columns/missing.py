@@ -179,10 +179,11 @@ def _lies_apart(code: float, count: int, others: Floats) -> bool:
 
 
 def _spikes(levels: Floats, counts: Ints) -> list[float]:
-    """Codes within the range, as -999 among velocities. 99 and 99.9 may be true percentages."""
+    """Codes within the range, as -999 among velocities. Among positive numbers, 99 and 99.9 may
+    be true percentages."""
     spikes = []
     for at in _commonest(counts) if _is_continuous(levels) else ():
-        if _form(levels[at]) is _Form.CLEAR and not 0 < levels[at] < 999:
+        if _form(levels[at]) is _Form.CLEAR and not 0 <= levels[0] <= levels[at] < 999:
             neighbours = np.sort(counts[max(0, at - _TAIL_VALUES) : at + _TAIL_VALUES + 1])
             if counts[at] >= _MIN_SPIKE_RATIO * neighbours[-2]:
                 spikes.append(levels[at])

@@ -20,6 +20,7 @@ from phystour.read.columns.guesses import (
     names_rows_or_classes,
 )
 from phystour.read.columns.selection import expand, expand_keys, matching
+from phystour.read.columns.shifts import kinematics
 from phystour.read.formats.text import cells
 from phystour.read.table import Table, is_numeric
 from phystour.settings.reading import ReadSettings
@@ -47,9 +48,11 @@ class Roles:
 def assign_roles(table: Table, settings: ReadSettings, kind: TableKind = "table") -> Roles:
     given, names = settings.columns, list(table.columns)
     found = guess_roles(table)
+    read = {name: guess for name, guess in found.items() if name not in settings.derive}
     if kind == "scan":
-        read = {name: guess for name, guess in found.items() if name not in settings.derive}
         found |= dict.fromkeys(grid_axes(table.columns, read), COORDINATE)
+    elif kind == "residuals":
+        found |= kinematics(table.columns, read)
     aside, named = measurement_roles(table, found, kind, settings.derive)
     found |= aside
     roles = found | {name: COORDINATE for name in expand(given.log, names) if name in aside}

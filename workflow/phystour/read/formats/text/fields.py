@@ -65,7 +65,7 @@ def _parse_line_by_line(request: Request, layout: Layout) -> pa.Table:
     names = layout.header.names
     width = len(names)
     fewest = max((position + 1 for position, name in enumerate(names) if name), default=width)
-    rows = records(request, layout.separator, layout.header.first_line)
+    rows = records(request, layout.separator, layout.header.first_line, layout.widths)
     with TemporaryDirectory() as folder:
         path = Path(folder) / "regular"
         with path.open("w", encoding="utf-8") as regular:

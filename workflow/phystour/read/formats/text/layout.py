@@ -8,6 +8,7 @@ from itertools import islice
 from phystour.core.errors import InputError
 from phystour.read.formats.text.cells import is_missing, is_number
 from phystour.read.formats.text.decimals import decimal_mark
+from phystour.read.formats.text.fixed_width import FixedWidths
 from phystour.read.formats.text.header import Header, find_header
 from phystour.read.formats.text.lines import SPACES, is_comment, numbered_lines, split
 from phystour.read.table import Request, SettingNeeded
@@ -27,6 +28,7 @@ class Layout:
     header: Header
     sample: list[list[str]]
     bytes_per_row: float
+    widths: FixedWidths | None = None
 
 
 def find_layout(request: Request) -> Layout:
@@ -37,8 +39,9 @@ def find_layout(request: Request) -> Layout:
     # Titles and headers come first, so the later lines say more about the rows.
     typical = body[len(body) // 2 :][:50]
     separator = request.separator or _find_separator(request, [one for _, one in lines], typical)
+    widths = FixedWidths.of(body) if separator == SPACES else None
     rows = [
-        (number, [cell.strip() for cell in split(line, separator)])
+        (number, [cell.strip() for cell in split(line, separator, widths)])
         for number, line in lines
         if not is_comment(line)
     ]
@@ -46,7 +49,8 @@ def find_layout(request: Request) -> Layout:
     header = find_header(request, separator, [row for row in rows if any(row[1])], comments)
     sample = [cells for number, cells in rows if number >= header.first_line]
     decimal = decimal_mark(request, separator, (cell for row in sample for cell in row))
-    return Layout(separator, decimal, header, sample, sum(map(len, typical)) / len(typical) + 1)
+    length = sum(map(len, typical)) / len(typical) + 1
+    return Layout(separator, decimal, header, sample, length, widths)
 
 
 def _first_lines(request: Request) -> list[tuple[int, str]]:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from phystour.core.errors import InputError
 from phystour.read import limits
+from phystour.read.formats.text.fixed_width import FixedWidths
 from phystour.read.table import Request
 
 SPACES = " "
@@ -52,7 +53,9 @@ def is_comment(line: str) -> bool:
     return start.startswith("#") and not re.match(r"#(N/A|[A-Z/0]+[!?])", start)
 
 
-def split(line: str, separator: str) -> list[str]:
+def split(line: str, separator: str, widths: FixedWidths | None = None) -> list[str]:
+    if widths and (cells := widths.split(line)):
+        return cells
     if separator == SPACES:
         if '"' not in line and "#" not in line:
             return line.split()
@@ -64,7 +67,9 @@ def split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
-def records(request: Request, separator: str, first_line: int) -> Iterator[tuple[int, list[str]]]:
+def records(
+    request: Request, separator: str, first_line: int, widths: FixedWidths | None
+) -> Iterator[tuple[int, list[str]]]:
     """The rows from `first_line` on, without comments. A quoted field may span lines."""
     lines = (pair for pair in numbered_lines(request) if pair[0] >= first_line)
     opens = re.compile(f'(?:^|{re.escape(separator)}) *"(?:[^"]|"")*$')
@@ -76,4 +81,4 @@ def records(request: Request, separator: str, first_line: int) -> Iterator[tuple
             if more is None or len(line) > csv.field_size_limit() // 2:
                 raise InputError(f"Line {number} of {request.name} opens a quote that never ends.")
             line += " " + more
-        yield number, split(line, separator)
+        yield number, split(line, separator, widths)
