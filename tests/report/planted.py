@@ -64,6 +64,7 @@ def planted_config(folder):
     }
     reduced = plain | {
         "source": {"simulate": "fit_residuals", "rows": 1500},
+        "kind": "table",
         "prepare": {"scale": "none", "unit_rows": True, "components": 5},
     }
     one_column = plain | {"source": {"simulate": "excess_noise", "rows": 50}}
