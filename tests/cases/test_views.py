@@ -40,7 +40,7 @@ def test_a_ring_beside_a_derived_sum_is_named_by_its_own_columns():
     table = pd.DataFrame(rng.normal(size=(800, 5)), columns=list("abcde"))
     table[["a", "b"]] = simulated.ring(rng, 800)
     [finding] = describe(views_of(table.eval("total = a + c - d").round(3)))
-    assert finding.sentence.startswith("The plot of b against a holds structure")
+    assert "in the plot of b against a" in finding.sentence
 
 
 def test_groups_differ_only_in_the_column_that_matters():
@@ -135,7 +135,7 @@ def test_a_column_with_no_share_is_not_named(shared_data):
     options = {"columns": {"drop": ["m2", "chi_eff"]}, "preparation": {"scale": "range"}}
     result = views_of(source, "splines", count=1, **options)
     assert set(result.views[0].drivers) <= {"time", "ra", "dec"}
-    assert "only a pair of plain axes" in describe(result)[0].sentence
+    assert "A corner plot shows it too." in describe(result)[0].sentence
 
 
 def test_published_views_name_columns_that_matter_and_beat_their_pairs(shared_data):
@@ -148,4 +148,5 @@ def test_published_views_name_columns_that_matter_and_beat_their_pairs(shared_da
         assert min(view.drivers.values()) >= 0.01
         assert view.is_pair == (view.best_pair.value >= 0.9 * view.value)
         if finding := findings.get(f"view-{view.name}"):
-            assert (finding.strength == 0) == view.is_pair == ("plot of" in finding.sentence)
+            assert view.is_pair == ("corner plot shows it too" in finding.sentence)
+            assert finding.strength <= 0.3 if view.is_pair else finding.strength > 0.3

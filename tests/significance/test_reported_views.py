@@ -41,7 +41,7 @@ def test_a_view_is_stated_in_the_inputs_own_units():
     assert twin.same_as == view.name
     assert view.scores["holes"] == pytest.approx(twin.value, abs=0.01)
     [finding] = describe(stored)
-    assert "same plane is found by holes" in finding.sentence
+    assert finding.sentence.startswith("The rows lie on a ring of radius 1.4")
     assert finding.figure in [captioned.entry.name for captioned in drawn_figures(results, "views")]
 
 
@@ -51,7 +51,7 @@ def test_a_view_that_is_only_a_pair_of_axes_says_so():
     frame[["b", "d"]] = ring
     stored, _ = reported(frame)
     assert stored.views[0].best_pair.axes == ["b", "d"]
-    assert "only a pair of plain axes" in describe(stored)[0].sentence
+    assert "A corner plot shows it too." in describe(stored)[0].sentence
 
 
 def test_a_view_that_fails_is_no_finding():

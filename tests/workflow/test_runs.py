@@ -53,7 +53,7 @@ def numbers(folder):
 
 def test_a_run_tells_its_findings_and_keeps_to_the_users_dataset(finished, folder):
     told = finished[-1]
-    assert "holds structure beyond" in told
+    assert "The rows lie on a ring" in told
     assert str(folder / "results" / "report.html") in told
     [summary] = (folder / "results").glob("*/summary.json")
     content = json.loads(summary.read_text())

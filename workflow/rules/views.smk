@@ -8,6 +8,7 @@ rule search_and_test_views:
     output:
         [f"{DATASET}{search}.json" for search in DEFAULT_SEARCHES],
         f"{DATASET}views.json",
+        f"{DATASET}view_parts.parquet",
     log:
         f"{DATASET}logs/search.log",
     wildcard_constraints:
@@ -48,6 +49,7 @@ rule test_views:
         needs("views"),
     output:
         f"{DATASET}views.json",
+        f"{DATASET}view_parts.parquet",
     log:
         f"{DATASET}logs/views.log",
     priority: 3

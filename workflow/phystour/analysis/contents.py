@@ -17,6 +17,7 @@ _SHOWN_TABLES = {
     "embed": "embeddings",
     "outliers": "outliers",
     "clusters": "clusters",
+    "views": "view_parts",
     "tours": "edges",
 }
 

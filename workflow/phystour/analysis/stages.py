@@ -102,4 +102,4 @@ def _searches(dataset: DatasetSettings) -> Iterator[tuple[str, Stage]]:
         }
         names.append("searches/" + re.sub(r"\W", "-", index))
         yield names[-1], Stage("projection.stage:search_views", needs, settings)
-    yield "views", Stage("projection.stage:state_views", (*grouped, *names))
+    yield "views", Stage("projection.stage:state_views", (*grouped, *names), {}, ("view_parts",))

@@ -19,9 +19,10 @@ from phystour.laws.result import Law
 from phystour.notebook import html
 from phystour.notebook.new_rows import named_columns, table_of
 from phystour.outliers.result import Outlier, Outliers
-from phystour.present.sentences import clusters, laws, outliers
+from phystour.present.sentences import clusters, laws, outliers, views
 from phystour.present.sentences.finding import Finding
 from phystour.present.sentences.relations import quality
+from phystour.projection.shapes.description import PARTS_TABLE
 from phystour.projection.views import ReportedView
 from phystour.relations.relation import Relation
 
@@ -120,12 +121,23 @@ class ViewResult(Part[ReportedView]):
         values = self._transformed(data, [name for name, pair in basis.items() if any(pair)])
         return (values - analysis.preparation.centre) @ np.array(list(basis.values()))
 
+    @property
+    def parts(self) -> dict[int, Ints]:
+        """Each cluster, ray, stripe, clump or piece of a curve, by its number in the figure → the
+        positions of its rows in the input, from 0."""
+        if not ((found := self._stored.description) and found.parts):
+            return {}
+        table = self._source.analysis_with().table("views", PARTS_TABLE)
+        rows, numbers = table["row"].to_numpy() - 1, table[self._stored.name].to_numpy()
+        return {part.number: rows[numbers == part.number] for part in found.parts}
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         return self._plot("views", ax, self._stored)
 
     def _text(self) -> str:
         view = self._stored
-        return f"{view.title}: u = {view.formulas[0]}, v = {view.formulas[1]}. {view.verdict}"
+        said = views.sentence(view) if view.significant else view.verdict
+        return f"{view.title}: u = {view.formulas[0]}, v = {view.formulas[1]}. {said}"
 
 
 class RelationResult(Part[Relation]):

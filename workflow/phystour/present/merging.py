@@ -41,7 +41,7 @@ def _tells(host: Finding, guest: Finding) -> bool:
     if not host.strength:
         return False
     if guest.kind == "view":
-        # A view that is only a pair has no strength. Any other may hold more than the host says.
+        # A nameless pair has no strength. Any other view may hold more than the host says.
         return not guest.strength or (host.kind == "relation" and guest.columns[2:] == ())
     if host.kind == "relation":
         return host.strength >= _MIN_STRENGTH_OF_A_TIE
@@ -49,9 +49,10 @@ def _tells(host: Finding, guest: Finding) -> bool:
 
 
 def _with_guests(host: Finding, guests: list[Finding]) -> Finding:
-    """A view adds nothing to what is said, and one column's peaks stand for those of all."""
+    """A nameless view adds nothing, and one column's peaks stand for those of all."""
     modes = [guest for guest in guests if guest.kind == "modes"]
-    told = [guest for guest in guests if guest.kind == "clusters"] + modes[:1]
+    told = [guest for guest in guests if guest.kind == "view" and guest.strength][:1]
+    told += [guest for guest in guests if guest.kind == "clusters"] + modes[:1]
     sentences = [host.sentence, *(guest.sentence for guest in told)]
     if others := [name for guest in modes[1:] for name in guest.columns]:
         sentences.append(f"{listed(others)} {'have' if others[1:] else 'has'} several modes too.")

@@ -16,7 +16,7 @@ from phystour.projection.views import Views
 _OF_A_VIEW = (
     *("index", "value", "p_value", "basis", "transforms", "name", "rank", "p_is_bound"),
     *("significant", "verdict", "formulas", "drivers", "best_pair", "is_pair", "scores"),
-    *("starts", "agreeing"),
+    *("starts", "agreeing", "shape", "description", "told_apart"),
 )
 
 

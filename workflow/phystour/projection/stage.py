@@ -5,6 +5,7 @@ from typing import Any
 from phystour.core.dataset import Dataset, Groups
 from phystour.core.errors import InputError
 from phystour.core.progress import progress
+from phystour.core.storage import WithTables
 from phystour.prepare.preparation import Preparation
 from phystour.projection.search.stored import Search
 from phystour.projection.views import Views
@@ -55,6 +56,19 @@ def _set_aside(preparation: Preparation, relations: Relations | None) -> dict[st
 
 
 def state_views(
+    dataset: Dataset,
+    preparation: Preparation,
+    groups: Groups | None,
+    searches: dict[str, Search],
+    seed: int,
+) -> WithTables[Views]:
+    from phystour.projection.shapes.stage import with_shapes
+
+    views = tested_views(dataset, preparation, groups, searches, seed)
+    return with_shapes(views, dataset, preparation, groups, searches, seed)
+
+
+def tested_views(
     dataset: Dataset,
     preparation: Preparation,
     groups: Groups | None,

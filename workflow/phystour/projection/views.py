@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from phystour.core.arrays import Floats
+from phystour.projection.shapes.description import Description, ShapeName
 
 # A table has several kinds of finding, and views take only a part of its 5% of false alarms.
 BEYOND = "beyond the single columns and their correlations"
@@ -68,6 +69,12 @@ class ReportedView:
     slice_thickness: float | None = None
     repeats_sources: bool = False
     """It scores less in the single sources than in all of them together."""
+    shape: ShapeName = "other"
+    """Only a view that passes its test, or needs none, gets a name."""
+    description: Description | None = None
+    """The measures and parts of that shape."""
+    told_apart: list[float] | None = None
+    """The share of held-out rows whose group follows from the view, and what guessing gives."""
 
     @property
     def significant(self) -> bool:

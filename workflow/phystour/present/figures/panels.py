@@ -11,6 +11,7 @@ from phystour.density.results import Densities
 from phystour.outliers.result import Outliers
 from phystour.posterior.tension.result import Tensions
 from phystour.present.figures.parts.points import group_legend
+from phystour.present.figures.parts.shapes import colours_show_parts
 from phystour.present.figures.parts.style import literal
 from phystour.present.labelled_relations import labelled_laws, labelled_relations
 from phystour.present.sentences.density import mixture_figure
@@ -22,7 +23,7 @@ from phystour.projection.views import Views
 def plot_panel(axes: Axes, analysis: Analysis, module: str, *what: Any) -> None:
     """With what the report says beside it: the groups' colours, and a view's formulas."""
     import_module(f"phystour.present.figures.{module}").plot(axes, analysis, *what)
-    if module in ("views", "relations"):
+    if module == "relations" or (module == "views" and not colours_show_parts(analysis, what[0])):
         group_legend(axes, analysis.groups)
     if module == "views":
         for axis, letter, formula in zip(

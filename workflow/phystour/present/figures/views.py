@@ -16,13 +16,21 @@ from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
 from phystour.present.figures.parts.group_panels import group_panels
 from phystour.present.figures.parts.marginal import label_in_given_range
 from phystour.present.figures.parts.points import group_legend, scatter, with_rows, zoom_to_bulk
+from phystour.present.figures.parts.shapes import (
+    as_colours,
+    colours_show_parts,
+    draw_shape,
+    shape_caption,
+    shown_parts,
+)
 from phystour.present.figures.parts.style import column_label, literal, new_figure
 from phystour.present.figures.planes import LOADINGS_CAPTION, SQUARE, draw_loadings, shown_columns
-from phystour.present.sentences.views import figure_name
+from phystour.present.sentences.views import figure_name, title
 from phystour.projection.tours.slices import distances_from
 from phystour.projection.views import AxisPair, ReportedView, Views
 
 _TRACES_PER_ROW = 4
+_SAME_AS_PAIR = 0.01
 
 
 def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
@@ -42,17 +50,38 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
 
 def plot(axes: Axes, analysis: Analysis, view: ReportedView) -> str:
     """Returns a sentence if any rows lie beyond the frame."""
-    weights, xy = analysis.sample.weights, shown_columns(analysis) @ _basis(view)
-    groups = analysis.groups and analysis.groups.take(analysis.sample.rows)
+    weights, columns = analysis.sample.weights, shown_columns(analysis)
+    xy, colours = columns @ _basis(view), _colours(analysis, view)
     inside = np.arange(len(xy))
     if view.best_pair is None:
         inside = inside[_distances(analysis, view) <= (view.slice_thickness or 0)]
     if len(inside):
-        scatter(axes, xy[inside], weights[inside], groups and groups.take(inside))
-    test = "" if view.p_value is None else f", {p_value_text(view.p_value, view.p_is_bound)}"
-    title = f"Found view: {literal(view.index)} {view.value:.3g}{test}"
-    axes.set(xlabel="$u$", ylabel="$v$", title=title, box_aspect=1)
-    return zoom_to_bulk(axes, xy, weights)
+        scatter(axes, xy[inside], weights[inside], colours and colours.take(inside))
+    test = "" if view.p_value is None else f" ({p_value_text(view.p_value, view.p_is_bound)})"
+    heading = "Where the groups differ most" if view.groups else title(view)
+    axes.set(xlabel="$u$", ylabel="$v$", title=heading + test, box_aspect=1)
+    beyond = zoom_to_bulk(axes, xy, weights)
+    if view.description and view.description.columns and view.best_pair:
+        _draw_shape_of_pair(axes, view, _plain(analysis, view.best_pair, columns)[0], xy)
+    else:
+        draw_shape(axes, view)
+    return beyond
+
+
+def _draw_shape_of_pair(axes: Axes, view: ReportedView, pair: Floats, xy: Floats) -> None:
+    """Only if the view is that pair alone, turned and stretched."""
+    origin, scales = pair.mean(axis=0), pair.std(axis=0).clip(min=1e-300)
+    standard = (pair - origin) / scales
+    slopes = np.linalg.lstsq(standard, xy - xy.mean(axis=0))[0]
+    if np.all(np.std(xy - standard @ slopes, axis=0) < _SAME_AS_PAIR * xy.std(axis=0)):
+        slopes /= scales[:, None]
+        draw_shape(axes, view, np.vstack([slopes, xy.mean(axis=0) - origin @ slopes]))
+
+
+def _colours(analysis: Analysis, view: ReportedView) -> Groups | None:
+    if colours_show_parts(analysis, view) and (parts := shown_parts(analysis, view)) is not None:
+        return as_colours(parts)
+    return analysis.groups and analysis.groups.take(analysis.sample.rows)
 
 
 def _basis(view: ReportedView) -> Floats:
@@ -65,7 +94,7 @@ def _distances(analysis: Analysis, view: ReportedView) -> Floats:
 
 def _view(analysis: Analysis, view: ReportedView, columns: Floats) -> CaptionedFigure:
     weights = analysis.sample.weights
-    groups = analysis.groups and analysis.groups.take(analysis.sample.rows)
+    groups = _colours(analysis, view)
     basis = _basis(view)
     xy = columns @ basis
     figure, [[main, bars, other]] = new_figure(9.6, 3.6, 1, 3, width_ratios=[1, 0.42, 1])
@@ -73,33 +102,43 @@ def _view(analysis: Analysis, view: ReportedView, columns: Floats) -> CaptionedF
     numbers = with_rows(
         pd.DataFrame(xy, columns=["u", "v"]), analysis, analysis.sample.rows, weights
     )
+    if (parts := shown_parts(analysis, view)) is not None:
+        numbers["part"] = parts
     if view.best_pair is None:
         scatter(other, xy, weights, groups)
         zoom_to_bulk(other, xy, weights)
         other.set(xlabel="$u$", ylabel="$v$", title="All rows in the same plane", **SQUARE)
         numbers["distance from the plane"] = _distances(analysis, view)
-        beside = "Right: the projection of all rows, where the left shows those near the plane."
+        beside = "The left shows only the rows in a thin slice; the right shows all of them."
     else:
-        pair = _draw_pair(other, analysis, view.best_pair, view.index, columns, groups)
+        pair = _draw_pair(other, analysis, view.best_pair, columns, groups)
         numbers = pd.concat([numbers, pair], axis=1)
-        among = "pair of plain axes" if view.best_pair.among_all else "pair of this view's axes"
-        beside = f"Right: the {among} that the same index scores highest."
+        if view.description and view.description.columns:
+            draw_shape(other, view)
+        kind = "columns" if analysis.preparation.axes_are_columns else "prepared axes"
+        kind = "principal components" if analysis.preparation.reduced else kind
+        among = "any two" if view.best_pair.among_all else "two of its"
+        beside = f"Right: the most that a plot of {among} {kind} shows."
         if view.best_pair.matches:
-            beside = "Right: a pair of axes that shows about as much, or more."
+            beside = f"Right: two {kind} that show about as much, or more."
     beyond = plot(main, analysis, view)
     main.set(**SQUARE)
     draw_loadings(figure, bars, analysis, basis, columns)
-    group_legend(figure, groups)
-    caption = f"Left: the view, about its mean. {LOADINGS_CAPTION} {beside}{beyond}"
-    return CaptionedFigure(Entry(figure_name(view), "views", view.title, caption), figure, numbers)
+    if not colours_show_parts(analysis, view):
+        group_legend(figure, groups)
+    caption = (
+        "Left: the rows in two weighted sums of columns, u and v, each taken from its mean. "
+        f"{LOADINGS_CAPTION} {beside}{shape_caption(analysis, view)}{beyond}"
+    )
+    return CaptionedFigure(Entry(figure_name(view), "views", title(view), caption), figure, numbers)
 
 
 def _each_group(analysis: Analysis, view: ReportedView, columns: Floats) -> CaptionedFigure:
     xy, labels = columns @ _basis(view), ["$u$", "$v$"]
-    title = f"Each group in the best view by {view.index}"
+    heading = "Each group by itself, where they differ most"
     if view.is_pair and view.best_pair:
-        (xy, labels), title = _plain(analysis, view.best_pair, columns), "Each group by itself"
-    return group_panels(analysis, title, xy, labels)
+        xy, labels = _plain(analysis, view.best_pair, columns)
+    return group_panels(analysis, heading, xy, labels)
 
 
 def _plain(analysis: Analysis, pair: AxisPair, columns: Floats) -> tuple[Floats, list[str]]:
@@ -117,15 +156,13 @@ def _draw_pair(
     axes: Axes,
     analysis: Analysis,
     pair: AxisPair,
-    index: str,
     columns: Floats,
     groups: Groups | None,
 ) -> pd.DataFrame:
     (xy, labels), weights = _plain(analysis, pair, columns), analysis.sample.weights
     scatter(axes, xy, weights, groups)
     zoom_to_bulk(axes, xy, weights)
-    title = f"Best pair of axes: {literal(index)} {pair.value:.3g}"
-    axes.set(xlabel=labels[0], ylabel=labels[1], title=title, **SQUARE)
+    axes.set(xlabel=labels[0], ylabel=labels[1], title="The best plain plot", **SQUARE)
     axes.locator_params(nbins=5)
     if analysis.preparation.axes_are_columns:
         for axis, name in zip((axes.xaxis, axes.yaxis), pair.axes, strict=True):
@@ -145,14 +182,15 @@ def _traces(views: list[ReportedView]) -> CaptionedFigure:
         colour = (palette.INK, palette.ACCENT, palette.MUTED)[min(view.rank, 3) - 1]
         label = f"view {view.rank}: {view.agreeing} of {view.starts}"
         axes.plot(view.trace, "o-", ms=3, linewidth=1, color=colour, label=label)
-        axes.set(xlabel="Accepted plane", ylabel=literal(view.index))
+        axes.set(xlabel="Step", ylabel=f"Score: {literal(view.index)}")
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     for axes in grid.flat[: len(indexes)]:
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), fontsize=7.5, borderaxespad=0.2)
     caption = (
-        "The index along the path of the start that won each search. The legend says how many "
-        "starts ended near that view; when hardly any do, a better view may have been missed, and "
-        "'pursue.effort' adds starts."
+        "Each search turns a plane step by step to raise a score, from many starts. Shown is "
+        "the score of the start that won. The legend says how many starts ended near the same "
+        "view; when hardly any do, a better one may have been missed, and 'pursue.effort' adds "
+        "starts."
     )
     numbers = pd.DataFrame(
         [(view.name, step, value) for view in views for step, value in enumerate(view.trace)],

@@ -11,10 +11,11 @@ from markupsafe import Markup
 
 from phystour.core.numbers import interval_latex, number_text
 from phystour.core.storage import file_stem
-from phystour.core.wording import counted
+from phystour.core.wording import counted, p_value_text
 from phystour.present.report import mathml
 from phystour.present.report.chapter import Chapter
 from phystour.present.report.pictures import data_url, embed_animations
+from phystour.present.sentences import views
 from phystour.present.sentences.relations import quality
 from phystour.relations.relation import figure_name
 
@@ -83,6 +84,9 @@ def template_environment() -> Environment:
         "label": mathml.label,
     }
     environment.globals["relation_figure"] = figure_name
+    environment.globals["p_value_text"] = p_value_text
+    environment.globals["view_title"] = views.title
+    environment.globals["view_sentence"] = views.sentence
     return environment
 
 

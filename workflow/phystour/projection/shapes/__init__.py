@@ -1,0 +1,1 @@
+"""What a view shows: competing descriptions of its points, of which the shortest names it."""

@@ -1,0 +1,132 @@
+"""A view's points → the name of their shape.
+
+Each name stands for a family of densities. Of those whose claim the rows bear out, the one with
+the shortest description wins, provided that it explains most of what a free mixture of Gaussians
+finds in the view. Otherwise the view has no name.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from phystour.core import moments
+from phystour.core.arrays import Floats, Ints
+from phystour.core.sampling import kish_size
+from phystour.core.subsample import subsample
+from phystour.projection.shapes.candidate import Candidate
+from phystour.projection.shapes.cloud import Cloud, quantiles
+from phystour.projection.shapes.clump import clump
+from phystour.projection.shapes.clusters import clusters
+from phystour.projection.shapes.curve import curves, streams
+from phystour.projection.shapes.edge import edge
+from phystour.projection.shapes.faint import with_faint_features
+from phystour.projection.shapes.funnel import funnel
+from phystour.projection.shapes.gaussians import Gaussians, shortest_mixture
+from phystour.projection.shapes.rays import rays
+from phystour.projection.shapes.stripes import stripes
+
+Family = Callable[[Cloud, Gaussians], Iterator[Candidate]]
+
+_FAMILIES: tuple[Family, ...] = (stripes, clump, clusters, rays, curves, funnel, edge)
+_FAINT_FAMILIES: tuple[Family, ...] = (clump, streams)
+_ROWS, ROWS_FOR_FAINT_FEATURES = 2_000, 20_000
+_MIN_ROWS = 50
+_MIN_EXPLAINED, _MIN_EXPLAINED_BY_A_RING = 0.8, 0.97
+_FAR_IN_MEDIAN_RADII = 12
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The winning description, for points in the coordinates that were given."""
+
+    found: Candidate
+    centre: Floats
+    whitening: Floats
+
+    @property
+    def lines(self) -> list[Floats]:
+        return [line @ np.linalg.inv(self.whitening) + self.centre for line in self.found.lines]
+
+    @property
+    def forms(self) -> Floats:
+        slopes = self.found.forms[:, :2] @ self.whitening.T
+        return np.column_stack([slopes, self.found.forms[:, 2] - slopes @ self.centre])
+
+    def part_of(self, points: Floats) -> Ints:
+        white = (points - self.centre) @ self.whitening
+        chunks = np.array_split(white, len(white) // ROWS_FOR_FAINT_FEATURES + 1)
+        return np.concatenate([self.found.part_of(chunk) for chunk in chunks])
+
+
+def name_shape(
+    points: Floats, weights: Floats, rng: np.random.Generator, effective_rows: float = np.inf
+) -> Shape | None:
+    """None if no description fits. `effective_rows` allows for rows that depend on each other."""
+    points, weights = points[weights > 0], weights[weights > 0]
+    size = min(effective_rows, kish_size(weights))
+    if size < _MIN_ROWS or (frame := _standard_frame(points, weights)) is None:
+        return None
+    white = (points - frame[0]) @ frame[1]
+
+    def cloud_of(rows: int) -> Cloud:
+        part = subsample(white, weights, rows, rng)
+        worth = min(size, kish_size(part.weights))
+        return Cloud(white[part.rows], part.weights * (worth / part.weights.sum()))
+
+    cloud = cloud_of(_ROWS)
+    smooth = shortest_mixture(cloud, rng)
+    mixture = with_faint_features(cloud, smooth)
+    best = _best(cloud, mixture, _FAMILIES)
+    is_settled = best and best.name != "edge" and (best.share > 0.25 or best.name == "rays")
+    if not is_settled and size > 1.5 * cloud.size:
+        cloud = cloud_of(ROWS_FOR_FAINT_FEATURES)
+        mixture = with_faint_features(cloud, mixture.refined(cloud, 2))
+        best = _best(cloud, mixture, _FAINT_FAMILIES) or best
+    return Shape(best, *frame) if best else None
+
+
+def _best(cloud: Cloud, mixture: Gaussians, families: Iterable[Family]) -> Candidate | None:
+    plain = Gaussians.broad().refined(cloud, 2)
+
+    def gain(density: Floats, parameters: float) -> float:
+        """Over one Gaussian, as expected on new rows (Akaike, 1974)."""
+        over = cloud.log_likelihood(density) - cloud.log_likelihood(plain.density(cloud.points))
+        return over - (parameters - plain.parameters)
+
+    def length(one: Candidate) -> float:
+        return cloud.description_length(one.density, one.parameters)
+
+    needed = _MIN_EXPLAINED * gain(mixture.density(cloud.points), mixture.parameters)
+    offered = [one for family in families for one in family(cloud, mixture)]
+    fitting = [one for one in offered if gain(one.density, one.parameters) >= needed]
+    fitting = [one for one in fitting if length(one) < plain.description_length(cloud)]
+    if any(one.name in ("clump", "ring", "curve") and one.share < 0.5 for one in fitting):
+        # What stands out within a cloud says more than where the cloud ends.
+        fitting = [one for one in fitting if one.name != "edge"]
+    best = min(fitting, key=length, default=None)
+    if best and best.name == "curve":
+        # Enough rows show that no real ring is quite an ellipse.
+        enough = _MIN_EXPLAINED_BY_A_RING * gain(best.density, best.parameters)
+        rings = (one for one in fitting if one.name == "ring")
+        return min(
+            (one for one in rings if gain(one.density, one.parameters) > enough),
+            key=length,
+            default=best,
+        )
+    return best
+
+
+def _standard_frame(points: Floats, weights: Floats) -> tuple[Floats, Floats] | None:
+    """The centre and whitening, without far rows. None if the points lie on one line."""
+    kept = weights
+    for _ in range(3):
+        centre, whitening = moments.mean(points, kept), moments.whitening(points, kept)
+        if whitening.shape[1] < 2:
+            return None
+        radii = np.hypot(*((points - centre) @ whitening).T)
+        near = radii <= max(_FAR_IN_MEDIAN_RADII * quantiles(radii, weights, [0.5])[0], 6)
+        if np.array_equal(near, kept > 0):
+            break
+        kept = weights * near
+    return centre, whitening
