@@ -63,7 +63,7 @@ def test_modes_of_a_logarithm_count_the_zeros_that_their_shares_omit(rng):
     flux = rng.lognormal(rng.choice([0, 6], 600), 0.5) * (np.arange(600) % 3 > 0)
     frame = pd.DataFrame({"flux": flux, "x": rng.normal(size=600)})
     (finding,) = describe(run(frame, {"x": {"mixture": False}}))
-    assert finding.sentence.endswith("200 of its rows are left out.")
+    assert finding.sentence.endswith("The test leaves out 200 rows.")
 
 
 def test_plain_columns_give_no_findings_and_still_both_files(rng):

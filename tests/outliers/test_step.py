@@ -52,7 +52,7 @@ def test_a_label_that_the_outliers_share_is_told():
     values[:6] += 20
     nights = np.array([f"n{row // 20}" for row in range(400)])
     (finding,) = describe(run(table(values).assign(night=nights))[1])
-    assert "Of the 6 farthest, 6 share night n0, which has only 20 of" in finding.sentence
+    assert "Of the 6 farthest, 6 have night = n0, against only 20 of" in finding.sentence
     mixed = table(values).assign(night=nights.reshape(20, 20).T.ravel())
     assert "share" not in describe(run(mixed)[1])[0].sentence
 
@@ -66,7 +66,7 @@ def test_a_long_tail_is_no_finding_unless_its_rows_share_a_label():
     camera = np.where(in_tail, "old", rng.choice(["red", "blue"], 2000))
     (finding,) = describe(run(frame.assign(camera=camera))[1])
     assert finding.sentence.startswith("No row stands out")
-    assert "20 share camera old, which has only 100 of" in finding.sentence
+    assert "20 have camera = old, against only 100 of" in finding.sentence
 
 
 def test_only_the_column_that_is_off_is_blamed():
@@ -121,4 +121,4 @@ def test_pdfsense_rows_are_named_by_experiment_and_point(shared_data):
     (finding,) = describe(found)
     assert found.rankings[0].farthest[0].name in finding.sentence
     assert "in the leading 6 principal components" in finding.sentence
-    assert "14 share experiment NuTvNuChXN, which has only 38 of" in finding.sentence
+    assert "14 have experiment = NuTvNuChXN, against only 38 of" in finding.sentence

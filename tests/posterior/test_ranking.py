@@ -183,6 +183,13 @@ def test_published_degeneracies_lead(shared_data, require, file, columns, term):
     assert list(law.terms.values()) == pytest.approx([term], abs=0.02)
 
 
+def test_a_definition_is_not_offered_as_a_closer_law(shared_data):
+    result = analyse(shared_data / "formats/montepython/2019-01-24_200000__1.txt")
+    [degeneracy] = (one for one in result.relations if one.target == "tau_reio")
+    assert any(other.target == "z_reio" for other in degeneracy.alternatives)
+    assert not any("z_reio ≈" in finding.sentence for finding in result.findings)
+
+
 def test_gw170817s_mass_ratio_is_degenerate_with_its_spin(shared_data):
     file = shared_data / "formats/gwtc/GW170817_GWTC-1.hdf5"
     result = analyse(file, table="IMRPhenomPv2NRT_highSpin_posterior")

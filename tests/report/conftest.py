@@ -1,3 +1,4 @@
+import re
 import shutil
 from itertools import count
 
@@ -45,13 +46,17 @@ def tab(browser, patience_ms):
 
 @pytest.fixture
 def open_page(tab, planted):
-    """Any error, dialog or request for another file fails the test."""
+    """Any error, dialog or request for a file other than its own pictures fails the test."""
     faults, own = [], ("data:", "blob:")
+
+    def is_own(url):
+        return url.startswith(own) or re.fullmatch(r"file:.*/(figures|animations)/[^/]*", url)
+
     watchers = {
         "pageerror": lambda error: faults.append(error),
         "dialog": lambda dialog: (faults.append(dialog), dialog.dismiss()),
         "console": lambda line: line.type == "error" and faults.append(line.text),
-        "request": lambda request: request.url.startswith(own) or faults.append(request.url),
+        "request": lambda request: is_own(request.url) or faults.append(request.url),
     }
 
     def open_(fragment="", width=900, height=900, run=planted, **media):

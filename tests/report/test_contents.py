@@ -116,26 +116,13 @@ def test_labels_keep_their_gaps_and_digits():
 
 
 def test_latex_is_typeset_but_cannot_bring_markup():
-    assert "<msub><mi>Λ</mi><mn>1</mn></msub>" in mathml.label(r"$\Lambda_1$ in km")
+    assert '<msub><mi mathvariant="normal">Λ</mi><mn>1</mn>' in mathml.label(r"$\Lambda_1$ in km")
     for hostile in (
         r"$\text{<script>}$",
         r"$\href{javascript:x}{y}$",
         r"$\style{color:red}{y}$ <b>",
     ):
         assert not re.search(r"<script|<b>|<[^>]* (href|style)=", mathml.label(hostile))
-    assert mathml.label(r"$\nosuchcommand x$") == r"\nosuchcommand x"
+    assert '<mi mathvariant="normal">ours</mi><mi>x</mi>' in mathml.label(r"$\ours x$")
+    assert mathml.label("$x^$") == "x^"
     assert mathml.label("costs $5 < 6") == "costs $5 &lt; 6"
-
-
-def test_a_long_formula_wraps(browser):
-    terms = " + ".join(rf"0.25\,\Omega_{{{number}}}" for number in range(12))
-    page = browser.new_page()
-
-    def overflows(typeset):
-        page.set_content(f'<p style="width: 200px">{typeset}</p>')
-        return page.evaluate("document.querySelector('p').scrollWidth > 200")
-
-    for latex in (terms, rf"y \approx f\left({terms}\right)", terms.replace(" + ", r"\,")):
-        assert overflows(mathml.formula(latex))
-        assert not overflows(mathml.wrapping_formula(latex))
-    page.close()

@@ -27,9 +27,7 @@ def test_findings_come_first_with_figures_and_every_link_leads_somewhere(open_pa
     assert (sections[0], sections[-1]) == ("Findings", "Provenance")
     expect(page.locator(".thumbnail img").first).not_to_have_js_property("naturalWidth", 0)
     assert "Λ" in page.locator("#findings math").first.text_content()
-    assert (
-        "There are no findings for reduced; one_column." in page.locator("#findings").inner_text()
-    )
+    assert page.locator("#findings").inner_text().count("found anything to report") == 2
 
     links = page.eval_on_selector_all("a", "links => links.map((a) => a.getAttribute('href'))")
     ids = page.eval_on_selector_all("[id]", "all => all.map((one) => one.id)")

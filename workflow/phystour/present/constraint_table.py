@@ -113,7 +113,7 @@ def constraint_latex(analysis: Analysis) -> str:
     runs = [rf"\multicolumn{{{levels}}}{{c}}{{{latex_text.escaped(run)}}}" for run in table.runs]
     heads = [*map(latex_text.escaped, table.levels)] * max(len(runs), 1)
     lines = [
-        "% Medians with their credible intervals, or one-sided limits. Written by phystour.",
+        "% Medians with intervals of highest density, or one-sided limits. Written by phystour.",
         r"{\renewcommand{\arraystretch}{1.35}%",
         rf"\begin{{tabular}}{{l{'c' * width}}}",
         r"\hline",

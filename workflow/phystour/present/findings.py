@@ -1,5 +1,6 @@
 """Every stage's findings as one ranked list."""
 
+from dataclasses import replace
 from importlib import import_module
 from typing import get_type_hints
 
@@ -11,13 +12,14 @@ from phystour.core.arrays import Floats
 from phystour.laws.result import Laws
 from phystour.posterior.constrained import Constrained
 from phystour.present.labelled_findings import labelled_finding
-from phystour.present.labelled_relations import labelled_laws, labelled_relations
+from phystour.present.labelled_relations import column_labels, labelled_laws, shown_relations
 from phystour.present.merging import merged
+from phystour.present.naming import unmarked, with_marks
 from phystour.present.ranking import is_law, ranked
 from phystour.present.sentences.finding import Finding
 from phystour.present.sentences.views import figure_name
 from phystour.projection.views import Views
-from phystour.relations.relation import Relation, Relations
+from phystour.relations.relation import Relations
 from phystour.relations.relation import figure_name as relation_figure
 
 # In pooled runs these only show that the runs differ. Each run's own findings have the real ones.
@@ -30,16 +32,11 @@ _MIN_CORRELATION_OF_THE_SAME = 0.8
 def rank_findings(analysis: Analysis, stages: list[str]) -> list[Finding]:
     findings: list[Finding] = []
     for stage in stages:
-        describe = import_module(f"phystour.present.sentences.{stage}").describe
-        kind, *_ = get_type_hints(describe).values()
-        if stage == "laws":
-            findings += describe(Laws([], labelled_laws(analysis)))
-        elif stage == "relations":
-            findings += describe(labelled_relations(analysis))
-        else:
-            findings += describe(analysis.result(stage, kind))
-    findings = _without_fits_of_laws(_meaningful(findings, analysis))
-    if (dataset := analysis.dataset).runs:
+        findings += _described(analysis, stage)
+    findings = _without_fits_of_laws(findings)
+    if (dataset := analysis.dataset).kind == "scan":
+        findings = [one for one in findings if one.kind not in _OF_DENSITY]
+    if dataset.runs:
         repeated = _POOLED | _groups_that_are_runs(analysis)
         findings = [one for one in findings if repeated.isdisjoint({one.kind, one.figure})]
     if _outliers_are_clusters(analysis):
@@ -50,23 +47,21 @@ def rank_findings(analysis: Analysis, stages: list[str]) -> list[Finding]:
     return ranked(findings, dataset.kind, dataset.having_role("nuisance"))
 
 
-def _meaningful(findings: list[Finding], analysis: Analysis) -> list[Finding]:
-    """Without what only shows how a scan or a table of residuals was made."""
-    dataset, found = analysis.dataset, analysis.optional("relations", Relations)
-    if dataset.kind not in ("scan", "residuals"):
-        return findings
-    parameters = {*dataset.having_role("coordinate")}
-
-    def is_response(one: Relation) -> bool:
-        return one.target not in parameters and one.terms.keys() <= parameters
-
-    made = {
-        relation_figure(position)
-        for position, one in enumerate(found.relations if found else [])
-        if not one.asked and (dataset.kind == "residuals" or not is_response(one))
-    }
-    kinds = _OF_DENSITY if dataset.kind == "scan" else set()
-    return [one for one in findings if one.figure not in made and one.kind not in kinds]
+def _described(analysis: Analysis, stage: str) -> list[Finding]:
+    """Said again of a copy with marked names, a sentence shows which of its words are names."""
+    describe = import_module(f"phystour.present.sentences.{stage}").describe
+    kind, *_ = get_type_hints(describe).values()
+    result: object
+    if stage == "laws":
+        result = Laws([], labelled_laws(analysis))
+    elif stage == "relations":
+        result = shown_relations(analysis)
+    else:
+        result = analysis.result(stage, kind)
+    findings, labels = describe(result), column_labels(analysis.dataset)
+    again = describe(with_marks(result, labels)) if findings and labels else []
+    marked = {unmarked(one.sentence): one.sentence for one in again}
+    return [replace(one, sentence=marked.get(one.sentence, one.sentence)) for one in findings]
 
 
 def _without_fits_of_laws(findings: list[Finding]) -> list[Finding]:

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 from phystour.analysis.analysis import Analysis
-from phystour.core.dataset import Dataset
 from phystour.core.wording import listed
 from phystour.posterior.constrained import Constrained
 from phystour.posterior.tension import Tensions
+from phystour.present.labelled_relations import column_labels
+from phystour.present.naming import unmarked
 from phystour.present.sentences.finding import Finding
 from phystour.present.sentences.tension import formula
 from phystour.read.samplers.chain_names import name_from_label
@@ -15,15 +16,15 @@ from phystour.relations.formula import latex_name
 
 
 def labelled_finding(finding: Finding, analysis: Analysis) -> Finding:
-    dataset = analysis.dataset
+    dataset, labels = analysis.dataset, column_labels(analysis.dataset)
     if finding.kind == "tension" and finding.columns[1:]:
         found = analysis.result("tension", Tensions).shown[str(finding.figure)].combination
-        latex = _latex(found.form, found.terms, dataset)
+        latex = combination_latex(found.form, found.terms, labels)
         finding = replace(finding, latex=latex, formula=formula(found))
     elif finding.kind == "constrained" and finding.columns[1:]:
         mode = analysis.result("constrained", Constrained).modes[0]
         finding = replace(
-            finding, latex=_latex(mode.form, mode.terms, dataset), formula=mode.formula
+            finding, latex=combination_latex(mode.form, mode.terms, labels), formula=mode.formula
         )
     # The column keeps its name, by which configs and other programs know it.
     meanings = [
@@ -32,13 +33,15 @@ def labelled_finding(finding: Finding, analysis: Analysis) -> Finding:
         if (meaning := name_from_label(name, dataset.metadata_of(name).label))
     ]
     gloss = f" Here {listed(meanings)}." if meanings else ""
-    return replace(finding, sentence=finding.sentence + gloss)
+    plain = unmarked(finding.sentence)
+    marked = finding.sentence if plain + gloss != finding.sentence else None
+    return replace(finding, sentence=plain + gloss, marked=marked)
 
 
-def _latex(form: str, terms: dict[str, float], dataset: Dataset) -> str:
+def combination_latex(form: str, terms: dict[str, float], labels: dict[str, str]) -> str:
     parts = []
     for column, term in terms.items():
-        name = latex_name(column, dataset.metadata_of(column).label)
+        name = latex_name(column, labels.get(column))
         if re.search(r"^\d|[-+*/^ ]", re.sub(r"_\{[^{}]*\}|\\rm ", "", name)):
             name = rf"\left({name}\right)"
         size = re.sub(r"e\+?(-?)0*(\d+)", r"\\times 10^{\1\2}", f"{abs(term):.15g}")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from phystour.core.wording import listed
+from phystour.present.naming import named
 from phystour.present.sentences.finding import Finding
 
 _HOSTS = {
@@ -24,9 +25,16 @@ def merged(findings: list[Finding]) -> list[Finding]:
         top = at
         while (host := hosts[top]) is not None:
             top = host
-        if top != at:
+        if finding.kind == "mixture" and _is_overdensity(findings[top]):
+            guests[at] = []
+        elif top != at:
             guests[top].append(finding)
     return [_with_guests(findings[at], others) for at, others in guests.items()]
+
+
+def _is_overdensity(finding: Finding) -> bool:
+    """It holds a few of the rows, so it does not tell what a mixture does of all."""
+    return str(finding.figure).startswith("overdensity-")
 
 
 def _host(guest: Finding, findings: list[Finding]) -> int | None:
@@ -52,9 +60,16 @@ def _with_guests(host: Finding, guests: list[Finding]) -> Finding:
     """A nameless view adds nothing, and one column's peaks stand for those of all."""
     modes = [guest for guest in guests if guest.kind == "modes"]
     told = [guest for guest in guests if guest.kind == "view" and guest.strength][:1]
-    told += [guest for guest in guests if guest.kind == "clusters"] + modes[:1]
+    # An overdensity's sentence has already said where its peak is.
+    stated = modes[: not _is_overdensity(host)]
+    told += [guest for guest in guests if guest.kind == "clusters"] + stated
     sentences = [host.sentence, *(guest.sentence for guest in told)]
-    if others := [name for guest in modes[1:] for name in guest.columns]:
-        sentences.append(f"{listed(others)} {'have' if others[1:] else 'has'} several modes too.")
+    if others := [named(name) for guest in modes[len(stated) :] for name in guest.columns]:
+        subject = (
+            f"histograms of {listed(others)} have"
+            if others[1:]
+            else f"histogram of {others[0]} has"
+        )
+        sentences.append(f"The {subject} several peaks{' too' * bool(stated)}.")
     sentences += [guest.sentence for guest in guests if guest.kind == "mixture"]
     return replace(host, sentence=" ".join(sentences))

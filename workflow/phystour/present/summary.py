@@ -41,7 +41,9 @@ def summarise(
         "weight_kind": dataset.sampling.kind,
         "columns": dataset.columns,
         "dropped": dataset.dropped,
-        "findings": findings,
+        "findings": [
+            {key: value for key, value in vars(one).items() if key != "marked"} for one in findings
+        ],
         "means": means,
         "r_hat": dataset.account.r_hat,
         "pca": {

@@ -13,6 +13,7 @@ from phystour.clusters.separation import telling_axes
 from phystour.core import moments
 from phystour.core.arrays import Floats
 from phystour.core.dataset import Groups
+from phystour.core.wording import counted
 from phystour.present import palette
 from phystour.present.figures.parts import overdensities
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
@@ -45,8 +46,9 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
 
     own = _plot_in_columns(grid[0, 1], analysis)
     caption = (
-        f"From {METHODS[stored.method]} on {stored.components} principal components, "
-        "shown on the components (left) and in the columns where they differ most."
+        "The clusters along the principal components (left) and in the columns (right) where "
+        f"they differ most. They come from {METHODS[stored.method]} on "
+        f"{counted(stored.components, 'component')}."
     )
     if stored.dip is None:
         caption += " They need not be separated by any gap."
@@ -59,7 +61,7 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
         | dict(zip(names, scores[:, telling].T, strict=True))
     )
     numbers = pd.concat([numbers, own], axis=1)
-    yield CaptionedFigure(Entry(FIGURE_NAME, "pca", "Clusters", caption), figure, numbers)
+    yield CaptionedFigure(Entry(FIGURE_NAME, "clusters", "Clusters", caption), figure, numbers)
 
 
 def plot(axes: Axes, analysis: Analysis, number: int = 0) -> None:

@@ -24,6 +24,7 @@ from phystour.present.figures.parts.marginal import (
     label_in_given_range,
 )
 from phystour.present.figures.parts.style import column_label, new_figure
+from phystour.present.naming import named
 from phystour.present.sentences.density import MAX_MODES_DRAWN, MODES_FIGURE
 
 
@@ -68,7 +69,7 @@ def _captioned_density(dataset: Dataset, name: str, estimate: ColumnEstimate) ->
         numbers |= {"x": np.exp(grid), "density per x": curve.at(grid) / np.exp(grid)}
     numbers |= {"narrower": estimate.narrower.at(grid), "wider": estimate.wider.at(grid)}
     entry = Entry(
-        f"density-{file_stem(name)}", "densities", f"Density of {name}", _caption(estimate)
+        f"density-{file_stem(name)}", "densities", f"Density of {named(name)}", _caption(estimate)
     )
     return CaptionedFigure(entry, figure, pd.DataFrame(numbers))
 
@@ -105,7 +106,7 @@ def plot(axes: Axes, analysis: Analysis, modes: Modes) -> None:
     axes.plot(curve.grid, curve.density, color=palette.POINTS, linewidth=1.3)
     axes.set_xlabel(column_label(modes.column, dataset.metadata_of(modes.column), log=logged))
     p_value = p_value_text(modes.p_value, modes.p_is_bound)
-    axes.set_title(f"dip {modes.dip:.2g}, {p_value}", fontsize=8, loc="left")
+    axes.set_title(f"{p_value} for a single peak", fontsize=8, loc="left")
     top = 1.1 * drawn_height(curve.at(np.linspace(*modes.histogram.bulk, 2000)))
     heights = curve.at(peaks).clip(max=top)
     axes.plot(peaks, heights, "o", color=palette.ACCENT, markersize=3.5, clip_on=False)
@@ -131,9 +132,10 @@ def _captioned_modes(analysis: Analysis, found: list[Modes]) -> CaptionedFigure:
     for axes in grid.flat[len(found) :]:
         axes.remove()
     caption = (
-        "Columns that fail Hartigan's dip test of having one mode, the deepest dip first. Dots "
-        "mark the main peaks of the kernel density estimate. The p-values allow for weights, "
-        "autocorrelation and the number of columns tested."
+        "Histograms with a smooth estimate of the density, the clearest case first. Dots mark the "
+        "main peaks. Each p-value, from Hartigan's dip test, is the chance of so deep a dip in a "
+        "distribution with one peak. It allows for weights, autocorrelation and the number of "
+        "columns tested."
     )
     entry = Entry(MODES_FIGURE, "densities", "Columns with more than one mode", caption)
     return CaptionedFigure(entry, figure, pd.concat(tables, ignore_index=True))

@@ -51,15 +51,20 @@ def save_figures(figures: Iterable[CaptionedFigure], folder: Path, topic: str) -
 
 
 def _save(captioned: CaptionedFigure, folder: Path) -> None:
+    from matplotlib import rc_context
     from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.text import Text
     from PIL import Image
 
+    from phystour.present.figures.parts.glyphs import choose_fonts
     from phystour.present.figures.parts.pdf_fonts import without_layout_tables
     from phystour.present.figures.parts.style import clear_offsets
 
     png, pdf, csv = (folder / (captioned.entry.name + end) for end in _SUFFIXES)
     figure = captioned.figure
     canvas = FigureCanvasAgg(figure)
+    # Most Chinese fonts are no TrueType, and matplotlib embeds those validly only as Type 3.
+    embedding: Any = {"pdf.fonttype": 3} if choose_fonts(figure.findobj(Text)) else {}
     clear_offsets(figure)
     canvas.draw()
     with replacing(png) as scratch:
@@ -67,6 +72,6 @@ def _save(captioned: CaptionedFigure, folder: Path) -> None:
         pixels.save(scratch, dpi=(figure.dpi, figure.dpi), compress_level=2)
     # The layout is settled now; working it out again would draw everything once more.
     figure.set_layout_engine(None)
-    with replacing(pdf) as scratch, without_layout_tables():
+    with replacing(pdf) as scratch, without_layout_tables(), rc_context(embedding):
         figure.savefig(scratch, dpi=250, metadata={"CreationDate": None})
     write_csv(csv, captioned.numbers)

@@ -33,9 +33,9 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
     if np.ptp(analysis.dataset.weights):
         used = f"Fainter points weigh less; only PCA lets the weights shape the picture. {used}"
     caption = (
-        f"Each panel flattens the prepared table, and says how many of a row's {stored.neighbours} "
-        "nearest neighbours are still its nearest in the picture. In t-SNE and UMAP, the size of "
-        f"an island and the gaps between islands mean little. {used}"
+        f"Each panel maps all columns onto a plane, and says how many of a row's "
+        f"{stored.neighbours} nearest neighbours are still its nearest in the map. In t-SNE and "
+        f"UMAP, the size of an island and the gaps between islands mean little. {used}"
     )
     numbers = with_rows(
         table.drop(columns="row"), analysis, analysis.sample.rows, analysis.sample.weights

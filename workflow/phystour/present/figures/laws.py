@@ -1,7 +1,6 @@
 """One figure per law: the plane edge-on with error bars, and the residuals."""
 
 from collections.abc import Iterator
-from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,10 @@ from phystour.laws.points import Shape, points_of
 from phystour.laws.result import Law, figure_name
 from phystour.present import palette
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
+from phystour.present.figures.parts.formula_text import formula_title
 from phystour.present.figures.parts.style import column_label, literal, new_figure
 from phystour.present.labelled_relations import labelled_laws
-from phystour.present.sentences.laws import sentence
+from phystour.present.naming import named
 
 _MAX_POINTS, _MAX_ERROR_BARS = 10_000, 150
 
@@ -23,12 +23,12 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
     for position, law in enumerate(labelled_laws(analysis)):
         figure, grid = new_figure(5.6, 5.2, 2, 1, height_ratios=[3, 1], sharex=True)
         numbers = plot(grid[0, 0], analysis, law, grid[1, 0])
-        caption = f"{sentence(law)} The line is the law, seen edge-on; the residuals are below it."
+        caption = "The line is the law, seen edge-on; the residuals are below it."
         if law.with_errors and law.rows > _MAX_ERROR_BARS:
             caption += f" {_MAX_ERROR_BARS} rows show their error bars."
         if law.orthogonal or law.terms.keys() & law.with_errors:
             caption += " Scatter along the horizontal axis tilts the residuals even of a true law."
-        title = f"{law.target} from {', '.join(law.terms)}"
+        title = f"{named(law.target)} from {', '.join(map(named, law.terms))}"
         yield CaptionedFigure(Entry(figure_name(position), "laws", title, caption), figure, numbers)
 
 
@@ -81,7 +81,7 @@ def plot(axes: Axes, analysis: Analysis, law: Law, below: Axes | None = None) ->
     (below or axes).set_xlabel(x_label.replace("-", "−", x_label.startswith("-")))
     less = f" − offset({literal(law.offsets_by)})" if law.offsets_by else ""
     axes.set_ylabel(name_of(law.target) + less)
-    axes.set_title(literal(fill(law.formula, 60)))
+    axes.set_title(formula_title(law.latex, law.formula, dataset))
     if below is not None:
         below.set_ylabel("data − fit")
     return drawn

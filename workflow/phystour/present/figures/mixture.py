@@ -16,6 +16,7 @@ from phystour.present import palette
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
 from phystour.present.figures.parts.marginal import HISTOGRAM_GREY, draw_histogram, label_axes
 from phystour.present.figures.parts.style import column_label
+from phystour.present.naming import named
 from phystour.present.sentences.density import mixture_figure
 
 _LINE_IN_INCHES = 0.18
@@ -51,11 +52,11 @@ def captioned_mixture(
     caption = (
         "The fitted mixture (black) and its components over the histogram, and below it each "
         "bin's residual: a good fit keeps about 95% within the band. μ and σ are those before "
-        "truncation, and of ln x for a log-normal. Errors are one standard error, and BIC is per "
-        f"{mixture.measure}, at {mixture.effective_rows:,.0f} effective rows. Components describe "
-        "a shape; they need not be separate populations."
+        "truncation, and of ln x for a log-normal. Errors are one standard error. The model with "
+        "the lowest Bayesian information criterion (BIC) is the best. Components describe a "
+        "shape; they need not be separate populations."
     )
-    title = f"Mixture fitted to {name}"
+    title = f"Mixture fitted to {named(name)}"
     entry = Entry(mixture_figure(name), "densities", title, " ".join([caption, *mixture.notes]))
     return CaptionedFigure(entry, figure, pd.DataFrame(numbers))
 

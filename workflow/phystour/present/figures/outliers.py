@@ -66,11 +66,14 @@ def _captioned(analysis: Analysis, ranking: Ranking, name: str) -> CaptionedFigu
             f"Beyond the dashed threshold, and in orange: {ranking.standing_out:,} of "
             f"{ranking.rows:,} rows. The tail of the other rows is not expected to reach so far."
         )
-    caption = f"The rows{where} are ranked by robust Mahalanobis distance. {verdict}"
+    caption = (
+        f"The bars show how far each row{where} lies from the bulk of the others, allowing for "
+        f"correlations (a robust Mahalanobis distance). {verdict}"
+    )
     if shown:
         caption += (
-            " Each plane rings one row: across is the direction in which it lies farthest out, "
-            "up a wide direction at right angles."
+            " Each panel circles one row, with the combination of columns in which it lies "
+            "farthest out as the horizontal axis."
         )
     numbers = pd.DataFrame(
         {
@@ -95,7 +98,7 @@ def _draw_distances(axes: Axes, rows: list[Outlier], threshold: float) -> None:
     if _on_scale(rows, threshold):
         axes.axvline(threshold, color=palette.INK, linestyle="--", linewidth=0.8)
     axes.set_yticks(range(len(rows)), [_clipped(row.name) for row in rows], fontsize=7.5)
-    axes.set(ylim=(max(len(rows), 8) - 0.4, -0.6), xlabel="robust distance")
+    axes.set(ylim=(max(len(rows), 8) - 0.4, -0.6), xlabel="standard deviations out")
 
 
 def _draw_plane(axes: Axes, analysis: Analysis, ranking: Ranking, row: Outlier) -> None:

@@ -1,18 +1,19 @@
 """The main panel of a figure by itself, for a notebook."""
 
 from importlib import import_module
-from textwrap import fill
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 from phystour.analysis.analysis import Analysis
 from phystour.density.results import Densities
 from phystour.outliers.result import Outliers
 from phystour.posterior.tension.result import Tensions
+from phystour.present.figures.parts.formula_text import with_labels
+from phystour.present.figures.parts.glyphs import choose_fonts
 from phystour.present.figures.parts.points import group_legend
 from phystour.present.figures.parts.shapes import colours_show_parts
-from phystour.present.figures.parts.style import literal
 from phystour.present.labelled_relations import labelled_laws, labelled_relations
 from phystour.present.sentences.density import mixture_figure
 from phystour.present.sentences.finding import Finding
@@ -29,8 +30,9 @@ def plot_panel(axes: Axes, analysis: Analysis, module: str, *what: Any) -> None:
         for axis, letter, formula in zip(
             (axes.xaxis, axes.yaxis), "uv", what[0].formulas, strict=True
         ):
-            text = fill(formula, 40, max_lines=2, placeholder=" …")
-            axis.set_label_text(f"${letter}$ = {literal(text)} − mean")
+            text = with_labels(formula, analysis.dataset, 40, 2)
+            axis.set_label_text(f"${letter}$ = {text} − mean")
+    choose_fonts(axes.findobj(Text))
 
 
 def panel_of(analysis: Analysis, finding: Finding) -> tuple[Any, ...] | None:

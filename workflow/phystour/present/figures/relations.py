@@ -1,7 +1,7 @@
 """One figure per relation: the target against its formula, the residuals, and the ladder."""
 
 from collections.abc import Iterator
-from textwrap import fill, shorten
+from textwrap import shorten
 
 import numpy as np
 import pandas as pd
@@ -14,27 +14,26 @@ from phystour.core.numbers import error_text
 from phystour.density.domain import decades
 from phystour.present import palette
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
+from phystour.present.figures.parts.formula_text import formula_title, with_labels
 from phystour.present.figures.parts.marginal import label_in_given_range
 from phystour.present.figures.parts.points import group_legend, point_colours, scatter, with_rows
 from phystour.present.figures.parts.style import (
     column_label,
-    literal,
     new_figure,
     short_label,
-    typeset,
 )
-from phystour.present.labelled_relations import labelled_relations
+from phystour.present.labelled_relations import shown_relations
+from phystour.present.naming import named
 from phystour.present.sentences.relations import argument, quality
 from phystour.relations.relation import Relation, figure_name
 
-_LONGEST_TYPESET_FORMULA = 80
 _MAX_TERMS_LISTED = 8
 _FORMS = {"linear": "linear law", "power": "power law", "curve": "curve"}
 _LOGARITHMIC_RATIO = 30
 
 
 def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
-    stored = labelled_relations(analysis)
+    stored = shown_relations(analysis)
     for position, relation in enumerate(stored.relations if stored else []):
         if not relation.definition:
             yield _captioned(analysis, relation, figure_name(position))
@@ -68,7 +67,8 @@ def plot(
         axes.set_yscale("log")
     axes.minorticks_off()
     axes.set_ylabel(column_label(relation.target, dataset.metadata_of(relation.target)))
-    axes.set_title(_heading(relation))
+    stated = relation.degeneracy or relation
+    axes.set_title(formula_title(stated.latex, stated.formula, dataset))
     (below or axes).set_xlabel(x_label)
     label_in_given_range(axes.yaxis, dataset, relation.target)
     if len(relation.terms) == 1:
@@ -101,8 +101,8 @@ def _captioned(analysis: Analysis, relation: Relation, name: str) -> CaptionedFi
         grid[0, 1].set_subplotspec(main.get_gridspec()[:, 1])
         _draw_ladder(grid[0, 1], relation, analysis.dataset)
     group_legend(figure, analysis.groups)
-    columns = shorten(", ".join(relation.terms), 60, placeholder=" …")
-    title = f"{relation.target} from {columns}"
+    columns = shorten(", ".join(map(named, relation.terms)), 80, placeholder=" …")
+    title = f"{named(relation.target)} from {columns}"
     return CaptionedFigure(Entry(name, "relations", title, _caption(relation)), figure, numbers)
 
 
@@ -111,17 +111,9 @@ def _abscissa(relation: Relation, frame: pd.DataFrame, dataset: Dataset) -> tupl
         (name,) = relation.terms
         return relation.column(frame, name), column_label(name, dataset.metadata_of(name))
     if relation.form == "curve":
-        return relation.combination(frame), literal(fill(argument(relation), 60))
+        return relation.combination(frame), with_labels(argument(relation), dataset)
     target = column_label(relation.target, dataset.metadata_of(relation.target))
     return relation.predict(frame), f"{target} from the formula"
-
-
-def _heading(relation: Relation) -> str:
-    shown = relation.degeneracy or relation
-    drawable = typeset(math := f"${shown.latex}$") == math
-    if drawable and len(shown.formula) <= _LONGEST_TYPESET_FORMULA:
-        return math
-    return literal(fill(shown.formula, 60, max_lines=3, placeholder=" …"))
 
 
 def _logarithmic_axes(
@@ -158,7 +150,7 @@ def _caption(relation: Relation) -> str:
     fitted = list(relation.terms.items())[relation.form == "curve" :]
     if fitted and not relation.exact:
         terms = ", ".join(
-            f"{error_text(term, relation.errors[name])} for {name}"
+            f"{error_text(term, relation.errors[name])} for {named(name)}"
             for name, term in fitted[:_MAX_TERMS_LISTED]
         )
         kind = "Exponents" if relation.form == "power" else "Coefficients"

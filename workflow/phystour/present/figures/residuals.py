@@ -59,7 +59,7 @@ def _shares(result: Residuals, ranking: Ranking, name: str) -> CaptionedFigure:
     image = _draw_shares(axes, result, ranking)
     figure.colorbar(image, label="Share [%]", shrink=min(12 / down, 1), aspect=12, pad=0.02)
     caption = (
-        "Each column divides a direction's sum of squared shifts among the rows, in per cent. "
+        "Each column shows who gives how much of the constraint on one direction, in per cent. "
         "The rows are in the order of their mean share. The CSV file has the whole ranking."
     )
     numbers = pd.DataFrame(

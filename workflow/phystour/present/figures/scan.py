@@ -192,7 +192,7 @@ def _draw_responses(axes: Axes, analysis: Analysis, scan: Scan) -> str:
     shown = ([one for one in scan.responses if one.basis != "size"] or scan.responses)[
         :_MAX_OBSERVABLES
     ]
-    unit = "size (rms)" if shown[0].basis == "size" else "error"
+    unit = "typical value" if shown[0].basis == "size" else "error"
     slopes = np.array([[one.slopes[name] for name in names] for one in shown])
     ranges = [
         np.ptp(np.log(v) if n in scan.logged else v) for n, v in dataset.values[names].items()
@@ -248,14 +248,14 @@ def _groups(analysis: Analysis, scan: Scan, groups: PredictionGroups) -> Caption
         axes.set_title(title)
     unit = "error" if groups.in_errors else "standard deviation over the scan"
     caption = (
-        f"Points of one colour have like predictions, with each observable in units of its {unit}. "
-        "The groups cut up a continuum and are no clusters. Where their borders run along a "
-        "direction in the parameters, the observables tell little about that direction."
+        f"Points of one colour have similar predictions, with each observable in units of its "
+        f"{unit}. The groups cut up a continuum and are no clusters. Where their borders run along "
+        "a direction in the parameters, the observables tell little about that direction."
     )
     numbers = shown[[*dict.fromkeys([*planes[0], *planes[1]])]].copy()
     numbers.insert(0, "group", codes + 1, allow_duplicates=True)
     numbers.insert(0, "row", shown.index, allow_duplicates=True)
-    entry = Entry(GROUPS, "scan", "Points with like predictions", caption)
+    entry = Entry(GROUPS, "scan", "Points with similar predictions", caption)
     return CaptionedFigure(entry, figure, numbers.sort_index())
 
 

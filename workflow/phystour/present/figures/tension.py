@@ -62,7 +62,7 @@ def _tension_figure(dataset: Dataset, pair: Tension, name: str) -> CaptionedFigu
     count = len(pair.plane)
     figure, [panels] = new_figure(3.6 * count, 3.5, 1, count)
     numbers = _combination(panels[-1], dataset, pair)
-    caption = f"The density of {formula(pair.combination)} in each run."
+    caption = "The combination in which the runs differ most, with its density in each."
     if count > 1:
         _plane(panels[0], dataset, pair)
         lines = ", with dashed lines on which the combination has each run's mean"
@@ -73,7 +73,7 @@ def _tension_figure(dataset: Dataset, pair: Tension, name: str) -> CaptionedFigu
     figure.legend(*panels[-1].get_legend_handles_labels(), loc="outside upper center", ncols=2)
     if len(pair.columns) > 1:
         caption += (
-            " The view is chosen to set the runs apart, so it shows a wider gap than the tension, "
+            " It is chosen to set the runs apart, so it shows a wider gap than the tension, "
             f"which allows for all {len(pair.columns)} parameters."
         )
     title = f"{' against '.join(pair.runs)}: {sigma_text(pair)}"

@@ -11,7 +11,8 @@ from phystour.prepare.shown_rows import Notes
 from phystour.present.animation.files import Animations
 from phystour.present.figures.parts.captioned import Entry, Section
 from phystour.present.report.material import Material, gather
-from phystour.present.report.pictures import Picture, embed_figures
+from phystour.present.report.pictures import Picture, data_url, embed_figures
+from phystour.present.report.typesetter import Typesetter
 from phystour.present.sentences.finding import Finding
 from phystour.present.stages import TOPICS
 from phystour.settings.report import ReportSettings
@@ -73,21 +74,19 @@ class Chapter:
             for note in notes
         ]
 
-    def plain_formula(self, finding: Finding) -> str | None:
-        """The part of its sentence that its LaTeX can stand for."""
-        stored = self.analysis and self.analysis.relations
-        for relation in stored.relations if stored else ():
-            if relation.latex == finding.latex and relation.formula in finding.sentence:
-                return relation.formula
-        return None
+    @property
+    def show(self) -> Typesetter:
+        return self.analysis.typesetter if self.analysis else Typesetter({}, {})
 
-    def view_link(self, picture: Picture) -> str | None:
-        """To the player, if it can show what the figure shows."""
-        view, player = (
-            picture.entry.name.removeprefix("view-"),
-            self.analysis and self.analysis.player,
-        )
-        return self.player_link(view=view) if player and view in player.destinations else None
+    def finding_link(self, finding: Finding) -> str | None:
+        """To the player, if it holds what the finding is about."""
+        state = self.analysis.player_states[finding] if self.analysis else None
+        return None if state is None else self.player_link(**state)
+
+    def embedded(self, file: str) -> str | None:
+        """A small text file of the results, as a link that works without them."""
+        path = self.folder / file
+        return data_url("text/plain;charset=utf-8", path.read_bytes()) if path.exists() else None
 
     @property
     def previews(self) -> list[Path]:

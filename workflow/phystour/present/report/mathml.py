@@ -1,7 +1,7 @@
 """LaTeX as MathML, which browsers typeset with no script or web font."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -9,60 +9,25 @@ from markupsafe import Markup, escape
 
 # Labels come from users' files, and LaTeX can ask for links and styles.
 _ATTRIBUTES = ("mathvariant", "stretchy", "fence", "form", "accent", "linethickness", "width")
+_SPACES = ("lspace", "rspace")
 _CHARACTER_REFERENCE = re.compile(r"&#x([0-9A-Fa-f]{1,5});")
-_COMMAND = re.compile(r"\\[A-Za-z]")
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_CAPITAL_GREEK = re.compile("[Α-Ω]")
+_NUMBER = re.compile(r"−?[\d.]*")
 _BREAK_AFTER = {"+", "−", "=", "≈", "×"}
 _MAX_UNBROKEN_CHARACTERS = 20
 
 
 def formula(latex: str) -> Markup:
-    return _typeset(latex, _markup)
-
-
-def wrapping_formula(latex: str) -> Markup:
-    """Browsers break no line within MathML, so each term and factor is an element of its own."""
-    return _typeset(latex, lambda tree: Markup("<wbr>").join(map(_markup, _pieces(tree))))
-
-
-def _typeset(latex: str, write: Callable[[Element], Markup]) -> Markup:
     """LaTeX that cannot be typeset is shown as typed."""
-    try:
-        tree = convert_to_element(latex)
-    except Exception:  # The library's errors share no base class.
-        return escape(latex)
-    unknown = any(_COMMAND.match(text) for text in tree.itertext())
-    return escape(latex) if unknown else write(tree)
+    tree = _parsed(latex)
+    return escape(latex) if tree is None else _markup(tree)
 
 
-def _pieces(tree: Element) -> list[Element]:
-    pieces = [Element("math")]
-    for element in (one for row in tree for one in _opened(row)):
-        is_infix = _text(element) in _BREAK_AFTER and len(pieces[-1]) > 0
-        pieces[-1].append(element)
-        if is_infix:
-            element.set("form", "infix")
-        if is_infix or element.tag == "mspace":
-            pieces.append(Element("math"))
-    return [piece for piece in pieces if len(piece)]
-
-
-def _opened(row: Element) -> Iterator[Element]:
-    """A row's elements, and those of the long rows in it, such as a function's argument."""
-    for element in row:
-        if element.tag == "mrow" and len(_text(element)) > _MAX_UNBROKEN_CHARACTERS:
-            yield from _opened(element)
-        else:
-            if element.get("fence"):
-                element.set("stretchy", "false")
-            yield element
-
-
-def _text(element: Element) -> str:
-    return _decoded("".join(element.itertext()))
-
-
-def _decoded(text: str) -> str:
-    return _CHARACTER_REFERENCE.sub(lambda match: chr(int(match[1], 16)), text)
+def wrapping_formula(latex: str) -> Markup | None:
+    """Browsers break no line within MathML, so each term and factor is an element of its own."""
+    tree = _parsed(latex)
+    return None if tree is None else Markup("<wbr>").join(map(_markup, _pieces(tree)))
 
 
 def label(text: str) -> Markup:
@@ -73,12 +38,91 @@ def label(text: str) -> Markup:
     return Markup().join(formula(part) if odd % 2 else part for odd, part in enumerate(parts))
 
 
+def _parsed(latex: str) -> Element | None:
+    """A macro of the user's own becomes an upright word."""
+    try:
+        tree = convert_to_element(latex)
+    except Exception:  # The library's errors share no base class.
+        return None
+    for element in tree.iter():
+        if element.text and _COMMAND.fullmatch(element.text):
+            element.text = element.text[1:]
+            element.set("mathvariant", "normal")
+        elif element.tag == "mi" and _CAPITAL_GREEK.fullmatch(_text(element)):
+            element.attrib.setdefault("mathvariant", "normal")
+        elif element.tag == "mo" and _text(element) in ("(", ")", "/"):
+            element.attrib |= {"stretchy": "false", "lspace": "0", "rspace": "0"}
+    return tree
+
+
+def _pieces(tree: Element) -> list[Element]:
+    pieces = [Element("math")]
+    for element in (one for row in tree for one in _opened(row)):
+        if len(_text(pieces[-1]) + _text(element)) > 1.5 * _MAX_UNBROKEN_CHARACTERS:
+            pieces.append(Element("math"))
+        # A sign after a bracket or another operator belongs to the number that follows it.
+        last = _text(pieces[-1][-1]) if len(pieces[-1]) else "("
+        is_infix = _text(element) in _BREAK_AFTER and last != "("
+        pieces[-1].append(element)
+        if is_infix:
+            element.set("form", "infix")
+        # A coefficient stays with its first factor.
+        if is_infix or (element.tag == "mspace" and not _NUMBER.fullmatch(_text(pieces[-1]))):
+            pieces.append(Element("math"))
+    return [piece for piece in pieces if len(piece)]
+
+
+def _opened(row: Element | list[Element]) -> Iterator[Element]:
+    """A row's elements. Long brackets, roots, fractions and powers are written out in line."""
+    for element in row:
+        if len(_text(element)) > _MAX_UNBROKEN_CHARACTERS and (parts := _in_line(element)):
+            yield from parts
+        else:
+            yield element
+
+
+def _in_line(element: Element) -> list[Element]:
+    match element.tag, list(element):
+        case "mrow", parts:
+            return [*_opened(parts)]
+        case "msqrt", parts:
+            return [_operator("√"), *_bracketed(*parts)]
+        case "mfrac", [above, below]:
+            return [*_bracketed(above), _operator("/"), *_bracketed(below)]
+        case "msup", [base, exponent] if len(_text(exponent)) > _MAX_UNBROKEN_CHARACTERS:
+            return [*_opened([base]), _operator("^"), *_bracketed(exponent)]
+        case (("msup" | "msub"), [base, script]):
+            *first, last = _opened([base])
+            scripted = Element(str(element.tag))
+            scripted.extend([last, script])
+            return [*first, scripted]
+    return []
+
+
+def _bracketed(*parts: Element) -> Iterator[Element]:
+    return _opened([_operator("("), *parts, _operator(")")])
+
+
+def _operator(text: str) -> Element:
+    element = Element("mo", stretchy="false")
+    element.text = text
+    return element
+
+
+def _text(element: Element) -> str:
+    return _decoded("".join(element.itertext()))
+
+
+def _decoded(text: str) -> str:
+    return _CHARACTER_REFERENCE.sub(lambda match: chr(int(match[1], 16)), text)
+
+
 def _markup(element: Element) -> Markup:
     """The library's own serialiser leaves `<` in text unescaped."""
     attributes = Markup().join(
         Markup(' {}="{}"').format(name, value)
         for name, value in element.attrib.items()
-        if name in _ATTRIBUTES
+        if name in _ATTRIBUTES or (name in _SPACES and value == "0")
     )
     text = _decoded(element.text or "")
     children = Markup().join(map(_markup, element))

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from phystour.core.numbers import interval_latex, number_text
 from phystour.core.storage import file_stem
 from phystour.core.wording import counted, p_value_text
+from phystour.present.overview_text import doubts, kind_and_size
 from phystour.present.report import mathml
 from phystour.present.report.chapter import Chapter
 from phystour.present.report.pictures import data_url, embed_animations
@@ -79,11 +80,13 @@ def template_environment() -> Environment:
         "counted": counted,
         "file_stem": file_stem,
         "item": getitem,
-        "quality": quality,
-        "formula": mathml.wrapping_formula,
+        "named": lambda column, typesetter: typesetter.name(column),
+        "doubts": doubts,
+        "kind_and_size": kind_and_size,
         "label": mathml.label,
     }
     environment.globals["relation_figure"] = figure_name
+    environment.globals["quality"] = quality
     environment.globals["p_value_text"] = p_value_text
     environment.globals["view_title"] = views.title
     environment.globals["view_sentence"] = views.sentence

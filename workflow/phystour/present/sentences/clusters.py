@@ -25,7 +25,7 @@ def _overdensity(number: int, cluster: Cluster) -> Finding:
         f"{cluster.rows:,} rows ({percent(cluster.share)}) form a compact overdensity at {place} "
         f"(median ± width). Its centre is {float(f'{1 + cluster.contrast:.2g}'):,.0f} times as "
         f"dense as the field around it ({cluster.significance:.1f}σ, allowing for the search). "
-        f"Its members are cluster {number}."
+        f"Figures and files call it cluster {number}."
     )
     strength = 1 - 1 / cluster.significance**2
     figure = overdensity_figure(number)
@@ -43,8 +43,11 @@ def _ordinary(result: Clusters) -> list[Finding]:
     detail = f"They hold {held} of the sample and differ most in {listed(result.columns)}."
     if result.dip is None:
         method = METHODS[result.method]
-        opening = f"As asked, {method} divides the rows into {count} parts, with no test of a gap."
+        opening = f"As asked, {method} divides the rows into {count} parts."
+        detail += " Whether gaps lie between them is not tested."
     else:
-        opening = f"The rows form {count} clusters, with a dip in density between each pair."
+        opening = f"The rows form {count} clusters."
+        floor = "under 1%" if result.dip < 0.01 else f"{result.dip:.0%}" + " or less" * (count > 2)
+        detail += f" Between them, the fitted density falls to {floor} of the lower peak."
     strength, columns = 0.0 if result.dip is None else 1 - result.dip, tuple(result.columns)
     return [Finding("clusters", f"{opening} {detail}", FIGURE_NAME, strength, None, columns)]

@@ -17,9 +17,9 @@ def describe(result: Constrained) -> list[Finding]:
         return []
     first = result.modes[0]
     sentence = (
-        f"The data best constrain {first.formula} = {first.measured}, which is "
-        f"{narrowing(first)} times narrower than its prior. In all, they constrain "
-        f"{count_text(result)}."
+        f"The data best constrain {first.formula} = {first.measured} (mean ± standard "
+        f"deviation), which is {narrowing(first)} times narrower than its prior. In all, they "
+        f"constrain the equivalent of {count_text(result)}."
     )
     if dominated := [name for name in result.prior_dominated if name in result.columns]:
         verb = "are" if dominated[1:] else "is"

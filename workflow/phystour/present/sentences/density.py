@@ -4,7 +4,8 @@ from itertools import pairwise
 
 from phystour.core.numbers import number_text, percent
 from phystour.core.storage import file_stem
-from phystour.core.wording import listed, p_value_text
+from phystour.core.wording import counted, listed, p_value_text
+from phystour.density.domain import describe_exclusions
 from phystour.density.results import Component, Densities, Mixture, Modes
 from phystour.present.sentences.finding import Finding
 
@@ -36,37 +37,42 @@ def describe(result: Densities) -> list[Finding]:
 
 
 def _component(component: Component) -> str:
-    mean = number_text(component.mean, component.sd / 3)
-    return f"{component.name} (μ = {mean}, σ = {component.sd:.3g})"
+    mean = number_text(component.mean, component.sd / 3).replace("-", "−")
+    of_logarithm = " in its logarithm" * (component.family == "lognormal")
+    return f"{component.name} (μ = {mean}, σ = {component.sd:.3g}{of_logarithm})"
 
 
 def _modes(modes: Modes) -> Finding:
     sentence = f"{modes.column} has more than one mode"
     if modes.measure == "ln x":
         sentence += " in its logarithm"
+    sentence += f" ({p_value_text(modes.p_value, modes.p_is_bound)} for a single peak)."
     if len(modes.peaks) > 1:
         gap = min(high - low for low, high in pairwise(modes.peaks))
         logged = modes.measure == "ln x"
-        peaks = [number_text(peak, peak if logged else gap / 10) for peak in modes.peaks]
-        shares = list(map(percent, modes.shares))
+        peaks = [
+            number_text(peak, peak if logged else gap / 10).replace("-", "−")
+            for peak in modes.peaks
+        ]
+        shares = listed(map(percent, modes.shares))
         if len(peaks) > _MAX_PEAKS_LISTED:
-            sentence += f": it has many peaks, from near {peaks[0]} to near {peaks[-1]}"
+            sentence += f" It has many peaks, from near {peaks[0]} to near {peaks[-1]}."
         else:
-            sentence += (
-                f": the main peaks, near {listed(peaks)}, hold {listed(shares)} of the weight"
-            )
-    sentence += f" (dip test, {p_value_text(modes.p_value, modes.p_is_bound)})."
+            sentence += f" The main peaks, near {listed(peaks)}, hold {shares} of the sample."
     if modes.excluded:
-        sentence += f" {modes.excluded:,} of its rows are left out."
+        sentence += f" The test leaves out {counted(modes.excluded, 'row')}."
     return Finding("modes", sentence, MODES_FIGURE, modes.dip / _LARGEST_DIP, None, (modes.column,))
 
 
 def _mixture(column: str, mixture: Mixture) -> Finding:
-    how = "is described best, by BIC, as" if len(mixture.candidates) > 1 else "was fitted as"
+    others = [one.bic for one in mixture.candidates if one.bic > mixture.bic]
+    how = "is described best as" if len(mixture.candidates) > 1 else "was fitted as"
     parts = [f"{percent(one.weight)} {_component(one)}" for one in mixture.components]
     sentence = f"{column} {how} a mixture of {listed(parts)}."
+    if others:
+        sentence += f" The next best model is worse by ΔBIC = {min(others) - mixture.bic:,.1f}."
     if mixture.excluded:
-        sentence += f" {mixture.excluded:,} of its rows are left out."
+        sentence += f" Values left out: {describe_exclusions(mixture.excluded_by_reason)}."
     strength = 1 - max(one.weight for one in mixture.components)
     sentence = " ".join([sentence, *mixture.notes])
     return Finding("mixture", sentence, mixture_figure(column), strength, None, (column,))

@@ -17,3 +17,5 @@ class Finding:
     """The columns that the finding names."""
     formula: str | None = None
     """The part of the sentence that `latex` can stand for."""
+    marked: str | None = None
+    """The sentence with its labelled columns marked, for the page."""

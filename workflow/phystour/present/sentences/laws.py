@@ -23,19 +23,20 @@ def describe(result: Laws) -> list[Finding]:
 
 
 def sentence(law: Law) -> str:
-    noun = "exponent" if law.form == "power" else "slope"
+    noun, several = "exponent" if law.form == "power" else "slope", len(law.terms) > 1
     slopes = listed(
         error_text(term, law.errors[name])
         + (f" (close to {law.fractions[name].replace('-', '−')})" if name in law.fractions else "")
+        + f" for {name}" * several
         for name, term in law.terms.items()
     )
-    verb = "s are" if len(law.terms) > 1 else " is"
-    text = f"{law.formula} ({quality(law)}). The {noun}{verb} {slopes}, from {method(law)}."
+    text = f"{law.formula} ({quality(law)}). The {noun}{'s are' if several else ' is'} {slopes}, "
+    text += f"from {method(law)}."
     if others := law.terms_if_not_orthogonal:
         shown = listed(f"{term:.3g}".replace("-", "−") for term in others)
-        text += f" With all intrinsic scatter in {law.target}, the fit gives {shown}."
+        text += f" Putting all intrinsic scatter in {law.target} gives {shown} instead."
     if bad := len(law.bad_rows):
-        text += f" It leaves out {counted(bad, 'row')} more than {REJECTION:.1f}σ off the law."
+        text += f" The fit leaves out {counted(bad, 'row')} more than {REJECTION:.1f}σ off the law."
     return text
 
 
@@ -46,11 +47,13 @@ def quality(law: Law) -> str:
         return text
     if not law.intrinsic_scatter:
         return f"{text}, which the errors explain"
-    return f"{text}, or {law.intrinsic_scatter:.2g}{unit} beyond the errors"
+    return f"{text}, of which {law.intrinsic_scatter:.2g}{unit} is intrinsic"
 
 
 def method(law: Law) -> str:
     if law.orthogonal:
         return "an orthogonal fit with errors on every axis"
-    errors = f"the errors of {listed(law.with_errors)}" if law.with_errors else "no errors given"
-    return f"a fit with the scatter in {law.target} and {errors}"
+    errors = (
+        f"with the errors of {listed(law.with_errors)}" if law.with_errors else "without errors"
+    )
+    return f"a fit of {law.target} {errors}"

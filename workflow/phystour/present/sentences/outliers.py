@@ -55,12 +55,14 @@ def _sentence(ranking: Ranking) -> str:
     others = "the other rows" if ranking.group is None else f"the rest of group {ranking.group}"
     others += _space(ranking)
     distance = f"{float(f'{first.distance:.3g}'):,g}"
-    why = f"at a robust distance of {distance}, {blamed(first, list(first.columns))}"
+    where = f"lies {distance} standard deviations out, {blamed(first, list(first.columns))}"
     if count == 1:
-        return f"One row stands out from {others}: {first.name}, {why}."
-    following = [row.name for row in ranking.farthest[1 : min(count, _MAX_ROWS_NAMED)]]
-    sentence = f"{count:,} rows stand out from {others}. The farthest is {first.name}, {why}"
-    sentence += f"; next: {listed(following)}." if following else "."
+        sentence = f"One row stands out from {others}: {first.name} {where}."
+    else:
+        following = listed(row.name for row in ranking.farthest[1 : min(count, _MAX_ROWS_NAMED)])
+        sentence = f"{count:,} rows stand out from {others}. The farthest, {first.name}, {where}"
+        sentence += f"; next: {following}." if following else "."
+    sentence += f" The tail of the rest is not expected to reach beyond {ranking.threshold:.3g}."
     if count >= max(_MIN_IN_A_POPULATION, _POPULATION_SHARE * ranking.rows):
         sentence += " So many are more likely a population of their own than stray rows."
     return sentence + _crowd(ranking)
@@ -77,6 +79,6 @@ def _crowd(ranking: Ranking) -> str:
     if (crowd := ranking.crowd) is None:
         return ""
     return (
-        f" Of the {crowd.among} farthest, {crowd.count} share {crowd.label} {crowd.value}, which "
-        f"has only {crowd.total:,} of the {ranking.rows:,} rows."
+        f" Of the {crowd.among} farthest, {crowd.count} have {crowd.label} = {crowd.value}, "
+        f"against only {crowd.total:,} of all {ranking.rows:,} rows."
     )

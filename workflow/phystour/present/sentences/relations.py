@@ -1,6 +1,7 @@
 """Relations in plain words. Those that would say the same again share one sentence."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _MAX_SENTENCES = {"exact": 5, "formula": 4, "curve": 4}
 _MAX_NAMES = 8
 # A degeneracy is told in a second pair of columns if that leaves so many times less.
 _MIN_GAIN_OF_A_PAIR = 2.5
+_SAME_COEFFICIENT = 0.1
 _WINDING = "a winding curve"
 _QUOTABLE_TERMS, _LONG_DISCOUNT = 2, 0.8
 # A turn counts when the curve goes back by this share of its range, or this many scatters.
@@ -31,6 +33,7 @@ _STRAIGHT, _WHOLE_PERIOD = 0.05, 0.75
 
 def describe(result: Relations) -> list[Finding]:
     """Definitions are no findings."""
+    result = _without_restated_definitions(result)
 
     def finding(family: list[Relation], sentence: str) -> Finding:
         first = family[0]
@@ -65,6 +68,24 @@ def describe(result: Relations) -> list[Finding]:
             Finding("relation", sentence, finding(untold, "").figure, 0.0, None, targets)
         )
     return findings
+
+
+def _without_restated_definitions(result: Relations) -> Relations:
+    """An alternative with a definition's own coefficients says nothing of the data."""
+    definitions = {one.target: one for one in result.relations if one.definition}
+
+    def restates(other: Relation) -> bool:
+        known = definitions.get(other.target)
+        return (known is not None and known.form == other.form) and all(
+            math.isclose(term, known.terms.get(name, 0), rel_tol=_SAME_COEFFICIENT)
+            for name, term in other.terms.items()
+        )
+
+    relations = [
+        replace(one, alternatives=[other for other in one.alternatives if not restates(other)])
+        for one in result.relations
+    ]
+    return replace(result, relations=relations)
 
 
 def _strength(relation: Relation) -> float:

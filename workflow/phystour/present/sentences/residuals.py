@@ -72,8 +72,8 @@ def _leaders(directions: list[Direction], ranking: Ranking, position: int) -> Fi
     """Each experiment is named once, with the direction in which it leads by most."""
     first, *next_ones = ranking.experiments[:_MAX_NAMED]
     overall = (
-        f"{first.name} gives the most: {share_text(first.shares.mean())} of the constraint, from "
-        f"{counted(first.points, 'point')}"
+        f"{first.name} gives the most ({share_text(first.shares.mean())}, from "
+        f"{counted(first.points, 'point')})"
     )
     if next_ones:
         followers = [f"{one.name} ({share_text(one.shares.mean())})" for one in next_ones]
@@ -87,11 +87,13 @@ def _leaders(directions: list[Direction], ranking: Ranking, position: int) -> Fi
             clearest[name] = share, direction
     named = sorted(clearest.items(), key=lambda item: -item[1][0])[:_MAX_NAMED]
     leads = [
-        f"{one.name} {'by' if place else 'is constrained most by'} {name} ({share_text(share)})"
+        f"{one.name} by {name} ({share_text(share)})"
+        if place
+        else f"{one.name} is constrained most by {name} ({share_text(share)} of the constraint)"
         for place, (name, (share, one)) in enumerate(named)
     ]
     if leads:
-        sentence = f"Direction {listed(leads)}. {sentence}"
+        sentence = f"By {ranking.label}, direction {listed(leads)}. {sentence}"
     elif not any(ranking.leading) and not any(one.dominated for one in ranking.experiments):
         sentence = (
             f"By {ranking.label}, none stands out: as many points drawn at random constrain the "
@@ -104,21 +106,27 @@ def _leaders(directions: list[Direction], ranking: Ranking, position: int) -> Fi
 
 
 def _combinations(directions: list[Direction], dominant: list[Experiment], at: int) -> Finding:
-    parts, named = [], []
-    for place, one in enumerate(dominant[:_MAX_NAMED]):
-        terms = [directions[term] for term in _main_terms(one.combinations[0])]
-        named += terms
-        several = one.dominated > 1
-        count = counted(one.dominated, "independent " * several + "combination") + " of directions"
-        where = f"in {one.dominated}" if place else f"outweighs them all in {count}"
-        share = "up to " * several + share_text(one.combination_shares[0])
-        of_what = " of the constraint" * (not place)
-        mainly = listed(term.name for term in terms)
-        parts.append(f"{one.name} {where} ({share}{of_what}, with most weight on {mainly})")
-    sentence = f"Taken against the others, {'; '.join(parts)}."
-    if others := [one.name for one in dominant[_MAX_NAMED:]]:
-        sentence += f" So {'do' if others[1:] else 'does'} {listed(others, 5)}, in at least one."
-    return Finding("residuals", sentence, against_figure(at), 0.9, columns=_columns(named))
+    first, *next_ones = told = dominant[:_MAX_NAMED]
+    terms = [[directions[term] for term in _main_terms(one.combinations[0])] for one in told]
+    several = first.dominated > 1
+    sentence = (
+        f"The data of {first.name} outweigh all others together in "
+        f"{counted(first.dominated, 'independent ' * several + 'combination')} of directions. "
+        f"They give {share_text(first.combination_shares[0])} of the constraint on "
+        f"{'the first' if several else 'it'}, which has most weight on "
+        f"{listed(term.name for term in terms[0])}."
+    )
+    if next_ones:
+        parts = (
+            f"{one.name} in {one.dominated} ({share_text(one.combination_shares[0])}; "
+            f"{listed(term.name for term in own)})"
+            for one, own in zip(next_ones, terms[1:], strict=True)
+        )
+        sentence += f" The same holds for {listed(parts)}"
+        others = listed((one.name for one in dominant[_MAX_NAMED:]), 5)
+        sentence += f", and in at least one for {others}." if others else "."
+    columns = _columns([term for own in terms for term in own])
+    return Finding("residuals", sentence, against_figure(at), 0.9, columns=columns)
 
 
 def _main_terms(terms: Floats) -> list[int]:

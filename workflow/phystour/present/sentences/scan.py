@@ -81,7 +81,7 @@ def _of_fit(fit: Fit) -> Finding:
         sentences.append(
             f"The scan is too sparse for reliable intervals, with "
             f"{counted(fit.points_within, 'point')} within Δχ² = 1, and the true minimum may lie "
-            f"elsewhere. Its points suggest {ranges}."
+            "elsewhere."
         )
     if len(fit.point) == 1:
         sentences = [one.replace("With the other parameters free, ", "") for one in sentences]
@@ -110,10 +110,10 @@ def _rounded(value: float) -> str:
 
 def _of_an_estimate(one: Response, logged: list[str]) -> Finding:
     is_linear = one.linear_share >= MIN_LINEAR_SHARE
-    change = f" In units of that, it changes as {_combination(one, logged)}." * is_linear
+    change = f" In units of that error, it changes as {_combination(one, logged)}." * is_linear
     sentence = (
         f"{one.observable} is probably the most sensitive observable. The table gives no errors, "
-        f"but χ² fitted as a sum of independent terms puts its error near {_rounded(one.unit)}."
+        f"but the way that χ² changes with it suggests an error near {_rounded(one.unit)}."
         f"{change} Correlated errors can mislead this estimate."
     )
     names = one.observable, *one.main[: _MAX_TERMS * is_linear]
@@ -136,22 +136,23 @@ def _of_responses(responses: list[Response], logged: list[str]) -> Finding:
     else:
         which = "most " * (len(responses) > 1)
         sentences = [
-            f"For its size, {first.observable} varies {which}over the scan, by "
+            f"Relative to its typical value, {first.observable} varies {which}over the scan, by "
             f"{percent(first.spread)} (rms)."
         ]
     if linear:
         changes = listed(
             f"{one.observable} changes as {_combination(one, logged)}" for one in linear
         )
-        sentences.append(f"In units of its {'error' if is_measured else 'size'}, {changes}.")
+        sentences.append(
+            f"In units of its {'error' if is_measured else 'typical value'}, {changes}."
+        )
     if curved := [one.observable for one in told if one not in linear]:
         sentences.append(f"No linear combination of the parameters describes {listed(curved)}.")
     if any(one.basis == "inferred" for one in told):
         sentences.append("The errors are inferred from how χ² depends on the observables.")
     if not is_measured:
         sentences.append(
-            "Size says nothing of sensitivity: to rank by that, give the errors in "
-            "'columns.errors'."
+            "To rank observables by their sensitivity, give their errors in 'columns.errors'."
         )
     names = [one.observable for one in told] + [n for one in linear for n in one.main[:_MAX_TERMS]]
     return Finding("scan", " ".join(sentences), RESPONSES, 0.8, columns=tuple(dict.fromkeys(names)))
@@ -159,11 +160,17 @@ def _of_responses(responses: list[Response], logged: list[str]) -> Finding:
 
 def _of_groups(groups: PredictionGroups) -> Finding:
     names = groups.parameters[:_MAX_TERMS]
-    sentence = f"Cut into {len(groups.centres)} groups with like predictions, the points differ "
-    sentence += f"mainly in {listed(names)}." if names else "in no single parameter's mean."
+    sentence = f"Sorted by their predictions into {len(groups.centres)} groups, the points differ "
+    if names:
+        sentence += (
+            f"mainly in {listed(names)}. The observables are most sensitive across the groups' "
+            "borders, and least along them."
+        )
+    else:
+        sentence += "in no single parameter's mean."
     if groups.in_errors:
         sentence += (
-            f" A point's predictions lie {_rounded(groups.radius)} errors from its group's centre "
-            "(rms, summed in quadrature)."
+            f" Within a group, predictions lie about {_rounded(groups.radius)}σ from its centre, "
+            "with all observables summed in quadrature."
         )
     return Finding("scan", sentence, GROUPS, 0.2, columns=tuple(names))

@@ -87,9 +87,9 @@ def _tension(pair: Tension, name: str) -> Finding:
         f"{error_text(mean, spread)} in {run}"
         for mean, spread, run in zip(combination.means, combination.spreads, pair.runs, strict=True)
     ]
-    carried = "It is carried by"
+    carried = "They differ most in"
     if combination.share < _MOST_OF_SEPARATION:
-        carried = f"It is spread over many parameters; {percent(combination.share)} of it is in"
+        carried = f"That is spread over many parameters; {percent(combination.share)} of it is in"
     sentence = (
         f"{listed(pair.runs)} are in {'mild ' * is_mild}tension at {sigma_text(pair)} "
         f"({chance}{reach}), if their data are independent. "
@@ -120,7 +120,7 @@ def _wrapping(pair: Tension, columns: Iterable[str]) -> str:
 
 def _unmeasured(pair: Tension) -> str:
     names = [name for name, reason in pair.left_out.items() if reason == NO_ROOM]
-    return f" The σ leaves out {listed(names, 3)}: there are {NO_ROOM}." if names else ""
+    return f" The comparison leaves out {listed(names, 3)}: there are {NO_ROOM}." if names else ""
 
 
 def _agreement(pair: Tension, name: str) -> Finding:
@@ -143,7 +143,8 @@ def _shifts(pair: Tension, name: str) -> Finding:
     divergences = listed(f"{shift.divergence:.2f}" for shift in leaders)
     sentence += (
         " If they analyse the same data, quote the Jensen–Shannon divergence instead of σ: "
-        f"{divergences} bits for {listed(shift.column for shift in leaders)}.{_unmeasured(pair)}"
+        f"{divergences} bits for {listed(shift.column for shift in leaders)}, where 0 is the same "
+        f"distribution and 1 no overlap.{_unmeasured(pair)}"
     )
     columns = (*(shift.column for shift in leaders), *others[:5])
     return Finding("shift", sentence, shifts_figure(name), leaders[0].divergence, columns=columns)

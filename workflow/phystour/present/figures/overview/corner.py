@@ -31,6 +31,7 @@ from phystour.present.figures.parts.contour_panel import draw_panel
 from phystour.present.figures.parts.corner_sheet import Sheet
 from phystour.present.figures.parts.points import group_legend
 from phystour.present.figures.parts.style import house_style, literal, new_figure, shortened
+from phystour.present.naming import named
 from phystour.scan.result import Scan
 from phystour.settings.constraints import ContourSettings
 
@@ -47,6 +48,7 @@ class _Contents:
     layers: list[Layer]
     dots_seed: int | None
     """None if there are no dots."""
+    has_densities: bool
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ def _contents(analysis: Analysis, settings: ContourSettings) -> _Contents:
     if settings.dots is None and not all(layer.corner.regions for layer in layers):
         dots = True
     shown = [_framed(axis, number, layers, settings) for number, axis in enumerate(axes)]
-    return _Contents(shown, layers, analysis.seed if dots else None)
+    return _Contents(shown, layers, analysis.seed if dots else None, dataset.kind != "scan")
 
 
 def _columns_of_a_scan(analysis: Analysis) -> list[str]:
@@ -161,7 +163,9 @@ def _corner(
     title: str | None,
 ) -> Figure:
     axes, layers = contents.axes, contents.layers
-    sheet = Sheet(axes, len(layers) * bool(headings[0]))
+    sheet = Sheet(
+        axes, len(layers) * bool(headings[0]), diagonal=contents.has_densities or not axes[1:]
+    )
     if contents.dots_seed is not None:
         for layer in layers:
             _draw_dots(sheet, layer, len(layers), contents.dots_seed)
@@ -260,7 +264,9 @@ def _caption(
         found = analysis.optional("constraints", Constraints)
         quoted = f"median and central {level_text(QUOTED_LEVEL)} interval"
         if found and layers[0].name in found.runs:
-            quoted = f"median and {level_text(QUOTED_LEVEL)} interval, or its one-sided limit"
+            quoted = (
+                f"median and {level_text(QUOTED_LEVEL)} interval of highest density, or its limit"
+            )
         quoted = f", with its {quoted}" * bool(headings[0])
         sentences.append(f"{where} {whose} density in each column{quoted}.")
         if any(one.text.endswith(PRIOR_MARK) for own in headings for one in own):
@@ -281,9 +287,9 @@ def _caption(
         which = f" in {listed(few)}" if layers[0].name else ""
         sentences.append(f"There are too few distinct rows for contours{which}.")
     if marked := [axis.name for axis in axes if axis.name in settings.markers]:
-        values = (f"{name} = {settings.markers[name]:.12g}" for name in marked)
+        values = (f"{named(name)} = {settings.markers[name]:.12g}" for name in marked)
         sentences.append(f"Dashed lines mark {listed(values)}.")
-    if wrapped := [axis.name for axis in axes if axis.wraps]:
+    if wrapped := [named(axis.name) for axis in axes if axis.wraps]:
         sentences.append(f"The axis of {listed(wrapped)} wraps around the end of its range.")
     if not settings.limits:
         sentences.append("Axes stop at bounds and leave out the far tails.")

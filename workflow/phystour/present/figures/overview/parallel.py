@@ -21,6 +21,7 @@ from phystour.present.figures.parts.column_axis import (
 )
 from phystour.present.figures.parts.points import group_legend, point_colours, with_rows
 from phystour.present.figures.parts.style import new_figure
+from phystour.present.naming import named
 
 _MAX_COLUMNS, _COLUMNS_OF_A_WIDE_TABLE = 14, 12
 _MAX_LINES = 300
@@ -59,10 +60,11 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
     table = analysis.dataset.values
     numbers = table.iloc[rows, table.columns.get_indexer([axis.name for axis in axes])]
     numbers = with_rows(numbers, analysis, rows, drawn.weights)
-    colouring = groups.title if groups else f"its value of {axes[0].name}"
+    colouring = groups.title if groups else f"its value of {named(axes[0].name)}"
     caption = (
-        f"Each line is a row ({len(rows):,} of {len(table):,}), coloured by {colouring}. A "
-        "fainter line weighs less. Columns that depend on each other are neighbours: lines that "
+        f"Each line is a row ({len(rows):,} of {len(table):,}), coloured by {colouring}. "
+        f"{'A fainter line weighs less. ' * bool(np.ptp(analysis.dataset.weights))}"
+        "Columns that depend on each other are neighbours: lines that "
         "run together mean a positive correlation, and lines that cross at a waist a negative "
         "one. Values in the far tails lie just beyond an axis's end."
     )

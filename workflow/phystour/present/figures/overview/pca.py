@@ -55,7 +55,7 @@ def _scree_and_loadings(analysis: Analysis) -> CaptionedFigure:
     heat.spines[:].set_visible(False)
     figure.colorbar(cells, label="Loading")
 
-    caption = "Left: each component's share of the weighted variance"
+    caption = "Left: the share of the variance along each principal component"
     if preparation.reduced:
         caption += f"; the {kept} that are kept hold {preparation.pca.explained[:kept].sum():.2%}"
     caption += ". Right: how much each scaled column contributes to the leading components"

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
+from phystour.present.naming import unmarked
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -15,6 +17,7 @@ Section = Literal[
     "laws",
     "scan",
     "residuals",
+    "clusters",
     "data",
     "pca",
     "embeddings",
@@ -35,6 +38,13 @@ class Entry:
     title: str
     caption: str
     """Plain text that says how to read the figure."""
+    marked: tuple[str, str] | None = None
+    """The title and caption as they were given, if `named` marks columns in them."""
+
+    def __post_init__(self) -> None:
+        given = self.title, self.caption
+        if (plain := tuple(map(unmarked, given))) != given:
+            vars(self).update(title=plain[0], caption=plain[1], marked=given)
 
 
 @dataclass(frozen=True)

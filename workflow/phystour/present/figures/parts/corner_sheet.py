@@ -24,14 +24,14 @@ _HEADING = 0.185
 class Sheet:
     """Collects what is drawn. Panel (x, y) has column x across and column y up, with x ≤ y."""
 
-    def __init__(self, axes: list[ColumnAxis], headings: int) -> None:
-        self.axes = axes
+    def __init__(self, axes: list[ColumnAxis], headings: int, *, diagonal: bool = True) -> None:
+        self.axes, self._diagonal = axes, diagonal
         self._inches = float(np.clip(7.2 / len(axes), 1.1, 2.4))
         self._dots: list[Floats] = []
         self._lines: list[tuple[Floats, str, float]] = []
         self._fills: list[tuple[Path, Colour]] = []
         self._marks: list[Floats] = []
-        extent = len(axes) * _PITCH
+        extent = (len(axes) - (not diagonal)) * _PITCH
         side = extent * self._inches
         # With one or two columns there is no empty corner to hold a legend.
         width = _LEFT + side + _RIGHT + 1.2 * (len(axes) < 3)
@@ -63,7 +63,10 @@ class Sheet:
     def mark(self, column: int, place: float) -> None:
         """A dashed line through the column's panels, and through its row's."""
         across, up = np.array([[place, 0], [place, 1]]), np.array([[0, place], [1, place]])
-        self._marks += [across + self._origin(column, y) for y in range(column, len(self.axes))]
+        self._marks += [
+            across + self._origin(column, y)
+            for y in range(column + (not self._diagonal), len(self.axes))
+        ]
         self._marks += [up + self._origin(x, column) for x in range(column)]
 
     def headings(self, column: int, texts: list[tuple[str, str]]) -> None:
@@ -106,7 +109,7 @@ class Sheet:
     def _draw_frames(self) -> None:
         ticks = [axis.ticks(5) for axis in self.axes]
         for y in range(len(self.axes)):
-            for x in range(y + 1):
+            for x in range(y + self._diagonal):
                 strokes = [[(0.0, 0.0), (1, 0), (1, 1), (0, 1), (0, 0)]]
                 strokes += [[(place, 0), (place, _TICK)] for place in ticks[x][0]]
                 strokes += [[(0, place), (_TICK, place)] for place in ticks[y][0] if x < y]
@@ -120,17 +123,19 @@ class Sheet:
         beyond = (0.12 + _LETTER * longest) / self._inches
         for number, (axis, (places, texts)) in enumerate(zip(self.axes, ticks, strict=True)):
             left, bottom = self._origin(number, number)
+            has_column = self._diagonal or number < len(self.axes) - 1
             title = axis.title(int(self._inches / (1.1 * _LETTER)))
             size = 11 if "$" in title and len(title) < 30 else 9
             for place, text in zip(places, texts, strict=True):
                 # Labels at the very ends lean inwards, clear of the next panel's.
                 place = np.clip(place, gap, 1 - gap)
                 slanted = {"rotation": 45, "rotation_mode": "anchor", "fontsize": 7.5}
-                if place < 0.92 or len(places) < 3 or number == len(self.axes) - 1:
+                if has_column and (place < 0.92 or len(places) < 3 or number == len(self.axes) - 1):
                     write(left + place, -1.5 * gap, text, slanted, ha="right", va="center")
                 if number:
                     write(-gap, bottom + place, text, ha="right", va="center", fontsize=7.5)
-            write(left + 0.5, -0.75 * beyond - gap, title, ha="center", va="top", size=size)
+            if has_column:
+                write(left + 0.5, -0.75 * beyond - gap, title, ha="center", va="top", size=size)
             if number:
                 upright = {"rotation": 90, "rotation_mode": "anchor"}
                 write(-beyond, bottom + 0.5, title, upright, ha="center", va="bottom", size=size)

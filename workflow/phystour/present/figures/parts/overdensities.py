@@ -14,6 +14,7 @@ from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
 from phystour.present.figures.parts.marginal import label_in_given_range
 from phystour.present.figures.parts.points import zoom_to_bulk
 from phystour.present.figures.parts.style import column_label, new_figure
+from phystour.present.naming import named
 
 _MAX_POINTS, _BINS = 20_000, 40
 # In widths of the overdensity.
@@ -44,18 +45,20 @@ def figure_of(analysis: Analysis, stored: Clusters, number: int) -> CaptionedFig
     _label(profile, analysis, [names[along]])
     profile.set_ylabel("rows per bin")
 
-    sliced = f", of the rows within {_SLICE:g} widths of it in {listed(names[2:])}"
+    sliced = f", of the rows within {_SLICE:g} widths of it in {listed(map(named, names[2:]))}"
     caption = (
         f"Left: the members (orange) in the whole field. Middle: a close-up"
-        f"{sliced * (len(names) > 2)}. Right: {names[along]} of the rows within {_SLICE:g} widths "
-        "in the other columns. A member is a row that is more likely in the overdensity than in "
-        "the field; members.parquet lists them."
+        f"{sliced * (len(names) > 2)}. Right: {named(names[along])} of the rows within "
+        f"{_SLICE:g} widths in the other columns. A member is a row that is more likely in the "
+        "overdensity than in the field; members.parquet lists them."
     )
     table = analysis.table("clusters", "clusters")[members].reset_index(drop=True)
     numbers = pd.concat(
         [table, analysis.dataset.values[names][members].reset_index(drop=True)], axis=1
     )
-    entry = Entry(overdensity_figure(number), "pca", f"Overdensity (cluster {number})", caption)
+    entry = Entry(
+        overdensity_figure(number), "clusters", f"Overdensity (cluster {number})", caption
+    )
     return CaptionedFigure(entry, figure, numbers)
 
 

@@ -8,12 +8,15 @@ from typing import Any
 
 import matplotlib as mpl
 import matplotlib.style
+from latex2mathml.symbols_parser import convert_symbol
 from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 
 from phystour.core.dataset import ColumnMetadata
 from phystour.present import palette
+from phystour.present.figures.parts.glyphs import choose_fonts, is_foreign, spelled
 
 _LETTERS_IN_A_LINE, _MAX_LINES = 32, 3
 _INCHES_LEFT_FOR_TEXT = 1.0
@@ -50,6 +53,7 @@ def new_figure(
 
 def make_room(figure: Figure, texts: list[Any]) -> None:
     """Widens a figure, so that long text beside its plots does not squeeze them."""
+    choose_fonts(part for text in texts for part in text.findobj(Text))
     inches = max(text.get_window_extent().width for text in texts) / figure.dpi
     figure.set_figwidth(figure.get_figwidth() + max(inches - _INCHES_LEFT_FOR_TEXT, 0))
 
@@ -80,19 +84,41 @@ def _wrapped(text: str, letters: int) -> str:
 
 def literal(text: str) -> str:
     """Text that matplotlib draws as typed."""
-    return text.replace("$", r"\$")
+    return spelled(text).replace("$", r"\$")
 
 
 @cache
 def typeset(label: str) -> str:
     """LaTeX between dollar signs where matplotlib can draw it; otherwise as typed."""
-    if "$" not in label:
-        return label
+    parts = spelled(label).split("$")
+    if len(parts) == 1:
+        return parts[0]
+    parts[1::2] = [
+        "".join(rf"\mathregular{{{one}}}" if is_foreign(one) else one for one in part)
+        for part in parts[1::2]
+    ]
+    text = "$".join(parts)
+    if not _can_draw(text):
+        text = re.sub(r"\\([A-Za-z]+)", _known_macro, text)
+    return text if _can_draw(text) else literal(label)
+
+
+def _can_draw(text: str) -> bool:
     try:
-        MathTextParser("path").parse(label)
+        MathTextParser("path").parse("".join("x" if is_foreign(one) else one for one in text))
     except (ValueError, RecursionError):
-        return literal(label)
-    return label
+        return False
+    return True
+
+
+def _known_macro(match: re.Match[str]) -> str:
+    """One that matplotlib does not know becomes its symbol, or an upright word as in the page."""
+    if match[1] in ("left", "right") or _can_draw(f"${match[0]}{{x}}{{y}}$"):
+        return match[0]
+    if re.fullmatch("text[a-z]+|[mh]box", match[1]):
+        return r"\mathrm"
+    symbol = convert_symbol(match[0])
+    return chr(int(symbol, 16)) if symbol else rf"{{\mathrm{{{match[1]}}}}}"
 
 
 def column_label(

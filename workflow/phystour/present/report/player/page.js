@@ -1,7 +1,9 @@
 /** The page around the players: contents, theme, the findings' pictures and printing. */
 import { find } from "player/dom.js";
+import { attachFigures } from "player/figures.js";
 
 export function attachPage() {
+  attachFigures();
   attachContents(find(document, "nav details", HTMLDetailsElement));
   find(document, "[name=theme]", HTMLButtonElement).addEventListener("click", () => {
     const { dataset } = document.documentElement;
