@@ -50,6 +50,17 @@ def _parabola(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     return x, x**2 + rng.normal(0, 0.3, rows)
 
 
+def _eight(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    angle = rng.uniform(0, 2 * np.pi, rows)
+    return rng.normal(np.sin(angle), 0.05), rng.normal(np.sin(2 * angle), 0.05)
+
+
+def _moons(rows: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    angle, side = rng.uniform(0, np.pi, rows), rng.choice([-1, 1], rows)
+    x, y = side * (np.cos(angle) - 0.5), side * (np.sin(angle) - 0.25)
+    return rng.normal(x, 0.08), rng.normal(y, 0.08)
+
+
 SHAPES: dict[str, Shape] = {
     "pipe": _pipe,
     "sine": _sine,
@@ -59,6 +70,8 @@ SHAPES: dict[str, Shape] = {
     "clusters": _clusters,
     "lattice": _lattice,
     "parabola": _parabola,
+    "eight": _eight,
+    "moons": _moons,
 }
 
 
