@@ -55,12 +55,12 @@ rule test_views:
     priority: 3
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: threads_for("search")
     resources:
         mem_mb=memory(2),
         runtime=minutes(10),
     shell:
-        f"{COMPUTE} {{wildcards.dataset:q}} views 2> {{log:q}}"
+        f"{COMPUTE} {{wildcards.dataset:q}} views --threads {{threads}} 2> {{log:q}}"
 
 
 rule state_planes:

@@ -62,7 +62,9 @@ def pursue(
         )
         if not search.found:
             raise InputError("A view needs at least two columns that vary independently.")
-        reporter = Reporter(data, preparation, data.groups, {"": search}, {"": chosen}, seed)
+        reporter = Reporter(
+            data, preparation, data.groups, {"": search}, {"": chosen}, seed, threads
+        )
         stated = [(one, np.array(list(one.basis.values()))) for one in reporter.views()]
     return [
         View(basis if whiten else _orthonormal(basis), one.value, one.p_value or 1.0, one.test_rows)

@@ -14,19 +14,21 @@ from phystour.core.dataset import Dataset
 from phystour.core.errors import InputError
 from phystour.core.periods import periodic_cuts
 from phystour.core.sampling import negligible
-from phystour.core.wording import counted
+from phystour.core.wording import counted, listed
 from phystour.prepare.pca import components_for_share, principal_axes
 from phystour.prepare.preparation import Pca, Preparation, Transforms, UnitRows
 from phystour.settings.prepare import PrepareSettings
 
 WIDEST_UNREDUCED = 64
 _COMPONENTS_OF_A_WIDE_TABLE = 50
+# A column of whose variance the components hold more than this adds nothing to them.
+_HELD = 0.999
 # Sums of squares overflow from about 1e154.
 _MAX_MAGNITUDE = 1e150
 
 
 def fit_preparation(
-    dataset: Dataset, settings: PrepareSettings, *, reduce: bool = True
+    dataset: Dataset, settings: PrepareSettings, seed: int = 0, *, reduce: bool = True
 ) -> Preparation:
     """Log and periodic cut, centre, scale, unit rows, PCA, rescale: in that order."""
     values, weights = dataset.values.to_numpy(), dataset.weights
@@ -65,8 +67,37 @@ def fit_preparation(
         pca=pca,
         notes=notes,
     )
+    if count and settings == PrepareSettings():
+        held = np.square(loadings[:, :count]) @ variances[:count]
+        preparation = _with_single_columns(preparation, dataset, table, held, scale, seed)
     del table
     return _rescaled(preparation, values, weights, settings.rescale)
+
+
+def _with_single_columns(
+    preparation: Preparation,
+    dataset: Dataset,
+    table: Floats,
+    held: Floats,
+    scale: Floats,
+    seed: int,
+) -> Preparation:
+    """`held` is the share of each column's variance that the components have."""
+    from phystour.prepare.screening import dependent_columns
+
+    rng = np.random.default_rng(seed)
+    found = dependent_columns(table, dataset.weights, dataset.sampling.effective_rows, rng)
+    lost = [at for at in found if held[at] < _HELD and dataset.columns[at] not in preparation.axes]
+    if not (names := [dataset.columns[at] for at in lost]):
+        return preparation
+    note = f"Beside them, {listed(names)} were kept, for a dependence that no correlation shows."
+    return replace(
+        preparation,
+        matrix=np.hstack([preparation.matrix, np.diag(1 / scale)[:, lost]]),
+        axes=preparation.axes + names,
+        notes=[*preparation.notes, note],
+        single_columns=names,
+    )
 
 
 def _check_squares_are_finite(table: Floats, names: list[str]) -> None:

@@ -73,6 +73,15 @@ class Preparation:
     """Whether the user chose `scale` or `rescale`; the search then does not whiten."""
     pca: Pca
     notes: list[str]
+    single_columns: list[str] = field(default_factory=list)
+    """The last axes of a reduced table: columns whose structure the components would lose."""
+
+    @property
+    def components(self) -> int | None:
+        return len(self.axes) - len(self.single_columns) if self.reduced else None
+
+    def is_column(self, axis: str) -> bool:
+        return self.axes_are_columns or axis in self.single_columns
 
     @property
     def axes_are_columns(self) -> bool:

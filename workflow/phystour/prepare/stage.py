@@ -15,8 +15,8 @@ from phystour.settings.prepare import PrepareSettings
 _STORED_COMPONENTS = 10
 
 
-def prepare(dataset: Dataset, settings: PrepareSettings) -> WithTables[Preparation]:
-    values, preparation = dataset.values.to_numpy(), fit_preparation(dataset, settings)
+def prepare(dataset: Dataset, settings: PrepareSettings, seed: int) -> WithTables[Preparation]:
+    values, preparation = dataset.values.to_numpy(), fit_preparation(dataset, settings, seed)
 
     def prepared() -> Iterator[pd.DataFrame]:
         for rows in row_chunks(values):

@@ -30,7 +30,7 @@ def summarise(
     found_clusters = analysis.optional("clusters", Clusters)
     values, weights = dataset.values.to_numpy(), dataset.weights
     means = dict(zip(dataset.columns, moments.mean(values, weights), strict=True))
-    kept = len(preparation.axes) if preparation.reduced else None
+    kept = preparation.components
     return {
         "format": RESULTS_FORMAT,
         "phystour": __version__,

@@ -10,10 +10,12 @@ from phystour.core.dataset import Dataset, Groups
 from phystour.core.progress import progress
 from phystour.core.sampling import kish_size
 from phystour.core.subsample import subsample
+from phystour.core.threads import parallel
 from phystour.core.ties import spread_ties
 from phystour.prepare.preparation import Preparation
 from phystour.projection import drivers, statement
 from phystour.projection.axis_pairs import SAME_PLANE, pair_basis, rival_pair, shared_variance
+from phystour.projection.indexes.contrast import judging
 from phystour.projection.indexes.index import Index
 from phystour.projection.search.sample import Sample
 from phystour.projection.search.stored import Search
@@ -22,6 +24,7 @@ from phystour.projection.significance.p_values import (
     MIN_TEST_ROWS,
     Significance,
     by_origin,
+    max_test_rows,
     significance,
 )
 from phystour.projection.significance.tails import has_heavy_tails
@@ -43,9 +46,10 @@ class Reporter:
         searches: dict[str, Search],
         indexes: dict[str, Index],
         seed: int,
+        threads: int,
     ) -> None:
         self.dataset, self.preparation, self.groups, self.seed = dataset, preparation, groups, seed
-        self.searches, self.indexes = searches, indexes
+        self.searches, self.indexes, self.threads = searches, indexes, threads
         self.values, weights = dataset.values.to_numpy(), dataset.weights
         codes = groups.codes if groups else None
         part = subsample(self.values, weights, _COMPARED_ROWS, self._rng(), groups=codes)
@@ -68,44 +72,52 @@ class Reporter:
                 yield earlier[-1]
 
     def has_only_heavy_tails(self, views: list[ReportedView]) -> bool:
-        plain = (one for item, one in self.searches.items() if not self.indexes[item].needs_groups)
-        search = next(plain, None)
-        if search is None or any(view.significant and not view.groups for view in views):
+        item = next((item for item, one in self.indexes.items() if not one.needs_groups), None)
+        if item is None or any(view.significant and not view.groups for view in views):
             return False
-        rows, rng = search.test_rows, self._rng()
+        search, rng = self.searches[item], self._rng()
+        rows = self._test_rows(search, self.indexes[item])
         if len(rows) < MIN_TEST_ROWS:
             return False
         columns = spread_ties(self._columns(rows), self.rounded, rng)
         table = columns @ self.preparation.matrix[:, search.space.any(axis=1)]
-        return all(has_heavy_tails(part, rng) for part in by_origin(table, self._origins(rows)))
+        return all(has_heavy_tails(part) for part in by_origin(table, self._origins(rows)))
 
-    def _test(self, item: str, space: Floats, plane: Floats) -> Significance:
-        index, groups, rows = self.indexes[item], self.groups, self.searches[item].test_rows
+    def _test_rows(self, search: Search, judge: Index) -> Ints:
+        """More are held out than `entropy` needs, in case a view is thin."""
+        rows, most = search.test_rows, max_test_rows(judge, self.values.shape[1])
+        if not judge.is_initial or len(rows) <= most:
+            return rows
+        return rows[np.arange(most) * len(rows) // most]
+
+    def _test(self, search: Search, judge: Index, space: Floats, plane: Floats) -> Significance:
+        groups, rows = self.groups, self._test_rows(search, judge)
         testable = (name for name, one in self.indexes.items() if self._is_testable(one))
-        return significance(
-            self._columns(rows),
-            self.preparation.in_columns(space),
-            plane,
-            index,
-            groups.codes[rows] if groups and index.needs_groups else None,
-            sum(len(self.searches[name].found) for name in testable),
-            self._rng(),
-            rounded=self.rounded,
-            origins=self._origins(rows),
-        )
+        with parallel(self.threads if judge.thread_safe else 1) as mapper:
+            return significance(
+                self._columns(rows),
+                self.preparation.in_columns(space),
+                plane,
+                judge,
+                groups.codes[rows] if groups and judge.needs_groups else None,
+                sum(len(self.searches[name].found) for name in testable),
+                self._rng(),
+                rounded=self.rounded,
+                origins=self._origins(rows),
+                mapper=mapper,
+            )
 
     def _test_as_stated(
-        self, item: str, found: Found, pair: AxisPair | None
+        self, search: Search, judge: Index, found: Found, pair: AxisPair | None
     ) -> Significance | None:
         """A view that is stated as a pair must pass as that pair too."""
-        search, index = self.searches[item], self.indexes[item]
-        if not self._is_testable(index):
+        if not self._is_testable(judge):
             return None
-        tests = [self._test(item, search.space, found.tested)]
-        if pair and pair.matches and not index.needs_groups and tests[0].p_value < 1:
+        tests = [self._test(search, judge, search.space, found.tested)]
+        if pair and pair.matches and not judge.needs_groups and tests[0].p_value < 1:
             axes = np.array([self.preparation.axes.index(name) for name in pair.axes])
-            plane = pair_basis(index, self.sample, axes, search.whitened)
-            tests.append(self._test(item, np.eye(len(search.space))[:, axes], plane))
+            plane = pair_basis(judge, self.sample, axes, search.whitened)
+            tests.append(self._test(search, judge, np.eye(len(search.space))[:, axes], plane))
         return max(tests, key=lambda test: test.p_value)
 
     def _stated(self, item: str, rank: int, found: Found) -> ReportedView:
@@ -114,16 +126,19 @@ class Reporter:
         basis, names = self.preparation.in_columns(found.basis), statement.term_names(transforms)
         searched = replace(self.sample, table=self.sample.table @ search.space)
         few = searched.at_most(index.search_rows, self._rng())
-        importance = self._importance(index, basis)
-        pair = self._pair(search, index, rank, found.basis, importance)
-        is_pair = pair is not None and pair.matches and self.preparation.axes_are_columns
+        judge = judging(index, found.optimum.bandwidth)
+        importance = self._importance(judge, basis)
+        pair = self._pair(search, judge, rank, found.basis, importance)
+        is_pair = (
+            pair is not None and pair.matches and all(map(self.preparation.is_column, pair.axes))
+        )
         if pair and is_pair and not index.needs_groups:
             importance = np.isin(transforms.columns, pair.axes).astype(np.float64)
-        test = self._test_as_stated(item, found, pair)
+        test = self._test_as_stated(search, judge, found, pair)
         repeats = (
             self.origins is not None
             and not index.needs_groups
-            and repeats_sources(index, searched, found.optimum.plane, self.origins)
+            and repeats_sources(judge, searched, found.optimum.plane, self.origins)
         )
         scores = {
             other.name: self._score(other, searched, found.optimum.plane)
@@ -144,7 +159,7 @@ class Reporter:
             prepared_basis=found.basis,
             formulas=[statement.formula(names, axis, self.columns.covariance) for axis in basis.T],
             drivers=drivers.named(transforms.columns, importance),
-            best_pair=pair,
+            best_pair=pair if judge is index else self._rescored(index, pair),
             is_pair=is_pair,
             scores={index.name: found.optimum.value} | scores,
             starts=trace.starts,
@@ -186,6 +201,13 @@ class Reporter:
             rng=self._rng(),
         )
         return AxisPair([self.preparation.axes[at] for at in pair], value, among_all, matches)
+
+    def _rescored(self, index: Index, pair: AxisPair | None) -> AxisPair | None:
+        """A thin view's pair is chosen by contrast, but shown with the view's own index."""
+        if pair is None:
+            return None
+        axes = [self.preparation.axes.index(name) for name in pair.axes]
+        return replace(pair, value=index.score(self.sample.table[:, axes], self.sample.weights))
 
     def _score(self, index: Index, searched: Sample, plane: Floats) -> float:
         return index.sign * searched.at_most(index.polish_rows, self._rng()).merit(index, plane)

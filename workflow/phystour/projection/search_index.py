@@ -12,7 +12,7 @@ from phystour.projection.indexes.index import Index
 from phystour.projection.search.pursue import find_views
 from phystour.projection.search.space import search_space
 from phystour.projection.search.stored import Search
-from phystour.projection.significance.p_values import max_test_rows
+from phystour.projection.significance.p_values import rows_to_hold_out
 
 _MAX_CELLS = 40_000_000
 
@@ -36,10 +36,11 @@ def search_index(
     codes, most = groups.codes if groups else None, _MAX_CELLS // len(preparation.axes)
     part = subsample(values, dataset.weights, most, rng, groups=codes)
     table = preparation.apply(values if len(part.rows) == len(values) else values[part.rows])
+    sampling = part.sampling(dataset.sampling)
     whiten = index.whitens or not preparation.explicit_scale
     set_aside = (set_aside if whiten else {}) | _axes_of_observables(dataset, preparation)
     kept = np.array([axis not in set_aside for axis in preparation.axes])
-    space = search_space(table, part.weights, kept, whiten=whiten)
+    space = search_space(table, sampling, kept, rng, whiten=whiten, for_groups=index.needs_groups)
     if space.matrix.shape[1] < 2:
         why = "a view needs two columns that vary independently"
         return Search(index.name, [f"No view was sought: {why}."], set_aside=set_aside)
@@ -50,10 +51,10 @@ def search_index(
         table,
         space,
         index,
-        part.sampling(dataset.sampling),
+        sampling,
         groups.codes[part.rows] if groups else None,
         views=views,
-        max_test_rows=max_test_rows(index, values.shape[1]) if testable else 0,
+        max_test_rows=rows_to_hold_out(index, values.shape[1]) if testable else 0,
         seed=seed,
         threads=threads,
         effort=effort,

@@ -61,10 +61,11 @@ def state_views(
     groups: Groups | None,
     searches: dict[str, Search],
     seed: int,
+    threads: int,
 ) -> WithTables[Views]:
     from phystour.projection.shapes.stage import with_shapes
 
-    views = tested_views(dataset, preparation, groups, searches, seed)
+    views = tested_views(dataset, preparation, groups, searches, seed, threads)
     return with_shapes(views, dataset, preparation, groups, searches, seed)
 
 
@@ -74,6 +75,7 @@ def tested_views(
     groups: Groups | None,
     searches: dict[str, Search],
     seed: int,
+    threads: int,
 ) -> Views:
     from phystour.projection.indexes.registry import get_index
     from phystour.projection.reporter import Reporter
@@ -85,7 +87,7 @@ def tested_views(
     if not (searches := {item: search for item, search in searches.items() if search.found}):
         return Views([], set_aside, notes)
     indexes = {item: get_index(search.index) for item, search in searches.items()}
-    reporter = Reporter(dataset, preparation, groups, searches, indexes, seed)
+    reporter = Reporter(dataset, preparation, groups, searches, indexes, seed, threads)
     views = list(reporter.views())
     if (tested := sum(view.p_value is not None for view in views)) > 1:
         notes.append(f"Each p-value is multiplied by {tested}, the number of views tested.")

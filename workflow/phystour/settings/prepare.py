@@ -16,7 +16,8 @@ class PrepareSettings(Settings):
     """Scale each centred row to length 1, as the PDFSense papers do."""
     components: int | float | None = None
     """Keep this many principal components or, below 1, enough for this share of the variance.
-    Left out, all columns are kept, or 50 components of a table wider than 64 columns."""
+    Left out, all columns are kept, or 50 components of a table wider than 64 columns, with the
+    few columns that depend on others in more than a correlation."""
     rescale: Literal["whiten", "range", "none"] | None = None
     """Finally give the table unit covariance, or each of its axes a range of 1."""
 

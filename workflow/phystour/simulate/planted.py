@@ -75,12 +75,45 @@ SHAPES: dict[str, Shape] = {
 }
 
 
-def planted(shape: str, rows: int, columns: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """A randomly rotated table, and the orthonormal basis of its structured plane."""
+Planted = tuple[Floats, Floats]
+"""A table, and the orthonormal basis of its structured plane."""
+
+
+def planted(shape: str, rows: int, columns: int, rng: np.random.Generator) -> Planted:
+    """The shape and its noise are standardised, and rotated at random."""
     size = (rows, columns - 2)
     noise = rng.uniform(-1, 1, size) if shape == "pipe" else rng.standard_normal(size)
     table = np.column_stack([*SHAPES[shape](rows, rng), noise])
-    table = (table - table.mean(axis=0)) / table.std(axis=0)
-    rotation, triangle = np.linalg.qr(rng.standard_normal((columns, columns)))
+    return _rotated((table - table.mean(axis=0)) / table.std(axis=0), rng)
+
+
+def beside_margins(shape: str, rows: int, columns: int, rng: np.random.Generator) -> Planted:
+    """The shape lies in six mixed columns. The others are fluxes, flags and counts, in turn."""
+    table, truth = planted(shape, rows, 6, rng)
+    draws = (
+        lambda: rng.lognormal(0, 2, rows),
+        lambda: rng.random(rows) < 0.3,
+        lambda: rng.poisson(1, rows),
+    )
+    others = [draws[number % 3]() for number in range(columns - 6)]
+    return np.column_stack([table, *others]), np.vstack([truth, np.zeros((columns - 6, 2))])
+
+
+def in_a_pair(shape: str, rows: int, columns: int, rng: np.random.Generator) -> Planted:
+    """The shape lies in two plain columns."""
+    table, pair = rng.standard_normal((rows, columns)), rng.choice(columns, 2, replace=False)
+    table[:, pair] = np.column_stack(SHAPES[shape](rows, rng))
+    return table, np.eye(columns)[:, pair]
+
+
+def stream(share: float, rows: int, columns: int, rng: np.random.Generator) -> Planted:
+    """A thin arc holds a share of the rows of a Gaussian cloud."""
+    table, along = rng.standard_normal((rows, columns)), rng.uniform(-1.5, 1.5, int(share * rows))
+    table[: len(along), :2] = rng.normal(np.column_stack([along, 0.6 * along**2 - 0.3]), 0.02)
+    return _rotated(rng.permutation(table), rng)
+
+
+def _rotated(table: Floats, rng: np.random.Generator) -> Planted:
+    rotation, triangle = np.linalg.qr(rng.standard_normal((table.shape[1],) * 2))
     rotation *= np.sign(np.diag(triangle))
     return table @ rotation, rotation[:2].T

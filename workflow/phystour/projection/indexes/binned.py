@@ -65,9 +65,14 @@ def _mix_of_cells(_: Any, grid: Any, cell: Any, stride: Any, a: Any, b: Any, c: 
     def emit(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         total, at = None, given[1]
         for factor in given[3:]:
-            cells = builder.load(_four_cells(context, builder, signature.args[0], given[0], at), align=8)
+            cells = builder.load(
+                _four_cells(context, builder, signature.args[0], given[0], at), align=8
+            )
             term = builder.fmul(cells, _vector(builder, *[factor] * 4))
-            total, at = term if total is None else builder.fadd(total, term), builder.add(at, given[2])
+            total, at = (
+                term if total is None else builder.fadd(total, term),
+                builder.add(at, given[2]),
+            )
         lanes = [builder.extract_element(total, ir.IntType(32)(lane)) for lane in range(3)]
         return context.make_tuple(builder, signature.return_type, lanes)
 

@@ -48,6 +48,11 @@ class Space:
         return len(self.sample.weights)
 
     @cached_property
+    def single_coordinates(self) -> Floats:
+        """In single precision, which is enough to find a hill and twice as fast."""
+        return self.coordinates.astype(np.float32)
+
+    @cached_property
     def inverse(self) -> Floats:
         """Takes a direction of the table to the nearest one here."""
         return np.asarray(np.linalg.pinv(self.basis))

@@ -45,9 +45,11 @@ class Earlier:
         return [uncorrelated, unused] if differs else [uncorrelated]
 
     def repeated_by(self, sample: Sample, plane: Floats) -> bool:
-        core = sample.core
-        follows = any(_follower(core, plane, other) is not None for other in self.planes)
-        return follows or self._most_shared(core, plane) > _IN_COMMON
+        follows = any(_follower(sample.core, plane, other) is not None for other in self.planes)
+        return follows or self.holds(sample, plane)
+
+    def holds(self, sample: Sample, direction: Floats) -> bool:
+        return bool(self.planes) and self._most_shared(sample.core, direction) > _IN_COMMON
 
     def _orthogonal_in(self, metric: Floats, sample: Sample, directions: Floats) -> Floats:
         left = _orthogonal(directions, metric @ np.hstack(self.planes))

@@ -1,9 +1,10 @@
 """Generations of starts, each drawn from the best planes that the earlier ones found."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from operator import call
 
 import numpy as np
@@ -12,6 +13,7 @@ from phystour.core.arrays import Floats
 from phystour.projection.search import proposals
 from phystour.projection.search.coordinates import Space
 from phystour.projection.search.population import (
+    AGREEMENT,
     Context,
     GradientAscent,
     Start,
@@ -19,10 +21,13 @@ from phystour.projection.search.population import (
     best_distinct,
     frames_of,
     starting_at,
+    within,
 )
 
 Seeder = Callable[[], list[Start]]
 """Works out some promising starts."""
+Patience = Callable[[float], float]
+"""The best merit so far to the share of the starts that must fail to beat it, to end a search."""
 _Outcome = tuple[list[Start], Floats]
 """The starts worth keeping, and the frames at which all were left."""
 
@@ -31,6 +36,9 @@ _SHARE_OF_RANDOM_GENERATIONS = 0.15
 # A generation does not wait for the few just before it, so that many threads stay busy, and its
 # parents are the same however many there are.
 _AT_ONCE = 4
+_FIRST_GENERATIONS, _FIRST_SIZE = 6, 12
+# A search ends early only if so many starts agree, and so many in a row have gained under a share.
+_QUORUM, _MIN_IDLE, _IMPROVEMENT = 4, 36, 0.03
 _PARENTS = 8
 _STARTS_PER_SURVIVOR = 3
 _STEPS, _TOLERANCE = 16, 0.02
@@ -48,30 +56,68 @@ class CoarseToFine:
     fine: GradientAscent
 
 
-def evolve(forms: CoarseToFine, seeders: list[Seeder], count: int, context: Context) -> Survey:
-    """Climb from the seeds, and from about `count` other starts."""
+@dataclass
+class _Pool:
+    """The best starts so far."""
+
+    starts: list[Start] = field(default_factory=list)
+    ends: list[Floats] = field(default_factory=list)
+    idle: int = 0
+    """How many starts have come in since the best one."""
+
+    @property
+    def merit(self) -> float:
+        return self.starts[0].merit if self.starts else 0.0
+
+    def add(self, starts: list[Start], ends: Floats) -> None:
+        before, self.starts = self.merit, best_distinct(self.starts + starts, _FINALISTS)
+        self.idle = 0 if self.merit > (1 + _IMPROVEMENT) * before else self.idle + len(ends)
+        self.ends.append(ends)
+
+    def is_settled(self, patience: float) -> bool:
+        if self.idle < max(patience, _MIN_IDLE):
+            return False
+        return (
+            within(AGREEMENT, np.concatenate(self.ends).mT, self.starts[0].frame.T).sum() >= _QUORUM
+        )
+
+
+def evolve(
+    forms: CoarseToFine,
+    seeders: Sequence[Seeder],
+    count: int,
+    context: Context,
+    patience: Patience = lambda merit: np.inf,
+    costly: Sequence[Seeder] = (),
+) -> Survey:
+    """Climb from the seeds, and from up to `count` other starts.
+
+    The `costly` seeders are called only if the first generations settle nothing.
+    """
     size = int(np.clip(count / _MIN_GENERATIONS, _SMALLEST_GENERATION, _LARGEST_GENERATION))
-    streams, mapper = context.rng.spawn(-(-count // size)), context.mapper
-    running = deque(mapper(call, [partial(_from_seeds, forms, seeder)]) for seeder in seeders)
-    pool: list[Start] = []
-    ends: list[Floats] = []
+    streams, pool = context.rng.spawn(-(-count // size)), _Pool()
 
-    def collect(outcome: Iterator[_Outcome]) -> list[Start]:
-        starts, frames = next(outcome)
-        ends.append(frames)
-        return best_distinct(pool + starts, _FINALISTS)
+    def jobs() -> Iterator[Callable[[], _Outcome]]:
+        yield from (partial(_from_seeds, forms, seeder) for seeder in seeders)
+        for number, stream in enumerate(streams):
+            if number == _FIRST_GENERATIONS:
+                yield from (partial(_from_seeds, forms, seeder) for seeder in costly)
+            is_random = number < _SHARE_OF_RANDOM_GENERATIONS * len(streams)
+            known = [] if is_random and patience(pool.merit) >= 1 else pool.starts
+            members = min(size, _FIRST_SIZE) if number < _FIRST_GENERATIONS else size
+            yield partial(_next_generation, forms, known, members, stream)
 
-    for number, stream in enumerate(streams):
-        if len(running) >= _AT_ONCE:
-            pool = collect(running.popleft())
-        known = pool if number >= _SHARE_OF_RANDOM_GENERATIONS * len(streams) else []
-        running.append(mapper(call, [partial(_next_generation, forms, known, size, stream)]))
+    waiting = jobs()
+    running = deque(context.mapper(call, [job]) for job in islice(waiting, _AT_ONCE))
     while running:
-        pool = collect(running.popleft())
+        pool.add(*next(running.popleft()))
+        if len(pool.ends) >= len(seeders) and pool.is_settled(count * patience(pool.merit)):
+            break
+        running.extend(context.mapper(call, [job]) for job in islice(waiting, 1))
     finish = partial(forms.fine.climb, steps=_FINAL_STEPS, tolerance=_FINAL_TOLERANCE)
-    parts = mapper(finish, [pool[first::_AT_ONCE] for first in range(_AT_ONCE)])
+    parts = context.mapper(finish, [pool.starts[first::_AT_ONCE] for first in range(_AT_ONCE)])
     finalists = [start for part in parts for start in part]
-    return Survey(forms.space, best_distinct(finalists, _RETURNED), np.concatenate(ends))
+    return Survey(forms.space, best_distinct(finalists, _RETURNED), np.concatenate(pool.ends))
 
 
 def _from_seeds(forms: CoarseToFine, seeder: Seeder) -> _Outcome:

@@ -10,7 +10,6 @@ from phystour.projection.search.coordinates import Space
 from phystour.projection.search.deflation import Earlier
 from phystour.projection.search.derivative_free import random_ascent, trials
 from phystour.projection.search.population import GradientAscent, Start
-from phystour.projection.search.pruning import is_pruned
 from phystour.projection.search.sample import Sample
 from phystour.projection.search.trace import traced
 from phystour.projection.search.view import Optimum
@@ -18,7 +17,7 @@ from phystour.projection.tours.geodesic import orthonormalise, principal_angles
 
 _MAX_STEPS, _TOLERANCE = 150, 1e-4
 _RANDOM_TRIALS_PER_DIMENSION, _RANDOM_STEP = 20, 0.05
-_LAST_STEPS, _LAST_ANGLE = 8, np.radians(10)
+_LAST_STEPS, _LAST_ANGLE = 8, np.radians(15)
 _WORTH_BORROWING = 0.1
 
 
@@ -38,7 +37,7 @@ def polish(
     rng = np.random.default_rng(seed)
     sample = whole.at_most(index.rows_to_polish(whole.table), rng)
     plane, others = orthonormalise(plane), Earlier(earlier, to_columns)
-    climbs = [_climb(index, sample, left, plane, rng) for left in others.remainders(sample)]
+    climbs = [climb(index, sample, left, plane, rng) for left in others.remainders(sample)]
     path = max([*climbs, plane[None]], key=lambda one: sample.merit(index, one[-1]))
     if earlier:
         path = np.concatenate([path, freed(index, sample, path[-1], others, rng)])
@@ -52,29 +51,37 @@ def freed(
 
     Otherwise the path is `plane` alone.
     """
-    path = _climb(index, sample, sample.directions(), plane, rng)
+    path = climb(index, sample, sample.directions(), plane, rng)
     before, after = (sample.merit(index, end) for end in path[[0, -1]])
     worthwhile = after - before > _WORTH_BORROWING * index.yardstick(before)
     return path if worthwhile and not earlier.repeated_by(sample, path[-1]) else path[:1]
 
 
-def finish(
-    whole: Sample, index: Index, plane: Floats, to_columns: Floats, rng: np.random.Generator
+def polish_nearby(
+    whole: Sample, index: Index, plane: Floats, directions: Floats, rng: np.random.Generator
 ) -> Floats:
-    """A last few steps on every row of a large table, among the columns that pruning left."""
+    """The path to the top of the hill among these directions, unless that is another view."""
+    sample = whole.at_most(index.rows_to_polish(whole.table), rng)
+    return _if_near(sample, climb(index, sample, directions, plane, rng))
+
+
+def finish(
+    whole: Sample, index: Index, plane: Floats, directions: Floats, rng: np.random.Generator
+) -> Floats:
+    """A last few steps on every row of a large table, among the directions that pruning left."""
     if len(whole.weights) <= index.rows_to_polish(whole.table) or index.is_derivative_free:
         return plane
-    pruned = to_columns[is_pruned(to_columns @ plane) & to_columns.any(axis=1)]
-    directions = np.eye(len(plane))
-    if len(pruned):
-        directions = np.linalg.svd(pruned)[2][np.linalg.matrix_rank(pruned) :].T
     sample = whole.at_most(len(whole.weights), rng)
-    top = _climb(index, sample, directions, plane, rng, _LAST_STEPS)[-1]
-    # A later view must not slide back to an earlier one.
-    return top if principal_angles(plane, top).max() < _LAST_ANGLE else plane
+    return _if_near(sample, climb(index, sample, directions, plane, rng, _LAST_STEPS))[-1]
 
 
-def _climb(
+def _if_near(sample: Sample, path: Floats) -> Floats:
+    """A view must not slide back to an earlier one, nor off to a striking margin."""
+    is_near = principal_angles(sample.table @ path[0], sample.table @ path[-1]).max() < _LAST_ANGLE
+    return path if is_near else path[:1]
+
+
+def climb(
     index: Index,
     sample: Sample,
     directions: Floats,

@@ -1,34 +1,22 @@
 """A population of starts, each with the path that it has taken."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numba import njit
-from threadpoolctl import threadpool_limits
 
 from phystour.core.arrays import Bools, Floats
+from phystour.core.threads import Mapper
 from phystour.projection.indexes.index import GradientsFor
 from phystour.projection.search.ascent import ascend
 from phystour.projection.search.coordinates import Space
 
-Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
-
 # How many directions two planes have in common. The first amounts to an angle of 15°.
 _SAME_HILL, _UNRELATED = 1.93, 0.7
+# Most starts are left after a few steps, so those that end this near a view count as agreeing.
+AGREEMENT = np.radians(25)
 # Large batches need the interpreter less often; small ones stay in the cache.
 _ROWS_PER_BATCH = 64_000
-
-
-@contextmanager
-def parallel(threads: int) -> Iterator[Mapper]:
-    """A `map` over threads. Work is cut up without regard to their number, so results repeat."""
-    # BLAS's own threads would compete with these, and sum in an order that depends on the machine.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
-        yield pool.map if threads > 1 else map
 
 
 @dataclass(frozen=True)
@@ -117,8 +105,10 @@ class Survey:
 class GradientAscent:
     """Of one smooth index on one space."""
 
-    def __init__(self, space: Space, gradients: GradientsFor, spins: bool) -> None:
-        self._coordinates = space.coordinates
+    def __init__(
+        self, space: Space, gradients: GradientsFor, spins: bool, single: bool = False
+    ) -> None:
+        self._coordinates = space.single_coordinates if single else space.coordinates
         self._gradients = gradients(space.sample.weights, space.sample.groups)
         self._batch = max(1, _ROWS_PER_BATCH // space.rows)
         self._spins = spins
@@ -139,9 +129,10 @@ class GradientAscent:
         return climbed
 
     def _surface(self, frames: Floats) -> tuple[Floats, Floats]:
-        views = frames.reshape(-1, frames.shape[2]) @ self._coordinates
+        coordinates = self._coordinates
+        views = frames.reshape(-1, frames.shape[2]).astype(coordinates.dtype) @ coordinates
         values = self._gradients(views.reshape(len(frames), 2, -1))
-        return values, (views @ self._coordinates.T).reshape(frames.shape)
+        return values, (views @ coordinates.T).reshape(frames.shape).astype(np.float64)
 
     def _batches(self, total: int) -> list[slice]:
         count = -(-total // self._batch)

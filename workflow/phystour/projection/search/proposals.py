@@ -25,7 +25,7 @@ def random_frames(count: int, dimensions: int, rng: np.random.Generator) -> Floa
 
 def axis_pairs(space: Space, most: int = _MAX_PAIRED) -> Floats:
     """Pairs of the table's own axes: real structure often involves few columns."""
-    return _pairs(space, space.inverse.T, most)
+    return pairs(space, space.inverse.T, most)
 
 
 def independent_pairs(space: Space, rng: np.random.Generator, *, cubic: bool) -> Floats:
@@ -34,10 +34,11 @@ def independent_pairs(space: Space, rng: np.random.Generator, *, cubic: bool) ->
     Estimating all components at once keeps them apart, so a plane is found even among many
     non-Gaussian columns, on which single starts would be caught.
     """
-    table, weights = space.coordinates, moments.normalised_weights(space.sample.weights)
+    table = space.single_coordinates
+    weights = moments.normalised_weights(space.sample.weights).astype(table.dtype)
     unmixing = np.linalg.qr(rng.standard_normal((space.dimensions,) * 2))[0]
     for _ in range(min(_ICA_STEPS, int(_ICA_WORK / table.size))):
-        sources = unmixing @ table
+        sources = unmixing.astype(table.dtype) @ table
         squares = sources * sources
         if cubic:
             pull, stiffness = sources * squares, 3 * squares
@@ -49,7 +50,7 @@ def independent_pairs(space: Space, rng: np.random.Generator, *, cubic: bool) ->
         before, unmixing = unmixing, left @ right
         if np.abs(np.einsum("ij,ij->i", before, unmixing)).min() > _ICA_CONVERGED:
             break
-    return _pairs(space, unmixing, _MAX_PAIRED)
+    return pairs(space, unmixing)
 
 
 def offspring(parents: Floats, count: int, rng: np.random.Generator) -> Floats:
@@ -71,7 +72,7 @@ def spun(frame: Floats) -> Floats:
     return np.array([[cosines, sines], [-sines, cosines]]).transpose(2, 0, 1) @ frame
 
 
-def _pairs(space: Space, directions: Floats, most: int) -> Floats:
+def pairs(space: Space, directions: Floats, most: int = _MAX_PAIRED) -> Floats:
     """Every pair among the least Gaussian of the directions."""
     most = min(most, int(np.sqrt(2 * _MAX_PAIRING_WORK / space.rows)))
     if len(directions) > most:

@@ -11,14 +11,24 @@ from phystour.projection.tours.geodesic import orthonormalise
 # What pruning may cost: a share of the index, and a share of the view's spread.
 _PRUNING_LOSS, _PRUNING_CHANGE = 0.01, 0.2
 _COST_OF_A_LOADING = 0.002
+_CHANCE_GAIN = 1
+_CHEAPEST = 24
 _ROUNDING = 1e-9
 
 
-def prune(whole: Sample, index: Index, plane: Floats, to_columns: Floats, seed: int = 0) -> Floats:
+def prune(
+    whole: Sample,
+    index: Index,
+    plane: Floats,
+    to_columns: Floats,
+    seed: int = 0,
+    rows: float = np.inf,
+) -> Floats:
     """A plane near `plane` that uses fewer of the user's columns, and scores almost as well.
 
     `to_columns @ plane` holds the loadings on the standardised columns. For the result, a pruned
-    column's row of that product is zero, up to rounding.
+    column's row of that product is zero, up to rounding. With the effective `rows` of a view that
+    `entropy` found, a column also goes if it adds no more than chance would (Akaike, 1974).
     """
     sample = whole.at_most(index.rows_to_polish(whole.table), np.random.default_rng(seed))
     directions = sample.directions()
@@ -29,7 +39,8 @@ def prune(whole: Sample, index: Index, plane: Floats, to_columns: Floats, seed: 
     good, bad = 0, len(planes)
     while bad - good > 1:
         middle = (good + bad) // 2
-        if sample.merit(index, planes[middle]) >= merit - _PRUNING_LOSS * index.yardstick(merit):
+        allowed = max(_PRUNING_LOSS * index.yardstick(merit), _CHANCE_GAIN * middle / rows)
+        if sample.merit(index, planes[middle]) >= merit - allowed:
             good = middle
         else:
             bad = middle
@@ -60,6 +71,8 @@ def _ever_sparser(space: Space, plane: Floats, to_columns: Floats) -> list[Float
         units = constraints[left] / lengths[left, None]
         lost = units @ current @ relative
         costs = np.square(lost).sum(axis=1)
+        cheapest = np.argsort(costs, kind="stable")[:_CHEAPEST]
+        units, lost, costs = units[cheapest], lost[cheapest], costs[cheapest]
         # Of a sum and its terms any one can go at no cost, so the smallest loadings decide.
         loadings = constraints @ current @ relative
         without = loadings - (units @ constraints.T)[:, :, None] * lost[:, None]

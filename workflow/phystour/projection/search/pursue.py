@@ -1,17 +1,22 @@
 """Search on most of the rows, so that the rest can test the result; then polish on all."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from phystour.core.arrays import Floats, Ints
-from phystour.core.sampling import Sampling
+from phystour.core.sampling import Sampling, kish_size
+from phystour.core.threads import parallel
+from phystour.projection.indexes.contrast import judging
 from phystour.projection.indexes.index import Index
-from phystour.projection.search.polish import finish, polish
+from phystour.projection.search.candidate import Columns
+from phystour.projection.search.polish import finish, polish, polish_nearby
 from phystour.projection.search.pruning import is_pruned, prune
 from phystour.projection.search.sample import Sample
-from phystour.projection.search.search import search
+from phystour.projection.search.search import rows_to_search, search
 from phystour.projection.search.space import SearchSpace
 from phystour.projection.search.trace import traced
-from phystour.projection.search.view import Found
+from phystour.projection.search.view import Found, Optimum
 from phystour.projection.significance.held_out import hold_out
 
 
@@ -37,22 +42,50 @@ def find_views(
         held_out = hold_out(searched, sampling, groups, max_test_rows, rng)
         search_weights, test_rows = held_out.search_weights, held_out.test_rows
     whole = Sample(table @ space.matrix, weights, groups)
-    part = Sample(whole.table, search_weights, groups).take(np.flatnonzero(search_weights))
-    to_standard = space.spread[:, None] * space.matrix
-    optima = search(part, index, views, seed, threads, effort, space.hints, to_standard)
-    # The test is of the columns that a plane uses, so those that it can spare are left out first.
-    part = part.at_most(index.search_rows, np.random.default_rng(seed))
+    part = Sample(table, search_weights, groups).at_most(rows_to_search(index), rng)
+    columns = Columns(replace(part, table=part.table @ space.to_standard), space.loadings)
+    rows = sampling.effective_rows * search_weights.sum() / weights.sum()
+    optima = search(
+        columns.values, index, views, seed, threads, effort, space.hints, space.loadings, rows
+    )
     few = whole.at_most(index.search_rows, rng)
-    found: list[Found] = []
-    for optimum in optima:
-        earlier = [one.optimum.plane for one in found]
-        polished = polish(whole, index, optimum.plane, earlier, seed, to_standard)
-        plane = prune(whole, index, polished.plane, to_standard, seed)
-        plane = finish(whole, index, plane, to_standard, rng)
-        merit = whole.merit(index, plane)
-        path = np.concatenate([optimum.trace.planes, polished.trace.planes, plane[None]])
-        final = traced(index, few, path, merit, optimum.trace.starts, optimum.trace.agreeing)
-        basis = space.matrix @ final.plane * ~is_pruned(to_standard @ final.plane)[:, None]
-        tested = prune(part, index, optimum.plane, to_standard)
-        found.append(Found(basis + 0.0, final, tested))
-    return sorted(found, key=lambda one: -index.sign * one.optimum.value), test_rows
+
+    def pruned(sample: Sample, optimum: Optimum, plane: Floats, rows: float) -> Floats:
+        judge = judging(index, optimum.bandwidth)
+        rows = min(rows, kish_size(sample.weights), judge.rows_to_polish(sample.table))
+        return prune(
+            sample, judge, plane, space.loadings, seed, rows if judge.is_initial else np.inf
+        )
+
+    def tested(optimum: Optimum) -> Floats:
+        """The test is of the columns that a plane uses, so those that it can spare go first."""
+        most = judging(index, optimum.bandwidth).search_rows
+        sample = columns.searched.at_most(most, np.random.default_rng(seed))
+        return pruned(sample, optimum, optimum.plane, rows)
+
+    def polished(rank: int) -> Optimum:
+        optimum, stream = optima[rank], np.random.default_rng([seed, rank])
+        judge, earlier = judging(index, optimum.bandwidth), [one.plane for one in optima[:rank]]
+        if optimum.keeps_columns or optimum.bandwidth:
+            used = columns.directions(columns.used_by(optimum.plane))
+            path = polish_nearby(whole, judge, optimum.plane, used, stream)
+        else:
+            path = polish(whole, index, optimum.plane, earlier, seed, space.loadings).trace.planes
+        plane = pruned(whole, optimum, path[-1], sampling.effective_rows)
+        plane = finish(whole, judge, plane, columns.directions(columns.used_by(plane)), stream)
+        path, trace = np.concatenate([optimum.trace.planes, path, plane[None]]), optimum.trace
+        final = traced(index, few, path, whole.merit(index, plane), trace.starts, trace.agreeing)
+        return replace(final, bandwidth=optimum.bandwidth, keeps_columns=optimum.keeps_columns)
+
+    with parallel(threads if index.thread_safe else 1) as mapper:
+        both = zip(mapper(polished, range(len(optima))), mapper(tested, optima), strict=True)
+        found = [Found(_basis(space, final.plane), final, plane) for final, plane in both]
+    # The default search has its own order, which discounts the margins.
+    if not index.is_initial:
+        found.sort(key=lambda one: -index.sign * one.optimum.value)
+    return found, test_rows
+
+
+def _basis(space: SearchSpace, plane: Floats) -> Floats:
+    basis = space.matrix @ plane
+    return basis * ~is_pruned(space.spread[:, None] * basis)[:, None] + 0.0

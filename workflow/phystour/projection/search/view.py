@@ -23,6 +23,10 @@ class Optimum:
     """Orthonormal in the coordinates that were searched."""
     value: float
     trace: Trace
+    bandwidth: float | None = None
+    """That of the contrast that polishes and tests a thin view, in place of the index."""
+    keeps_columns: bool = False
+    """The polish may not add columns: they could only gain by chance or by their own margins."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,6 @@ class GaussianCopula:
         coarse = most_tied > max(2, _SHARE_OF_AN_ATOM * rows)
         table = np.where(coarse, table, self.observed)
         order = np.argsort(table.T, axis=1, kind="stable")
-        self._rng = rng
         self._sorted = np.take_along_axis(table.T, order, axis=1)
         self._steps = np.take_along_axis((steps * coarse).T, order, axis=1)
         quantiles = ndtri((np.arange(rows) + 0.5) / rows)
@@ -52,27 +51,27 @@ class GaussianCopula:
         self._factor = self._root(hidden)
         # Ties weaken correlations, so the hidden ones are raised until the visible ones match.
         for _ in range(_CALIBRATION_ROUNDS if coarse.any() else 0):
-            drawn = [self._rank_correlations() for _ in range(_TABLES_PER_ROUND)]
+            drawn = [self._rank_correlations(rng) for _ in range(_TABLES_PER_ROUND)]
             hidden += (observed - np.mean(drawn, axis=0)) * (coarse | coarse[:, None])
             self._factor = self._root(hidden)
 
-    def draw(self) -> Floats:
-        latent = self._latent()
+    def draw(self, rng: np.random.Generator) -> Floats:
+        latent = self._latent(rng)
         values = self._sorted
         if self._steps.any():
-            values = values + self._steps * self._rng.uniform(-0.5, 0.5, values.shape)
+            values = values + self._steps * rng.uniform(-0.5, 0.5, values.shape)
         columns = _dealt(values, np.argsort(latent, axis=1))
         for at, curve in self._curves.items():
             columns[at] = np.interp(latent[at], *curve)
         return columns.T
 
-    def _latent(self) -> Floats:
-        noise = self._rng.standard_normal((self._factor.shape[1], self._sorted.shape[1]))
+    def _latent(self, rng: np.random.Generator) -> Floats:
+        noise = rng.standard_normal((self._factor.shape[1], self._sorted.shape[1]))
         noise -= noise.mean(axis=1, keepdims=True)
         return np.linalg.solve(np.linalg.cholesky(noise @ noise.T).T, self._factor.T).T @ noise
 
-    def _rank_correlations(self) -> Floats:
-        scores = _dealt(self._scores, np.argsort(self._latent(), axis=1))
+    def _rank_correlations(self, rng: np.random.Generator) -> Floats:
+        scores = _dealt(self._scores, np.argsort(self._latent(rng), axis=1))
         return scores @ scores.T
 
     def _root(self, correlations: Floats) -> Floats:

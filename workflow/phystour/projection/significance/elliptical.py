@@ -20,7 +20,7 @@ class Ellipsoid:
     """Rows as radii and directions, about a centre and a shape that far rows do not sway
     (Huber's weights: Maronna, 1976). A null table keeps the radii and draws new directions."""
 
-    def __init__(self, table: Floats, rng: np.random.Generator) -> None:
+    def __init__(self, table: Floats) -> None:
         weights = ones = np.ones(len(table))
         for _ in range(_ITERATIONS):
             points = moments.whitened(table, weights)
@@ -28,7 +28,7 @@ class Ellipsoid:
             far, middle = chdtri(max(points.shape[1], 1), [_SHARE_TAMED, 0.5])
             weights = np.minimum(1, far / middle * np.square(np.median(self._radii) / self._radii))
         self._to_table = np.linalg.lstsq(np.column_stack([points, ones]), table)[0]
-        self._rng, self._weights = rng, weights
+        self._weights = weights
 
     @cached_property
     def is_plausible(self) -> bool:
@@ -40,8 +40,8 @@ class Ellipsoid:
             and _hollowness(self._radii, dimensions) < _MAX_HOLLOWNESS
         )
 
-    def draw(self) -> Floats:
-        points = self._rng.standard_normal(self._directions.shape)
+    def draw(self, rng: np.random.Generator) -> Floats:
+        points = rng.standard_normal(self._directions.shape)
         points *= (self._radii / _polar(points)[0])[:, None]
         # The rows were whitened before their radii were taken. Whitening blurs a sharp edge, so a
         # null table goes through the same.

@@ -14,7 +14,7 @@ _CLOSE = 0.25
 _ROWS_PER_COLUMN = 4
 _SWEEPS = 25
 # Rows × (1 − W′) of Shapiro and Francia (1972); hardly any Gaussian sample exceeds this.
-_MIN_ABNORMAL = 10
+MIN_ABNORMAL = 10
 _RIDGE = 1e-9
 
 
@@ -44,7 +44,7 @@ def sharpened(scores: Floats, order: Ints, columns: Ints) -> Floats | None:
             misfit -= ascending * (ascending @ misfit)
             latent[at, order[at]] = ascending + solveh_banded(bands, pull * misfit)
     agreements = [np.corrcoef(latent[at], scores[at])[0, 1] ** 2 for at in columns]
-    return latent if rows * (1 - min(agreements)) < _MIN_ABNORMAL else None
+    return latent if rows * (1 - min(agreements)) < MIN_ABNORMAL else None
 
 
 def _precision(scores: Floats) -> Floats:

@@ -9,13 +9,12 @@ from phystour.core.arrays import Floats
 
 
 class NoisyLine:
-    def __init__(self, pair: Floats, follower: int, rng: np.random.Generator) -> None:
+    def __init__(self, pair: Floats, follower: int) -> None:
         centred = pair - pair.mean(axis=0)
         leader = centred[:, [1 - follower]]
         scatter = centred[:, follower] - leader @ np.linalg.lstsq(leader, centred[:, follower])[0]
         axis = np.eye(2)[follower]
         self._line, self._scatter = pair - np.outer(scatter, axis), scatter.std() * axis
-        self._rng = rng
 
-    def draw(self) -> Floats:
-        return self._line + np.outer(self._rng.standard_normal(len(self._line)), self._scatter)
+    def draw(self, rng: np.random.Generator) -> Floats:
+        return self._line + np.outer(rng.standard_normal(len(self._line)), self._scatter)

@@ -10,12 +10,12 @@ from phystour.projection.significance.elliptical import Ellipsoid
 _MIN_SIGMAS = 4
 
 
-def has_heavy_tails(table: Floats, rng: np.random.Generator) -> bool:
+def has_heavy_tails(table: Floats) -> bool:
     """Of independent rows. The tails must outlast the normal scores, or each column has its own."""
     scores = ndtri((np.argsort(np.argsort(table, axis=0), axis=0) + 0.5) / len(table))
     return (
         min(_excess_spread(table), _excess_spread(scores)) > _MIN_SIGMAS
-        and Ellipsoid(table, rng).is_plausible
+        and Ellipsoid(table).is_plausible
     )
 
 

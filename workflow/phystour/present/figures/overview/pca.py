@@ -27,7 +27,7 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
 def _scree_and_loadings(analysis: Analysis) -> CaptionedFigure:
     preparation, dataset = analysis.preparation, analysis.dataset
     explained = preparation.pca.explained[:_MAX_BARS]
-    kept = len(preparation.axes) if preparation.reduced else len(explained)
+    kept = preparation.components or len(explained)
     loadings = preparation.pca.loadings[:, : min(kept, _MAX_COMPONENTS)]
     shown = np.sort(np.argsort(-np.square(loadings).sum(axis=1), kind="stable")[:_MAX_COLUMNS])
     figure, [[scree, heat]] = new_figure(9, max(3.2, 0.8 + 0.15 * len(shown)), 1, 2)

@@ -1,0 +1,66 @@
+"""A plane that may become a view, and the coordinates in which the default search finds one."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from phystour.core.arrays import Floats
+from phystour.projection.search.pruning import is_pruned
+from phystour.projection.search.sample import Sample
+from phystour.projection.tours.geodesic import orthonormalise
+
+
+@dataclass(frozen=True)
+class Candidate:
+    path: Floats
+    """The planes of the winning start. The last is the result."""
+    ends: Floats
+    """The plane at which each start was left."""
+    bandwidth: float | None = None
+    """That of the contrast that judges a thin view."""
+    keeps_columns: bool = False
+    """Other columns could only raise its index by chance or by their own margins."""
+    evidence: float = 0.0
+    """Orders the views. For `entropy`, it is the nats per row beyond the margins and chance, and
+    above 0 for a convincing view."""
+
+    @property
+    def plane(self) -> Floats:
+        return self.path[-1]
+
+    def then(self, *planes: Floats) -> "Candidate":
+        return replace(self, path=np.concatenate([self.path, planes]))
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Standardised columns, and the table that is searched: `values.table @ loadings`."""
+
+    values: Sample
+    loadings: Floats
+
+    @cached_property
+    def searched(self) -> Sample:
+        return replace(self.values, table=self.values.table @ self.loadings)
+
+    def used_by(self, plane: Floats) -> list[int]:
+        return np.flatnonzero(~is_pruned(self.loadings @ plane)).tolist()
+
+    def directions(self, used: list[int]) -> Floats:
+        """An orthonormal basis of the directions whose views combine only these columns."""
+        vectors, sizes, _ = np.linalg.svd(self.inverse[:, used], full_matrices=False)
+        return vectors[:, sizes > 1e-9 * sizes.max()]
+
+    def nearest(self, other: "Columns", plane: Floats) -> Floats:
+        """The plane, in the same columns, that shows most nearly what `plane` shows in `other`."""
+        directions = self.directions(self.used_by(plane))
+        both = np.hstack([other.searched.table @ plane, self.searched.table @ directions])
+        covariance = replace(self.values, table=both).core.covariance
+        fit = np.linalg.lstsq(covariance[2:, 2:], covariance[2:, :2])[0]
+        return orthonormalise(directions @ fit)
+
+    @cached_property
+    def inverse(self) -> Floats:
+        """Takes loadings on the columns to the direction that shows them."""
+        return np.asarray(np.linalg.pinv(self.loadings))

@@ -1,0 +1,118 @@
+"""Views too faint or too fine for `entropy`: a stream in a few of many rows, or stripes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from phystour.projection.indexes.contrast import contrast_gradients, contrast_index
+from phystour.projection.indexes.index import Index
+from phystour.projection.search import proposals
+from phystour.projection.search.candidate import Candidate, Columns
+from phystour.projection.search.coordinates import Space
+from phystour.projection.search.deflation import Earlier
+from phystour.projection.search.evolution import CoarseToFine, Patience, evolve
+from phystour.projection.search.margins import Baseline, normal_scores
+from phystour.projection.search.periodic import strongest_waves
+from phystour.projection.search.polish import climb
+from phystour.projection.search.population import Context, GradientAscent, Start, best_distinct
+from phystour.projection.search.pruning import prune
+from phystour.projection.tours.geodesic import orthonormalise
+
+_BANDWIDTHS = (0.26, 0.19, 0.13)
+# With fewer rows, a stream that could be confirmed holds so many of them that `entropy` sees it.
+_MIN_ROWS = 3_000
+_STARTS_PER_SQUARED_DIMENSION, _MAX_STARTS_TIMES_ROWS = 12, 1.5e7
+_PAIRS_CLIMBED, _RANDOM_PLANES = 6, 24
+# Stripes stand out most under a kernel of this many radians of their phase.
+_PHASE_PER_BANDWIDTH = 1.3
+_SIGMAS_TO_SPARE = 3
+
+
+def thin_view(
+    columns: Columns, entropy: Index, rows: float, earlier: Earlier, context: Context
+) -> Candidate | None:
+    """The most convincing one, if any is. `rows` is the table's effective size."""
+    found = [*_stripes(columns, rows, context), *_streams(columns, rows, earlier, context)]
+    found = [one for one in found if not earlier.repeated_by(columns.searched, one.plane)]
+    if not found:
+        return None
+    baseline = Baseline(columns.values, columns.loadings, rows, context.rng, context.mapper)
+
+    def margin(one: Candidate) -> float:
+        """By how many σ its contrast exceeds what a search finds in noise, or a smooth view has."""
+        assert one.bandwidth is not None
+        thin, smooth = (
+            excess / max(spread, 1e-12)
+            for index in (contrast_index(one.bandwidth), entropy)
+            for excess, spread in [baseline.excess(index, one.plane)]
+        )
+        dimensions = min(len(columns.used_by(one.plane)), len(one.plane))
+        return thin - max(_sigmas_by_chance(dimensions, one.bandwidth), smooth / 2)
+
+    margins = list(context.mapper(margin, found))
+    best = int(np.argmax(margins))
+    # σ² / 2 is about a log-likelihood ratio.
+    evidence = margins[best] ** 2 / (2 * baseline.rows)
+    return replace(found[best], evidence=evidence) if margins[best] > 0 else None
+
+
+def _sigmas_by_chance(dimensions: int, bandwidth: float) -> float:
+    """The largest of one Gaussian value per plane that the kernel can tell apart."""
+    return float(np.sqrt(2 * (dimensions - 2) * np.log(1 / bandwidth)) + _SIGMAS_TO_SPARE)
+
+
+def _stripes(columns: Columns, rows: float, context: Context) -> Iterator[Candidate]:
+    for wave in strongest_waves(columns.values, rows, context.mapper):
+        across = columns.inverse[:, wave.columns] @ wave.vector
+        along = columns.inverse[:, wave.columns[np.abs(wave.vector).argmin()]]
+        if np.linalg.matrix_rank(plane := np.column_stack([across, along])) == 2:
+            bandwidth, plane = _PHASE_PER_BANDWIDTH / wave.wavenumber, orthonormalise(plane)
+            directions = columns.directions(wave.columns)
+            path = climb(
+                contrast_index(bandwidth), columns.searched, directions, plane, context.rng
+            )
+            yield Candidate(path, path[-1:], bandwidth, keeps_columns=True)
+
+
+def _streams(
+    columns: Columns, rows: float, earlier: Earlier, context: Context
+) -> Iterator[Candidate]:
+    if rows < _MIN_ROWS:
+        return
+    # The edges and spikes of single columns are thin too, so the normal scores are searched.
+    scores = normal_scores(columns.values, rows, context.rng)
+    smooth = columns if scores is None else replace(columns, values=scores)
+    if scores is not None:
+        earlier = replace(earlier, planes=[smooth.nearest(columns, one) for one in earlier.planes])
+    index = contrast_index(_BANDWIDTHS[-1])
+    for directions in earlier.remainders(smooth.searched)[:1]:
+        space = Space.of(index, smooth.searched, directions)
+        gradients = (partial(contrast_gradients, bandwidth=one) for one in _BANDWIDTHS)
+        forms = CoarseToFine(space, *(GradientAscent(space, one, False, True) for one in gradients))
+        wanted = _STARTS_PER_SQUARED_DIMENSION * space.dimensions**2 * (space.dimensions > 2)
+        count = round(context.effort * min(wanted, _MAX_STARTS_TIMES_ROWS / space.rows))
+        seeders = [partial(_best_pairs, forms)]
+        survey = evolve(forms, seeders, count, context, _patience(forms, context.rng))
+        path = space.planes(survey.best[0].path)
+        found = Candidate(path, space.planes(survey.ends), _BANDWIDTHS[-1], scores is not None)
+        if scores is not None:
+            plane = prune(smooth.searched, index, found.plane, columns.loadings)
+            found = found.then(columns.nearest(smooth, plane))
+            within = columns.directions(columns.used_by(plane))
+            yield found.then(*climb(index, columns.searched, within, found.plane, context.rng))
+        yield found
+
+
+def _best_pairs(forms: CoarseToFine) -> list[Start]:
+    return best_distinct(forms.fine.scored(proposals.axis_pairs(forms.space)), _PAIRS_CLIMBED)
+
+
+def _patience(forms: CoarseToFine, rng: np.random.Generator) -> Patience:
+    """None at all once a plane stands out from random ones by more than a search explains."""
+    dimensions = forms.space.dimensions
+    frames = proposals.random_frames(_RANDOM_PLANES, dimensions, rng)
+    merits = [start.merit for start in forms.middle.scored(frames)]
+    level = np.median(merits) + _sigmas_by_chance(dimensions, _BANDWIDTHS[1]) * np.std(merits)
+    return lambda merit: 0.0 if merit > level else np.inf
