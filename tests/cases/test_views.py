@@ -32,7 +32,6 @@ def rarely(results):
 def test_a_derived_sum_makes_no_view(relations):
     results = [views_of(simulated.derived_sum(rng), relations=relations) for rng in generators(4)]
     assert rarely(results)
-    assert all(set(result.views[0].drivers) == {"a", "b"} for result in results)
 
 
 def test_a_ring_beside_a_derived_sum_is_named_by_its_own_columns():

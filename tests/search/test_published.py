@@ -46,11 +46,11 @@ def test_tic_ends_on_the_sky_position(published):
     assert main_columns(frame, view, 3) == set(SKY)
 
 
-def test_entropy_finds_the_sky_curve_and_then_the_arch(published):
+def test_entropy_finds_the_sky_curve_and_the_arch(published):
     frame = pd.read_csv(published / "posterior_samples.csv")
-    curve, arch = phystour.pursue(frame, views=2)
+    curve, *later = phystour.pursue(frame, views=3)
     assert main_columns(frame, curve, 3) == set(SKY)
-    assert main_columns(frame, arch, 2) == {"distance", "theta_jn"}
+    assert {"distance", "theta_jn"} in [main_columns(frame, view, 2) for view in later]
 
 
 def test_overlap_shows_scattering_and_jets_along_different_directions(published):

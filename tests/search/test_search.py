@@ -55,22 +55,22 @@ def test_the_trace_improves_and_ends_on_the_view(name, rng):
     assert optimum.plane.T @ optimum.plane == pytest.approx(np.eye(2))
 
 
-def test_more_starts_agree_on_a_ring_than_on_noise(rng):
+def test_a_search_ends_early_on_a_ring_and_goes_on_in_noise(rng):
     ring, noise = (
         search(unweighted(table), get_index("entropy"))[0].trace
         for table in (planted("pipe", 400, 8, rng)[0], rng.standard_normal((400, 8)))
     )
-    assert ring.starts == noise.starts
-    assert 1 <= noise.agreeing < ring.agreeing <= ring.starts
+    assert ring.starts < noise.starts / 3
+    assert 0 < noise.agreeing / noise.starts < ring.agreeing / ring.starts <= 1
 
 
 def test_the_polish_reaches_the_top_and_stays_there(rng, degrees_between):
     table, truth = planted("pipe", 600, 6, rng)
     problem = unweighted(table), get_index("entropy")
     start = orthonormalise(truth + 0.15 * rng.standard_normal((6, 2)))
-    top = polish(*problem, start)
-    assert degrees_between(top.plane, truth) < 1 < 10 < degrees_between(start, truth)
-    assert polish(*problem, top.plane).value >= top.value - 1e-9
+    top = polish(*problem, start, [], rng)[-1]
+    assert degrees_between(top, truth) < 1 < 10 < degrees_between(start, truth)
+    assert degrees_between(polish(*problem, top, [], rng)[-1], top) < 0.1
 
 
 def test_pruning_drops_idle_columns_and_keeps_a_small_one_that_matters(rng):

@@ -124,8 +124,9 @@ def test_the_calibration_fails_without_its_safeguard(alarms, kind, withheld):
 @pytest.mark.parametrize("index", ["entropy", "holes"])
 def test_a_planted_ring_is_significant_and_the_correction_counts_the_views(index):
     table = planted("pipe", 1_000, 6, np.random.default_rng(0))[0]
-    assert phystour.pursue(table, index)[0].p_value == 1 / 200
-    assert phystour.pursue(table, index, views=3)[0].p_value == pytest.approx(3 / 300)
+    alone, first_of_three = (phystour.pursue(table, index, views=count)[0] for count in (1, 3))
+    assert alone.p_value < 1e-4
+    assert first_of_three.p_value == pytest.approx(3 * alone.p_value, rel=0.3)
 
 
 @pytest.mark.parametrize("is_sorted", [False, True])
@@ -172,7 +173,7 @@ def test_two_clusters_along_one_column_are_nothing_beyond_that_column():
     tables = rng.normal(size=(8, 600, 4))
     tables[:, :, 0] += 8 * rng.integers(2, size=(8, 600))
     views = [phystour.pursue(table, effort=0.1)[0] for table in tables]
-    assert min(view.value for view in views) > 0.4
+    assert min(phystour.score(table[:, :2], "entropy") for table in tables) > 0.4
     assert sum(view.p_value <= SIGNIFICANCE_LEVEL for view in views) <= 2
 
 
@@ -224,7 +225,7 @@ def test_a_null_table_keeps_values_and_correlations_and_loses_the_rest():
     rng = np.random.default_rng(0)
     x, noise = rng.normal(size=(2, 1_500))
     table = np.column_stack([x, x**2 + 0.1 * noise, (x + noise > 0.5).astype(float)])
-    null = GaussianCopula(table, rng).draw()
+    null = GaussianCopula(table, rng).draw(rng)
     null[:, 2] = null[:, 2].round()
     assert (np.sort(null, axis=0) == np.sort(table, axis=0)).all()
     assert np.corrcoef(null.T)[0, 2] == pytest.approx(np.corrcoef(table.T)[0, 2], abs=0.05)

@@ -126,7 +126,7 @@ class Reporter:
         basis, names = self.preparation.in_columns(found.basis), statement.term_names(transforms)
         searched = replace(self.sample, table=self.sample.table @ search.space)
         few = searched.at_most(index.search_rows, self._rng())
-        judge = judging(index, found.optimum.bandwidth)
+        judge = judging(index, found.optimum.standing.bandwidth)
         importance = self._importance(judge, basis)
         pair = self._pair(search, judge, rank, found.basis, importance)
         is_pair = (

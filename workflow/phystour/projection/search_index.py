@@ -58,6 +58,7 @@ def search_index(
         seed=seed,
         threads=threads,
         effort=effort,
+        sources=dataset.origins.codes[part.rows] if dataset.origins else None,
     )
     notes = space.notes.copy()
     if len(values) > (explored := index.search_rows) and index.solve is None:

@@ -1,13 +1,15 @@
 """A plane that may become a view, and the coordinates in which the default search finds one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from phystour.core.arrays import Floats
 from phystour.projection.search.pruning import is_pruned
 from phystour.projection.search.sample import Sample
+from phystour.projection.search.view import Standing
 from phystour.projection.tours.geodesic import orthonormalise
 
 
@@ -17,17 +19,14 @@ class Candidate:
     """The planes of the winning start. The last is the result."""
     ends: Floats
     """The plane at which each start was left."""
-    bandwidth: float | None = None
-    """That of the contrast that judges a thin view."""
-    keeps_columns: bool = False
-    """Other columns could only raise its index by chance or by their own margins."""
-    evidence: float = 0.0
-    """Orders the views. For `entropy`, it is the nats per row beyond the margins and chance, and
-    above 0 for a convincing view."""
+    standing: Standing = field(default_factory=Standing)
 
     @property
     def plane(self) -> Floats:
         return self.path[-1]
+
+    def marked(self, **standing: Any) -> "Candidate":
+        return replace(self, standing=replace(self.standing, **standing))
 
     def then(self, *planes: Floats) -> "Candidate":
         return replace(self, path=np.concatenate([self.path, planes]))
@@ -39,10 +38,13 @@ class Columns:
 
     values: Sample
     loadings: Floats
+    groups_are_sources: bool = False
+    """Then they matter only to the margins, which each source has for itself."""
 
     @cached_property
     def searched(self) -> Sample:
-        return replace(self.values, table=self.values.table @ self.loadings)
+        groups = None if self.groups_are_sources else self.values.groups
+        return Sample(self.values.table @ self.loadings, self.values.weights, groups)
 
     def used_by(self, plane: Floats) -> list[int]:
         return np.flatnonzero(~is_pruned(self.loadings @ plane)).tolist()

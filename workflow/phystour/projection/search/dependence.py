@@ -27,6 +27,8 @@ from phystour.projection.search.thin import thin_view
 _WORTH_SCREENING = 24
 _BASELINE_ROWS = 3_000
 _JUDGED = 6
+# A loading counts from this share of the largest. From so many on, a view is simply a mixture.
+_NOTICEABLE, _MANY_COLUMNS = 0.1, 6
 # Nats per row. A fainter view is hard to see, and may give way to a thin one.
 _PLAIN_TO_SEE = 0.05
 # After a view that is not convincing, the later ones are hardly worth seeking.
@@ -55,22 +57,24 @@ class DependenceSearch:
             found = self._in_scores(earlier, brief)
             return found or self._in_plain_columns(earlier, remainders, brief)
         best = self._in_plain_columns(earlier, remainders, self._context)
-        is_mostly_margins = best.evidence < self._plain.searched.merit(self._index, best.plane) / 2
+        is_mostly_margins = (
+            best.standing.evidence < self._plain.searched.merit(self._index, best.plane) / 2
+        )
         if is_mostly_margins and (other := self._in_scores(earlier, self._context)):
-            best = max(best, other, key=lambda one: one.evidence)
-        if best.evidence < _PLAIN_TO_SEE and not self._has_sought_thin:
+            best = max(best, other, key=self._appeal)
+        if best.standing.evidence < _PLAIN_TO_SEE and not self._has_sought_thin:
             self._has_sought_thin = True
             thin = thin_view(self._all, self._index, self._effective_rows, earlier, self._context)
             if thin is not None:
                 return thin
-        self._has_failed = best.evidence <= 0
+        self._has_failed = best.standing.evidence <= 0
         return best
 
     def _in_plain_columns(
         self, earlier: Earlier, remainders: list[Floats], context: Context
     ) -> Candidate:
         best = self._best(self._candidates(self._plain, earlier, remainders, context))
-        if not earlier.planes or best.keeps_columns:
+        if not earlier.planes or best.standing.keeps_columns:
             return best
         path = freed(self._index, self._plain.searched, best.plane, earlier, context.rng)
         return self._best([best, best.then(*path)]) if len(path) > 1 else best
@@ -89,7 +93,7 @@ class DependenceSearch:
 
         best = max(self._candidates(columns, seen, remainders, context), key=merit)
         plane = prune(columns.searched, index, best.plane, plain.loadings, rows=self._rows)
-        stated = replace(best.then(plain.nearest(columns, plane)), keeps_columns=True)
+        stated = best.then(plain.nearest(columns, plane)).marked(keeps_columns=True)
         directions = plain.directions(plain.used_by(plane))
         path = climb(index, plain.searched, directions, stated.plane, context.rng)
         new = (
@@ -104,7 +108,7 @@ class DependenceSearch:
     ) -> list[Candidate]:
         explore = partial(entropy_search, self._index, columns.searched, self._rows)
         sparse = [
-            replace(one, keeps_columns=True)
+            one.marked(keeps_columns=True)
             for directions in self._screened_directions(columns, earlier)
             for one in explore(directions, context)[:_JUDGED]
             if not earlier.repeated_by(columns.searched, one.plane)
@@ -126,10 +130,16 @@ class DependenceSearch:
     def _best(self, candidates: list[Candidate]) -> Candidate:
         gains = self._context.mapper(lambda one: self._gain(one.plane), candidates)
         judged = (
-            replace(one, evidence=gain - self._charge(one))
+            one.marked(evidence=gain - self._charge(one), stays_near=self._scores is not None)
             for one, gain in zip(candidates, gains, strict=True)
         )
-        return max(judged, key=lambda one: one.evidence)
+        return max(judged, key=self._appeal)
+
+    def _appeal(self, candidate: Candidate) -> float:
+        """The evidence per column that a reader must follow."""
+        sizes = np.linalg.norm(self._plain.loadings @ candidate.plane, axis=1)
+        columns = np.clip(np.sum(sizes > _NOTICEABLE * sizes.max()), 2, _MANY_COLUMNS)
+        return min(candidate.standing.evidence, candidate.standing.evidence / columns)
 
     def _gain(self, plane: Floats) -> float:
         if self._baseline is None:

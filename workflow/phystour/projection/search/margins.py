@@ -6,12 +6,13 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from phystour.core import moments
-from phystour.core.arrays import Floats
+from phystour.core.arrays import Floats, Ints, rows_by_code
 from phystour.core.threads import Mapper
 from phystour.projection.indexes.index import Index
 from phystour.projection.search.sample import Sample
 from phystour.projection.significance.copula import GaussianCopula
 from phystour.projection.significance.latent import MIN_ABNORMAL
+from phystour.projection.significance.p_values import MIN_TEST_ROWS
 
 # Margins that so many rows cannot tell from a Gaussian hide no view.
 _ROWS_JUDGING_A_MARGIN = 2_000
@@ -21,11 +22,29 @@ _NEARLY_0 = 1e-9
 
 
 def normal_scores(columns: Sample, rows: float, rng: np.random.Generator) -> Sample | None:
-    """The table with Gaussian margins; None if it has them already. `rows` is its effective size.
+    """The table with Gaussian margins in each source; None if it has them already.
 
-    Tied values get the hidden Gaussian values that the other columns suggest (Hoff, 2007), so a
-    flag or a count that is merely correlated with them shows no structure.
+    The sample's groups are its sources, and `rows` is its effective size.
     """
+    if columns.groups is None:
+        return _of_one_source(columns, rows, rng)
+    table = np.empty_like(columns.table)
+    for members in _sources(columns):
+        part = Sample(columns.table[members], columns.weights[members], None)
+        part = replace(part, table=moments.standardise(part.table, part.weights))
+        table[members] = (_of_one_source(part, rows * len(members) / len(table), rng) or part).table
+    return replace(columns, table=table)
+
+
+def _sources(sample: Sample) -> list[Ints]:
+    if sample.groups is None:
+        return [np.arange(len(sample.weights))]
+    return [members for members in rows_by_code(sample.groups) if len(members)]
+
+
+def _of_one_source(columns: Sample, rows: float, rng: np.random.Generator) -> Sample | None:
+    """Tied values get the hidden Gaussian values that the other columns suggest (Hoff, 2007), so a
+    flag or a count that is merely correlated with them shows no structure."""
     few = columns.at_most(_ROWS_JUDGING_A_MARGIN, rng)
     scores = moments.standardise(_quantile(rng.uniform(*_rank_ranges(few))), few.weights)
     both = scores * moments.standardise(few.table, few.weights)
@@ -76,11 +95,16 @@ class Baseline:
         rng: np.random.Generator,
         mapper: Mapper,
     ) -> None:
-        drawn = columns.at_most(max(round(rows), 10), rng).table
-        copula = GaussianCopula(drawn, rng)
-        self.rows, self._observed = len(drawn), drawn @ to_columns
-        streams = rng.spawn(_NULL_TABLES)
-        self._nulls = list(mapper(lambda stream: copula.draw(stream) @ to_columns, streams))
+        drawn = columns.at_most(max(round(rows), MIN_TEST_ROWS), rng)
+        parts = [drawn.table[members] for members in _sources(drawn)]
+        parts = [part for part in parts if len(part) >= MIN_TEST_ROWS] or [drawn.table]
+        copulas = [GaussianCopula(part, rng) for part in parts]
+
+        def null(stream: np.random.Generator) -> Floats:
+            return np.vstack([copula.draw(stream) for copula in copulas]) @ to_columns
+
+        self.rows, self._observed = sum(map(len, parts)), np.vstack(parts) @ to_columns
+        self._nulls = list(mapper(null, rng.spawn(_NULL_TABLES)))
 
     def excess(self, index: Index, plane: Floats) -> tuple[float, float]:
         """How far the plane's index lies above the null tables', and their standard deviation."""

@@ -11,13 +11,11 @@ from phystour.projection.search.deflation import Earlier
 from phystour.projection.search.derivative_free import random_ascent, trials
 from phystour.projection.search.population import GradientAscent, Start
 from phystour.projection.search.sample import Sample
-from phystour.projection.search.trace import traced
-from phystour.projection.search.view import Optimum
 from phystour.projection.tours.geodesic import orthonormalise, principal_angles
 
 _MAX_STEPS, _TOLERANCE = 150, 1e-4
 _RANDOM_TRIALS_PER_DIMENSION, _RANDOM_STEP = 20, 0.05
-_LAST_STEPS, _LAST_ANGLE = 8, np.radians(15)
+_LAST_STEPS, _LAST_ANGLE = 8, np.radians(20)
 _WORTH_BORROWING = 0.1
 
 
@@ -25,23 +23,25 @@ def polish(
     whole: Sample,
     index: Index,
     plane: Floats,
-    earlier: Sequence[Floats] = (),
-    seed: int = 0,
+    earlier: Sequence[Floats],
+    rng: np.random.Generator,
     to_columns: Floats | None = None,
-) -> Optimum:
-    """The top of the hill that `plane` is on; never worse than `plane`.
+    stays_near: bool = False,
+) -> Floats:
+    """The path to the top of the hill that `plane` is on; it never ends lower than `plane`.
 
     It stays distinct from the `earlier` planes; `to_columns` is as for `search`. A large table is
-    climbed and scored on a subsample.
+    climbed on a subsample.
     """
-    rng = np.random.default_rng(seed)
     sample = whole.at_most(index.rows_to_polish(whole.table), rng)
     plane, others = orthonormalise(plane), Earlier(earlier, to_columns)
     climbs = [climb(index, sample, left, plane, rng) for left in others.remainders(sample)]
+    climbs = [_if_near(sample, path) if stays_near else path for path in climbs]
     path = max([*climbs, plane[None]], key=lambda one: sample.merit(index, one[-1]))
-    if earlier:
-        path = np.concatenate([path, freed(index, sample, path[-1], others, rng)])
-    return traced(index, sample, path, sample.merit(index, path[-1]))
+    if not earlier:
+        return path
+    onward = freed(index, sample, path[-1], others, rng)
+    return np.concatenate([path, _if_near(sample, onward) if stays_near else onward])
 
 
 def freed(

@@ -32,6 +32,7 @@ def find_views(
     seed: int,
     threads: int = 1,
     effort: float = 1.0,
+    sources: Ints | None = None,
 ) -> tuple[list[Found], Ints]:
     """The best views of a centred table, best first, and the rows held out to test them."""
     rng, weights = np.random.default_rng(seed), sampling.weights
@@ -42,8 +43,11 @@ def find_views(
         held_out = hold_out(searched, sampling, groups, max_test_rows, rng)
         search_weights, test_rows = held_out.search_weights, held_out.test_rows
     whole = Sample(table @ space.matrix, weights, groups)
-    part = Sample(table, search_weights, groups).at_most(rows_to_search(index), rng)
-    columns = Columns(replace(part, table=part.table @ space.to_standard), space.loadings)
+    part = Sample(table, search_weights, sources if index.is_initial else groups)
+    part = part.at_most(rows_to_search(index), rng)
+    columns = Columns(
+        replace(part, table=part.table @ space.to_standard), space.loadings, index.is_initial
+    )
     rows = sampling.effective_rows * search_weights.sum() / weights.sum()
     optima = search(
         columns.values, index, views, seed, threads, effort, space.hints, space.loadings, rows
@@ -51,7 +55,7 @@ def find_views(
     few = whole.at_most(index.search_rows, rng)
 
     def pruned(sample: Sample, optimum: Optimum, plane: Floats, rows: float) -> Floats:
-        judge = judging(index, optimum.bandwidth)
+        judge = judging(index, optimum.standing.bandwidth)
         rows = min(rows, kish_size(sample.weights), judge.rows_to_polish(sample.table))
         return prune(
             sample, judge, plane, space.loadings, seed, rows if judge.is_initial else np.inf
@@ -59,31 +63,39 @@ def find_views(
 
     def tested(optimum: Optimum) -> Floats:
         """The test is of the columns that a plane uses, so those that it can spare go first."""
-        most = judging(index, optimum.bandwidth).search_rows
+        most = judging(index, optimum.standing.bandwidth).search_rows
         sample = columns.searched.at_most(most, np.random.default_rng(seed))
         return pruned(sample, optimum, optimum.plane, rows)
 
     def polished(rank: int) -> Optimum:
         optimum, stream = optima[rank], np.random.default_rng([seed, rank])
-        judge, earlier = judging(index, optimum.bandwidth), [one.plane for one in optima[:rank]]
-        if optimum.keeps_columns or optimum.bandwidth:
+        judge, earlier = (
+            judging(index, optimum.standing.bandwidth),
+            [one.plane for one in optima[:rank]],
+        )
+        if optimum.standing.keeps_columns or optimum.standing.bandwidth:
             used = columns.directions(columns.used_by(optimum.plane))
             path = polish_nearby(whole, judge, optimum.plane, used, stream)
         else:
-            path = polish(whole, index, optimum.plane, earlier, seed, space.loadings).trace.planes
+            path = polish(
+                whole,
+                index,
+                optimum.plane,
+                earlier,
+                stream,
+                space.loadings,
+                optimum.standing.stays_near,
+            )
         plane = pruned(whole, optimum, path[-1], sampling.effective_rows)
         plane = finish(whole, judge, plane, columns.directions(columns.used_by(plane)), stream)
         path, trace = np.concatenate([optimum.trace.planes, path, plane[None]]), optimum.trace
         final = traced(index, few, path, whole.merit(index, plane), trace.starts, trace.agreeing)
-        return replace(final, bandwidth=optimum.bandwidth, keeps_columns=optimum.keeps_columns)
+        return replace(final, standing=optimum.standing)
 
     with parallel(threads if index.thread_safe else 1) as mapper:
         both = zip(mapper(polished, range(len(optima))), mapper(tested, optima), strict=True)
         found = [Found(_basis(space, final.plane), final, plane) for final, plane in both]
-    # The default search has its own order, which discounts the margins.
-    if not index.is_initial:
-        found.sort(key=lambda one: -index.sign * one.optimum.value)
-    return found, test_rows
+    return sorted(found, key=lambda one: one.optimum.rank(index.sign)), test_rows
 
 
 def _basis(space: SearchSpace, plane: Floats) -> Floats:

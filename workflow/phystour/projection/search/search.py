@@ -51,14 +51,15 @@ def search(
     those before it leave, so there are at most half as many as there are independent directions,
     and at least one. `effort` multiplies the number of starts, and `hints` are first planes.
 
-    A large table is searched and scored on a subsample.
+    For `entropy`, the sample's groups are its sources, and convincing views come first. A large
+    table is searched and scored on a subsample.
     """
     index.check_groups(whole.groups)
     to_columns = np.eye(whole.table.shape[1]) if to_columns is None else to_columns
     if (dimensions := to_columns.shape[1]) < 2:
         raise InputError("A view needs at least two columns.")
     rng = np.random.default_rng(seed)
-    columns = Columns(whole.at_most(rows_to_search(index), rng), to_columns)
+    columns = Columns(whole.at_most(rows_to_search(index), rng), to_columns, index.is_initial)
     sample = columns.searched.at_most(max(_MAX_ROWS, index.polish_rows * bool(index.solve)), rng)
     few = sample.at_most(index.search_rows, rng)
     # A guided tour sets out from the first two axes, if the view is better than they are.
@@ -80,14 +81,14 @@ def search(
         plane = orthonormalise(np.hstack([sample.directions(), axes]))[:, :2]
         return [traced(index, few, plane[None], few.merit(index, plane))]
     optima = []
-    for one in sorted(found, key=lambda one: -one.evidence):
+    for one in found:
         path = np.concatenate([axes[None], one.path])
         if index.rotation_invariant and index.solve is None:
             path[-1] = _upright(path[-1])
         agreeing = max(1, int(within(AGREEMENT, one.ends, one.plane).sum()))
         optimum = traced(index, few, path, few.merit(index, path[-1]), len(one.ends), agreeing)
-        optima.append(replace(optimum, bandwidth=one.bandwidth, keeps_columns=one.keeps_columns))
-    return optima
+        optima.append(replace(optimum, standing=one.standing))
+    return sorted(optima, key=lambda one: one.rank(index.sign))
 
 
 def _next_view(
@@ -101,9 +102,9 @@ def _next_view(
     context = replace(context, effort=context.effort / len(remainders))
     explored = [_explore(index, sample, few, left, context) for left in remainders]
     best = max(explored, key=lambda one: few.merit(index, one.plane))
-    if earlier.planes:
-        best = best.then(*freed(index, few, best.plane, earlier, context.rng))
-    return replace(best, evidence=few.merit(index, best.plane))
+    return (
+        best.then(*freed(index, few, best.plane, earlier, context.rng)) if earlier.planes else best
+    )
 
 
 def _explore(

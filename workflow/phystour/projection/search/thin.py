@@ -42,20 +42,21 @@ def thin_view(
 
     def margin(one: Candidate) -> float:
         """By how many σ its contrast exceeds what a search finds in noise, or a smooth view has."""
-        assert one.bandwidth is not None
+        bandwidth = one.standing.bandwidth
+        assert bandwidth is not None
         thin, smooth = (
             excess / max(spread, 1e-12)
-            for index in (contrast_index(one.bandwidth), entropy)
+            for index in (contrast_index(bandwidth), entropy)
             for excess, spread in [baseline.excess(index, one.plane)]
         )
         dimensions = min(len(columns.used_by(one.plane)), len(one.plane))
-        return thin - max(_sigmas_by_chance(dimensions, one.bandwidth), smooth / 2)
+        return thin - max(_sigmas_by_chance(dimensions, bandwidth), smooth / 2)
 
     margins = list(context.mapper(margin, found))
     best = int(np.argmax(margins))
     # σ² / 2 is about a log-likelihood ratio.
     evidence = margins[best] ** 2 / (2 * baseline.rows)
-    return replace(found[best], evidence=evidence) if margins[best] > 0 else None
+    return found[best].marked(evidence=evidence) if margins[best] > 0 else None
 
 
 def _sigmas_by_chance(dimensions: int, bandwidth: float) -> float:
@@ -73,7 +74,7 @@ def _stripes(columns: Columns, rows: float, context: Context) -> Iterator[Candid
             path = climb(
                 contrast_index(bandwidth), columns.searched, directions, plane, context.rng
             )
-            yield Candidate(path, path[-1:], bandwidth, keeps_columns=True)
+            yield Candidate(path, path[-1:]).marked(bandwidth=bandwidth, keeps_columns=True)
 
 
 def _streams(
@@ -96,7 +97,8 @@ def _streams(
         seeders = [partial(_best_pairs, forms)]
         survey = evolve(forms, seeders, count, context, _patience(forms, context.rng))
         path = space.planes(survey.best[0].path)
-        found = Candidate(path, space.planes(survey.ends), _BANDWIDTHS[-1], scores is not None)
+        found = Candidate(path, space.planes(survey.ends))
+        found = found.marked(bandwidth=_BANDWIDTHS[-1], keeps_columns=scores is not None)
         if scores is not None:
             plane = prune(smooth.searched, index, found.plane, columns.loadings)
             found = found.then(columns.nearest(smooth, plane))

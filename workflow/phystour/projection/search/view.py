@@ -18,15 +18,30 @@ class Trace:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """What the default search has learnt of a view. Other indexes leave the defaults."""
+
+    evidence: float = 0.0
+    """Nats per row beyond the margins and chance. Above 0, the view is convincing."""
+    bandwidth: float | None = None
+    """That of the contrast that polishes and tests a thin view, in place of the index."""
+    keeps_columns: bool = False
+    """The polish may not add columns: they could only gain by chance or by their own margins."""
+    stays_near: bool = False
+    """The polish may not go far: the table has striking margins, to which it could slide off."""
+
+
+@dataclass(frozen=True)
 class Optimum:
     plane: Floats
     """Orthonormal in the coordinates that were searched."""
     value: float
     trace: Trace
-    bandwidth: float | None = None
-    """That of the contrast that polishes and tests a thin view, in place of the index."""
-    keeps_columns: bool = False
-    """The polish may not add columns: they could only gain by chance or by their own margins."""
+    standing: Standing = Standing()
+
+    def rank(self, sign: int) -> tuple[bool, float]:
+        """Sorts the best first."""
+        return self.standing.evidence <= 0, -sign * self.value
 
 
 @dataclass(frozen=True)
