@@ -4,9 +4,9 @@
     python benchmarks/versus_ica.py [--seeds N] [--first-seed N] [--columns 12 20 56] [--shapes …]
 
 All get the same simulated tables. phystour gives its first view, with default settings. Each peer
-gives all its components, and the truth picks the best pair; ICS runs with two pairs of scatter
-matrices, and gets the better. A plane is found if both principal angles are under 15°. The rows are
-the fewest, on a ladder of factors √2, at which a method finds 90% of the planes. The times are CPU
+gives all its components, and the truth picks the best pair. ICS gets the better of cov–cov4 and, on
+small tables, tcov–cov. A plane is found if both principal angles are under 15°. The rows are the
+fewest, on a ladder of factors √2, at which a method finds 90% of the planes. The times are CPU
 medians at the rows that Picard needs; phystour's is that of its search, without the test.
 """
 
@@ -14,6 +14,8 @@ import argparse
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
+from itertools import takewhile
 
 import numpy as np
 from icspylab import ICS
@@ -31,10 +33,12 @@ from phystour.settings.prepare import PrepareSettings
 from phystour.simulate.planted import planted
 
 SHAPES = ("pipe", "eight", "lattice", "moons", "clusters", "cross", "parabola", "spiral")
-_LADDER = [round(125 * 2 ** (step / 2)) for step in range(15)]
+_LADDER = [round(125 * 2 ** (step / 2)) for step in range(-2, 15)]
 _FOUND_WITHIN, _SHARE_FOUND = 15, 0.9
-# tcov's time grows with the square of the rows.
-_MAX_ROWS_FOR_TCOV = 2_000
+# A peer is followed up to so many times phystour's rows.
+_MAX_LEAD = 6
+# tcov's time grows with the square of the cells.
+_MAX_CELLS_FOR_TCOV = 30_000
 Method = Callable[[Floats, int], list[Floats]]
 """A table and a seed to sets of directions, each of shape (count, columns)."""
 
@@ -57,7 +61,7 @@ def by_fastica(table: Floats, seed: int) -> list[Floats]:
 
 
 def by_ics(table: Floats, seed: int) -> list[Floats]:
-    scatters = [("cov", "cov4"), ("tcov", "cov")][: 1 + (len(table) <= _MAX_ROWS_FOR_TCOV)]
+    scatters = [("cov", "cov4"), ("tcov", "cov")][: 1 + (table.size <= _MAX_CELLS_FOR_TCOV)]
     return [ICS(S1=one, S2=other).fit(table).components_ for one, other in scatters]
 
 
@@ -79,16 +83,40 @@ def attempt(method: Method, shape: str, rows: int, columns: int, seed: int) -> t
     return min(best_pair_error(one, truth) for one in found) < _FOUND_WITHIN, seconds
 
 
-def rows_needed(method: Method, shape: str, columns: int, seeds: range) -> int | None:
-    for rows in (rows for rows in _LADDER if rows >= 8 * columns):
-        misses = 0
-        for seed in seeds:
-            misses += not attempt(method, shape, rows, columns, seed)[0]
-            if misses > round((1 - _SHARE_FOUND) * len(seeds)):
-                break
-        else:
-            return rows
-    return None
+def succeeds(method: Method, shape: str, rows: int, columns: int, seeds: range) -> bool:
+    misses = 0
+    for seed in seeds:
+        misses += not attempt(method, shape, rows, columns, seed)[0]
+        if misses > round((1 - _SHARE_FOUND) * len(seeds)):
+            return False
+    return True
+
+
+def rows_needed(succeeds_with: Callable[[int], bool], first: int, most: int) -> int | None:
+    """Up the ladder from `first` rows, or down it if those are enough."""
+    if not succeeds_with(first):
+        return next(filter(succeeds_with, (rows for rows in _LADDER if first < rows <= most)), None)
+    fewer = takewhile(succeeds_with, (rows for rows in _LADDER[::-1] if rows < first))
+    return min(fewer, default=first)
+
+
+def line(shape: str, columns: int, seeds: range) -> list[str]:
+    needed, cells = {}, [shape, str(columns)]
+    first, most = next(rows for rows in _LADDER if rows >= columns**2 / 5), _LADDER[-1]
+    for name, method in METHODS.items():
+        tried = partial(succeeds, method, shape, columns=columns, seeds=seeds)
+        needed[name] = rows_needed(tried, first, most)
+        cells.append(f"{needed[name]:,}" if needed[name] else f"> {most:,}")
+        if name == "phystour":
+            first = needed[name] or most
+            most = max(rows for rows in _LADDER if rows <= _MAX_LEAD * first)
+    if not (rows := needed["Picard"]):
+        return [*cells, ""]
+    ours, theirs = (
+        np.median([attempt(one, shape, rows, columns, seed)[1] for seed in seeds[:5]])
+        for one in (by_phystour, by_picard)
+    )
+    return [*cells, f"{ours / theirs:.1f}"]
 
 
 def main(shapes: list[str], widths: list[int], seeds: range) -> None:
@@ -98,18 +126,7 @@ def main(shapes: list[str], widths: list[int], seeds: range) -> None:
     print("|---|" + "--:|" * (len(METHODS) + 2))
     for columns in widths:
         for shape in shapes:
-            needed = {
-                name: rows_needed(one, shape, columns, seeds) for name, one in METHODS.items()
-            }
-            ratio = ""
-            if rows := needed["Picard"]:
-                ours, theirs = (
-                    np.median([attempt(one, shape, rows, columns, seed)[1] for seed in seeds[:5]])
-                    for one in (by_phystour, by_picard)
-                )
-                ratio = f"{ours / theirs:.1f}"
-            cells = (f"{rows:,}" if rows else f"> {_LADDER[-1]:,}" for rows in needed.values())
-            print(f"| {shape} | {columns} |", " | ".join(cells), f"| {ratio} |", flush=True)
+            print("|", " | ".join(line(shape, columns, seeds)), "|", flush=True)
 
 
 if __name__ == "__main__":

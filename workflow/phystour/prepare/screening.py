@@ -8,6 +8,7 @@ second feels a shape that is spread over a few columns.
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 from scipy.special import chdtri, ndtri
 
 from phystour.core import moments
@@ -74,7 +75,9 @@ def _cross_moments(scores: Floats, normalised: Floats) -> Floats:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _information_beyond_gaussian(codes: Ints, normalised: Floats, centres: Floats) -> Floats:
+def _information_beyond_gaussian(
+    codes: NDArray[np.uint8], normalised: Floats, centres: Floats
+) -> Floats:
     width, bins = len(codes), len(centres)
     entropies, scores = np.zeros(width), np.zeros((width, bins))
     for column in range(width):

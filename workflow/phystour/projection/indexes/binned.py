@@ -14,6 +14,7 @@ import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 from phystour.core.arrays import Floats, Ints
 
@@ -27,6 +28,9 @@ _EDGE = 8.0
 _BACKGROUND_BLURS = 2
 _TINY = 1e-30
 
+_Cells = NDArray[np.int32]
+
+_intrinsic: Any = intrinsic
 _kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 
 # numba does not vectorise the work on a row's three neighbouring cells, which is most of a search.
@@ -46,7 +50,7 @@ def _vector(builder: Any, *numbers: Any) -> Any:
     return vector
 
 
-@intrinsic
+@_intrinsic
 def _add_to_cells(_: Any, grid: Any, cell: Any, mass: Any, a: Any, b: Any, c: Any) -> Any:
     """grid[cell : cell + 3] += mass * (a, b, c)"""
 
@@ -58,7 +62,7 @@ def _add_to_cells(_: Any, grid: Any, cell: Any, mass: Any, a: Any, b: Any, c: An
     return types.void(grid, cell, mass, a, b, c), emit
 
 
-@intrinsic
+@_intrinsic
 def _mix_of_cells(_: Any, grid: Any, cell: Any, stride: Any, a: Any, b: Any, c: Any) -> Any:
     """(a, b, c) @ the 3 × 3 cells from `cell` on."""
 
@@ -80,7 +84,7 @@ def _mix_of_cells(_: Any, grid: Any, cell: Any, stride: Any, a: Any, b: Any, c: 
 
 
 @_kernel
-def _to_cells(axis: Floats, scale: float, cells: Ints, offsets: Floats) -> int:
+def _to_cells(axis: Floats, scale: float, cells: _Cells, offsets: Floats) -> int:
     """Each row's cell, on a grid that fits the rows, and its place within it. Returns the grid's
     length."""
     # A shift by whole cells keeps the value smooth when the grid grows.
@@ -97,7 +101,7 @@ def _to_cells(axis: Floats, scale: float, cells: Ints, offsets: Floats) -> int:
 
 
 @_kernel
-def _locate(view: Floats, scale: float, cells: Ints, offsets: Floats) -> tuple[int, int]:
+def _locate(view: Floats, scale: float, cells: _Cells, offsets: Floats) -> tuple[int, int]:
     """`cells[0]` gets the first of each row's nine cells. Returns the grid's width, and its size
     with the padding that `_blur` needs."""
     first, second = cells[0], cells[1]
@@ -115,7 +119,7 @@ def _spline(offset: float) -> tuple[float, float, float]:
 
 
 @_kernel
-def _spread(cells: Ints, x: Floats, y: Floats, weights: Floats, grid: Floats, width: int) -> None:
+def _spread(cells: _Cells, x: Floats, y: Floats, weights: Floats, grid: Floats, width: int) -> None:
     for row in range(len(x)):
         (x0, x1, x2), (y0, y1, y2) = _spline(x[row]), _spline(y[row])
         cell, weight = np.int64(cells[row]), weights[row]
@@ -125,7 +129,7 @@ def _spread(cells: Ints, x: Floats, y: Floats, weights: Floats, grid: Floats, wi
 
 
 @_kernel
-def _gather(cells: Ints, x: Floats, y: Floats, grid: Floats, width: int) -> None:
+def _gather(cells: _Cells, x: Floats, y: Floats, grid: Floats, width: int) -> None:
     """Replace each row's offsets by the gradient of the grid there."""
     for row in range(len(x)):
         s, t, cell = x[row], y[row], np.int64(cells[row])

@@ -26,7 +26,7 @@ def least_gaussian_directions(
     space: Space, kind: Kind, starts: int, most: int, rng: np.random.Generator
 ) -> Floats:
     """Distinct unit vectors of a whitened space, the least Gaussian first."""
-    frames = rng.standard_normal((starts, space.dimensions)).astype(np.float32)
+    frames = rng.standard_normal((starts, space.dimensions)).astype(space.single_coordinates.dtype)
     weights = moments.normalised_weights(space.sample.weights).astype(np.float32)
     weighted = (space.single_coordinates * weights).T
     batches = np.array_split(frames, min(starts, -(-starts * space.rows // _VALUES_PER_BATCH)))

@@ -42,7 +42,7 @@ def strongest_waves(columns: Sample, rows: float, mapper: Mapper) -> list[Wave]:
     standard = moments.standardise(columns.table, columns.weights)
     # Phases and random numbers are bounded, so a wide table's flattest columns are tried.
     flattest = np.argsort(moments.mean(standard**4, columns.weights), kind="stable")
-    tried = sorted(flattest[standard.any(axis=0)[flattest]][:_MAX_COLUMNS].tolist())
+    tried = sorted(flattest[np.ptp(standard, axis=0)[flattest] > 0][:_MAX_COLUMNS].tolist())
     if len(tried) < 2:
         return []
     size = min(3, len(tried))

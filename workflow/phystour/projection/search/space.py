@@ -38,7 +38,7 @@ class SearchSpace:
     def loadings(self) -> Floats:
         """`table @ to_standard @ loadings` is `table @ matrix`."""
         scaled = self.spread[:, None] * self.to_standard
-        return np.linalg.lstsq(scaled, self.spread[:, None] * self.matrix)[0]
+        return np.asarray(np.linalg.lstsq(scaled, self.spread[:, None] * self.matrix)[0])
 
 
 def search_space(
