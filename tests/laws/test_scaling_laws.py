@@ -116,3 +116,13 @@ def test_no_logarithm_is_taken_of_a_magnitude(stem, form):
     red = rng.lognormal(0, 0.01, 300) * blue**0.95
     table = pd.DataFrame({f"B{stem}": blue, f"R{stem}": red})
     assert [law.form for law in laws_of(table, kind="catalogue")] == [form]
+
+
+@pytest.mark.parametrize(("name", "written"), [("B-V", "(B-V)"), ("3.6um", "(3.6um)"), ("c", "c")])
+def test_a_name_that_reads_as_an_expression_is_bracketed(name, written):
+    rng = np.random.default_rng(0)
+    colour = rng.normal(size=200)
+    table = pd.DataFrame({name: colour, "M": rng.normal(2 * colour + 5, 0.1)})
+    [law] = laws_of(table, kind="catalogue")
+    assert f" {written} + " in law.formula
+    assert ("(" in law.latex) == ("(" in written)

@@ -85,3 +85,11 @@ def test_opposite_columns_are_residuals_and_their_kinematics_are_no_directions(r
     assert kind(table.filter(like="_up")) == "table"
     ends = table.filter(regex=r"^e\d").abs()
     assert kind(ends * np.resize([1, -1], ends.shape[1])) == "table"
+
+
+def test_objects_that_are_each_measured_at_every_epoch_are_no_scan(rng):
+    number, epoch = np.indices((40, 12)).reshape(2, -1)
+    table = pd.DataFrame({"number": number + 100, "epoch": 0.5 * epoch})
+    assert kind(table.assign(flux=rng.normal(rng.normal(0, 5, 40)[number]))) == "table"
+    assert kind(table.assign(flux=rng.normal(np.sqrt(number) + epoch, 0.2))) == "scan"
+    assert kind(table.assign(flux=np.sqrt(epoch))) == "scan"

@@ -133,3 +133,13 @@ def test_one_type_of_pdfsense_alone_shows_the_same_eigenvectors(shared_data, kin
     values = phystour.load(shared_data / "published/pdfsense.rda", **keys).values
     assert ends(values) == {frozenset({f"X{n}", f"X{n + 1}"}) for n in range(1, 56, 2)}
     assert {len(one) for one in ends(values.iloc[:, ::2])} == {1}
+
+
+@pytest.mark.parametrize(("kind", "has_modes"), [("residuals", False), ("table", True)])
+def test_the_modes_of_one_end_are_no_finding(kind, has_modes):
+    table = simulated(0)
+    table["e1_up"] += np.where(table.index % 2, 9, -9) * table.e1_up.std()
+    table["e1_down"] = -table.e1_up
+    keys = KEYS | dict.fromkeys({*SLOW} - {"density"}, False) | {"kind": kind, "chain": False}
+    kinds = {one["kind"] for one in phystour.analyse(table, **keys).summary["findings"]}
+    assert ("modes" in kinds) == has_modes

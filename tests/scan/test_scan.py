@@ -202,3 +202,10 @@ def test_one_observable_without_an_error_is_neither_ranked_nor_grouped():
     table = predicted(grid(15)).drop(columns=["O1", "O3"])
     assert not describe(scan_of(table))
     assert len(describe(scan_of(table, columns={"errors": {"O2": 10}}))) == 2
+
+
+def test_a_fine_grid_is_drawn_without_holes():
+    points, axes = grid(120), Figure().subplots()
+    figures.plot(axes, analysed(points.assign(chi2=100 * chi2_of(points)))._with("scan"))
+    dots = pd.DataFrame(axes.collections[-1].get_offsets())
+    assert dots[0].nunique() < 60 and len(dots) > 0.99 * dots[0].nunique() * dots[1].nunique()

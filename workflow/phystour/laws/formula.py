@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from phystour.laws.result import Law
-from phystour.relations.formula import derive_name, latex_name, latex_number
+from phystour.relations.formula import derive_name, is_compound, latex_name, latex_number
 
 
 def written(law: Law, numeric_label: bool) -> Law:
@@ -38,8 +38,14 @@ def _write(law: Law, named: Callable[[str], str], latex: bool) -> str:
         text = f"{value:#.{min(max(digits + 2, 1), 15)}g}".replace(".e", "e").rstrip(".")
         return latex_number(text) if latex else text
 
-    def operand(name: str) -> str:
+    def alone(name: str) -> str:
         return f"{log}({named(name)})" if name in law.logarithms else named(name)
+
+    def bracketed(name: str) -> str:
+        return f"({named(name)})" if is_compound(named(name)) else named(name)
+
+    def operand(name: str) -> str:
+        return alone(name) if name in law.logarithms else bracketed(name)
 
     terms = {name: number(term, law.errors[name]) for name, term in law.terms.items()}
     level = number(law.constant, law.constant_error)
@@ -48,7 +54,7 @@ def _write(law: Law, named: Callable[[str], str], latex: bool) -> str:
         level = (rf"\mathrm{{{word}}}" if latex else word) + f"({named(law.offsets_by)})"
     if law.form == "power":
         power = "{{{}}}^{{{}}}" if latex else "{}^{}"
-        factors = [power.format(named(name), term) for name, term in terms.items()]
+        factors = [power.format(bracketed(name), term) for name, term in terms.items()]
         return f"{named(law.target)} {nearly} {gap.join([level, *factors])}"
     right = " + ".join([*(term + gap + operand(name) for name, term in terms.items()), level])
-    return f"{operand(law.target)} {nearly} {right.replace('+ -', '- ')}"
+    return f"{alone(law.target)} {nearly} {right.replace('+ -', '- ')}"

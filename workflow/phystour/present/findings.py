@@ -26,6 +26,8 @@ from phystour.relations.relation import figure_name as relation_figure
 _POOLED = {"clusters", "mixture", "modes", "outliers", "tails"}
 # Where a scan's rows lie was chosen by whoever ran it.
 _OF_DENSITY = _POOLED | {"view"}
+# The shifts along one eigenvector are no population, and its two ends would each say the same.
+_OF_ONE_COLUMN = {"mixture", "modes"}
 _MIN_CORRELATION_OF_THE_SAME = 0.8
 
 
@@ -36,6 +38,8 @@ def rank_findings(analysis: Analysis, stages: list[str]) -> list[Finding]:
     findings = _without_fits_of_laws(findings)
     if (dataset := analysis.dataset).kind == "scan":
         findings = [one for one in findings if one.kind not in _OF_DENSITY]
+    if dataset.kind == "residuals":
+        findings = [one for one in findings if one.kind not in _OF_ONE_COLUMN]
     if dataset.runs:
         repeated = _POOLED | _groups_that_are_runs(analysis)
         findings = [one for one in findings if repeated.isdisjoint({one.kind, one.figure})]

@@ -157,9 +157,12 @@ def _right_side(relation: Relation, notation: _Notation) -> str:
 def _operand(name: str, notation: _Notation) -> str:
     """In brackets when the name is itself an expression, such as Ω_b h^2 or 100 θ."""
     written = notation.name(name)
+    return notation.brackets.format(written) if is_compound(written) else written
+
+
+def is_compound(written: str) -> bool:
     outside_subscripts = re.sub(r"_\{[^{}]*\}|\\rm ", "", written)
-    is_compound = re.search(r"[-+*/^ ]|^\d", outside_subscripts)
-    return notation.brackets.format(written) if is_compound else written
+    return bool(re.search(r"[-+*/^ ]|^(\\mathrm\{)?\d", outside_subscripts))
 
 
 def _product(exponents: dict[str, str], pivots: dict[str, float], notation: _Notation) -> str:

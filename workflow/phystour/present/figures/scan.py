@@ -148,13 +148,23 @@ def _draw_pair(
     for band, shade in reversed(list(enumerate((*_SHADES, _BEYOND)))):
         if band == len(LEVELS) or not is_grid:
             own = table[bands == band]
-            own = own.sample(min(len(own), _MAX_DOTS), random_state=analysis.seed)
+            if is_grid:
+                own = _every_nth_node(own)
+            else:
+                own = own.sample(min(len(own), _MAX_DOTS), random_state=analysis.seed)
             size = 3 if is_grid else np.clip(3000 / len(table), 4, 14)
             axes.scatter(own["x"], own["y"], size, shade, linewidths=0, rasterized=len(own) > 500)
     best = [scan.fit.intervals[name].best for name in (x, y)]
     axes.plot(*best, clip_on=False, **_STAR)  # type: ignore[arg-type]
     _set_up(axes, analysis, scan, [x, y])
     return table.nsmallest(_MAX_DOTS, "Δχ²").assign(**{"x column": x, "y column": y})
+
+
+def _every_nth_node(nodes: pd.DataFrame) -> pd.DataFrame:
+    """A random choice would leave holes that look like points that failed."""
+    places = nodes[["x", "y"]].rank(method="dense") - 1
+    strides = np.ceil(nodes[["x", "y"]].nunique() / np.sqrt(_MAX_DOTS))
+    return nodes[(places % strides == 0).all(axis=1)]
 
 
 def _responses(analysis: Analysis, scan: Scan) -> CaptionedFigure:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from phystour.core.arrays import Floats
-from phystour.read.columns.guesses import CODE, COORDINATE, LIKELIHOOD, Guess
+from phystour.read.columns.guesses import CODE, COORDINATE, LIKELIHOOD, Guess, is_whole
 from phystour.read.table import Columns, numbers
 
 _SCREENED_ROWS = 3000
@@ -17,6 +17,7 @@ _MAX_COUNT_SPREAD = 0.25
 _MIN_FILLED_SHARE = 0.4
 # The chance that independent rows would all fall on different points.
 _MAX_CHANCE = 1e-3
+_MIN_OBJECTS, _MAX_COMPARED = 10, 20
 
 
 def grid_axes(columns: Columns, guesses: dict[str, Guess]) -> list[str]:
@@ -34,7 +35,22 @@ def grid_axes(columns: Columns, guesses: dict[str, Guess]) -> list[str]:
     axes = _crossed(columns, names)
     if not axes and has_likelihood:
         axes = [name for name in names[:1] if _is_one_axis(numbers(columns[name]))]
-    return axes if has_likelihood or len(axes) < len(names) else []
+    if has_likelihood:
+        return axes
+    others = [name for name in names if name not in axes]
+    return axes if others and not any(_numbers_objects(columns, x, others) for x in axes) else []
+
+
+def _numbers_objects(columns: Columns, axis: str, others: list[str]) -> bool:
+    """As the stars do in a table of stars × epochs. Along a parameter, neighbours are alike."""
+    values = numbers(columns[axis])
+    if not is_whole(values) or len(np.unique(values)) < _MIN_OBJECTS:
+        return False
+    table = pd.DataFrame({name: numbers(columns[name]) for name in others[:_MAX_COMPARED]}).rank()
+    means = table.groupby(values).mean()
+    # von Neumann's ratio, which is 2 for independent values.
+    ratios = ((means.diff() ** 2).mean() / means.var())[means.std() > 1e-9 * len(table)]
+    return bool(len(ratios) and ratios.median() > 1)
 
 
 def _crossed(columns: Columns, names: list[str]) -> list[str]:

@@ -59,11 +59,11 @@ def make_room(figure: Figure, texts: list[Any]) -> None:
 
 
 def clear_offsets(figure: Figure) -> None:
-    """Moves each label below the offset of its ticks, such as a GPS time, which it would touch."""
+    """Moves each label below the offset or factor of its ticks, which it would touch."""
     for axes in figure.axes:
         ticks = axes.xaxis.get_major_formatter()
         ticks.set_locs(list(axes.get_xticks()))
-        if ticks.get_offset().startswith(("+", "−")):
+        if ticks.get_offset():
             axes.xaxis.labelpad += mpl.rcParams["font.size"]
 
 
