@@ -126,3 +126,24 @@ def test_a_name_that_reads_as_an_expression_is_bracketed(name, written):
     [law] = laws_of(table, kind="catalogue")
     assert f" {written} + " in law.formula
     assert ("(" in law.latex) == ("(" in written)
+
+
+def test_a_label_that_few_rows_have_gives_no_offsets():
+    table = cepheids()
+    shift = 1.5 * pd.factorize(table.host, sort=True)[0]
+    table["m"] -= np.where(table.index < 80, 0.6 * shift, shift)
+    [law] = laws_of(table.assign(host=table.host[:80]))
+    assert (law.offsets_by, law.rows) == (None, 400)
+
+
+@pytest.mark.parametrize(("flag", "marks"), [("l_y", ("<", "")), ("ylim", (1, 0))])
+def test_upper_limits_do_not_flatten_a_law(flag, marks):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=400)
+    y, depth = rng.normal(2 * x, 0.2), rng.uniform(-2, 0, 400)
+    table = pd.DataFrame({"x": x, "y": np.maximum(y, depth), flag: np.where(y < depth, *marks)})
+    keys = {"kind": "catalogue", "relations": {"ask": [{"target": "y", "from": ["x"]}]}}
+    law = laws_of(table, **keys)[0]
+    assert (law.rows, law.terms["x"]) == ((y >= depth).sum(), pytest.approx(2, abs=0.04))
+    assert laws_of(table, **keys, columns={"missing": False})[0].rows == 400
+    assert laws_of(table.assign(**{flag: depth}), **keys)[0].rows == 400

@@ -26,6 +26,7 @@ _MAX_UNEXPLAINED = 0.7
 _MAX_SCATTER_LEFT = 0.85
 MIN_VALUES, _MIN_ROWS_PER_OFFSET = 8, 5
 _MIN_POSITIVE_SHARE, _MIN_RATIO_FOR_A_LOGARITHM = 0.98, 2.0
+_MIN_SHARE_LABELLED = 0.5
 _TIE = 0.97
 EXACT = 1e-5
 
@@ -127,6 +128,9 @@ class Search:
         rows = self._rows(shape)
         if len(rows) < max(MIN_ROWS, _MIN_ROWS_PER_OFFSET * len({*self._codes[label][rows]})):
             return None
+        # A label that few rows have would replace the law of all by that of those few.
+        if label and self._share_labelled(shape) < _MIN_SHARE_LABELLED:
+            return None
         if not all(map(spread, self._centred(shape, rows).T)):
             return None
         shape = self._with_target(shape, rows)
@@ -144,6 +148,9 @@ class Search:
             if abs(alike) > _MAX_CORRELATION_OF_TERMS and unexplained > EXACT:
                 return None
         return Candidate(shape, unexplained)
+
+    def _share_labelled(self, shape: Shape) -> float:
+        return float(np.mean(self._codes[shape.label][self._rows(replace(shape, label=None))] >= 0))
 
     def _with_target(self, shape: Shape, rows: Ints) -> Shape:
         """The column that the others explain best, which leaves the least correlated terms.

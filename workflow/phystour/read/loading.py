@@ -7,6 +7,7 @@ from pathlib import Path
 from phystour.core.dataset import Dataset
 from phystour.core.errors import InputError
 from phystour.read.assembly import NoRowsLeft, assemble
+from phystour.read.columns.censoring import mask_limits
 from phystour.read.columns.missing import mask_missing_codes
 from phystour.read.matched_prior import read_prior, with_given_prior, with_own_prior
 from phystour.read.own_settings import settings_within
@@ -51,6 +52,7 @@ def load_dataset(
 
 def _assembled(sources: Sources, settings: ReadSettings) -> Dataset:
     mask_missing_codes(sources.table, settings)
+    mask_limits(sources.table, settings)
     return assemble(sources, settings)
 
 
