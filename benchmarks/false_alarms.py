@@ -16,7 +16,8 @@ import pandas as pd
 
 import phystour
 from nulls import NULLS
-from phystour.relations.relation import Curve, Relation
+from phystour.core.storage import from_plain
+from phystour.relations.relation import Relation
 from phystour.simulate.planted import SHAPES, planted
 
 KINDS = ("view", "groups", "relation", "clusters", "modes", "mixture", "tails", "outliers")
@@ -58,7 +59,7 @@ def is_true(kind, sentence, null, summary):
 def holds(stored, null):
     if null.linear and stored["form"] != "linear":
         return False
-    relation = Relation(**stored | {"curve": stored["curve"] and Curve(**stored["curve"])})
+    relation = from_plain(stored, Relation)
     rows = null.population
     # A law of powers says nothing about the zeros of a count.
     if relation.in_logarithms:

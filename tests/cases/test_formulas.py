@@ -9,18 +9,21 @@ import pytest
 from cases import simulated
 from phystour import find_relations
 from phystour.present.sentences.relations import describe, quality
+from phystour.read.columns.formulas import evaluate
 from phystour.relations.relation import Relations
 from phystour.settings.relations import RelationsSettings
 from phystour.simulate.planted import planted
 from staged import drawn_figures, run_stage, table
 
-LATEX = {r"\left": "", r"\right": "", r"\,": " ", r"\times": "×", r"\approx": "≈", r"\exp": "exp"}
+LATEX = {r"\left": "", r"\right": "", r"\,": " ", r"\times": "×", r"\approx": "≈", r"^{\circ}": "°"}
+FUNCTIONS = {name: getattr(np, name) for name in ("exp", "sqrt", "sin", "cos", "sinh", "cosh")}
 
 
 def from_latex(latex):
     text = re.sub(r"\\mathrm\{(\w+)\}", r"\1", latex)
     for command, plain in LATEX.items():
         text = text.replace(command, plain)
+    text = text.replace("}{", ")/(").replace(r"\frac", "").replace("\\", "")
     return text.translate(str.maketrans("{}", "()"))
 
 
@@ -28,7 +31,8 @@ def evaluated(formula, frame, curve=None):
     """Both sides, by the usual rules of arithmetic. A space between two operands multiplies."""
     target, right = re.split(" [=≈] ", formula)
     code = re.sub(r"(?<=[\w)]) (?=[\w(])", "*", right).replace("×", "*").replace("^", "**")
-    names = {name: column.to_numpy() for name, column in frame.items()} | {"exp": np.exp}
+    code = code.replace("°", f"*{np.pi / 180}")
+    names = {name: column.to_numpy() for name, column in frame.items()} | FUNCTIONS | {"ln": np.log}
     if curve:
         names["f"] = lambda x: np.interp(x, curve.combination, curve.values)
     return names[target], eval(re.sub(r"\b10\*\*", "10.0**", code), {"__builtins__": {}}, names)
@@ -38,6 +42,8 @@ def assert_true_as_printed(law, frame, formula, weights=None):
     target, predicted = evaluated(formula, frame, law.curve)
     if law.in_logarithms:
         target, predicted = np.log(np.abs(target)), np.log(predicted * np.sign(target))
+    if law.window:
+        predicted += law.period * np.round((target - predicted) / law.period)
     scatter = np.sqrt(np.average((target - predicted) ** 2, weights=weights))
     spread = np.sqrt(np.cov(target, aweights=weights, ddof=0))
     float_noise = 4 * np.spacing(np.abs(target).max()) + 1e-11 * spread
@@ -58,6 +64,9 @@ def assert_all_true(laws, frame, weights=None):
         for law in (lead, *lead.alternatives):
             for formula in (law.formula, from_latex(law.latex)):
                 assert_true_as_printed(law, frame, formula, weights)
+            if law.expression:
+                derived = evaluate(law.expression, dict(frame.items()))
+                np.testing.assert_allclose(derived, law.as_printed().predict(frame), rtol=1e-6)
 
 
 def random_law(rng):
@@ -102,6 +111,35 @@ def test_any_law_has_the_scatter_that_it_states_in_text_and_latex(seed):
             assert asked.scatter <= 1.02 * best
 
 
+SUMS = [
+    "a * b + k * c**2",
+    "a / sqrt(b**2 + k * c**2)",
+    "1 / (1 / a + k * b / c)",
+    "a**(2 / 3) * b / (b + c)",
+    "a * (b - k * c) * cos(turn)",
+    "a * exp(-k * b / c)",
+    "a**1.37 + k * b * c",
+    "a * b * sin(radians(tilt))",
+    "a * ln(b / c)",
+]
+
+
+@pytest.mark.parametrize("shape", SUMS)
+def test_any_sum_has_the_scatter_that_it_states_in_text_latex_and_expression(shape):
+    rng = np.random.default_rng(SUMS.index(shape))
+    frame = pd.DataFrame(rng.uniform(1, 6, (500, 3)), columns=[*"abc"])
+    frame = frame.assign(turn=rng.uniform(0, 6, 500), tilt=rng.uniform(0, 180, 500))
+    truth = evaluate(shape.replace("k", str(rng.uniform(0.3, 1))), dict(frame.items()))
+    noise = (0, 1e-4, 0.003)[SUMS.index(shape) % 3] * rng.standard_normal(500)
+    frame["y"] = truth * (1 + noise) if rng.random() < 0.5 else truth + noise * truth.std()
+    frame[["a", "y"]] *= rng.choice([1, 7.3, 1e-27, 2e30], 2)
+    weights = rng.uniform(0.2, 1, 500) if rng.random() < 0.4 else None
+    (law,) = find_relations(frame, weights)
+    assert (law.target, law.form) == ("y", "sum")
+    assert law.r2 > 0.9999
+    assert_all_true([law], frame, weights)
+
+
 def test_a_curve_and_an_exponential_are_true_as_printed():
     a, t, mag, noise = np.random.default_rng(0).standard_normal((4, 400))
     frame = pd.DataFrame({"a": 1e-27 * a, "t": 1.1e9 + t / 100, "mag": 20 + mag})
@@ -120,7 +158,7 @@ def test_the_chirp_mass_of_a_real_posterior_holds_wherever_it_is_printed(shared_
     assert_all_true(found.relations, frame)
     told = zip(found.relations, describe(found), drawn_figures(results, "relations"), strict=True)
     for law, finding, captioned in told:
-        assert finding.sentence.startswith(f"{law.formula} ({quality(law)})")
+        assert f": {law.formula} ({quality(law)})" in finding.sentence
         assert captioned.entry.caption.startswith(f"{law.formula}: {quality(law)}")
         assert captioned.figure.axes[0].get_title() == f"${law.latex}$"
     (chirp,) = find_relations(frame, target="mc", terms=["mtotal", "af", "mf"])

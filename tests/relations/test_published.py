@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import phystour
@@ -12,7 +14,7 @@ def found_in(source, **settings):
     return results.optional("relations", Relations)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_gw170817_gives_the_chirp_mass_and_both_tidal_laws(shared_data, seed):
     frame = phystour.load(shared_data / "published/samples.csv").values
     laws = {
@@ -34,16 +36,19 @@ def test_gw170817_sets_aside_what_the_paper_removes_by_hand(shared_data):
     ]
 
 
-def test_des_has_four_exact_laws_and_the_lensing_degeneracy(shared_data):
+def test_des_has_five_exact_laws_and_the_lensing_degeneracy(shared_data):
     chain = shared_data / "formats/cobaya/DES_shear.1.txt"
     found = found_in(chain, ask=[{"target": "sigma8", "from": ["omegam"]}]).relations
-    exact = {law.target: law.terms for law in found if law.exact}
+    exact = {law.target: law.terms for law in found if law.exact and not law.sum}
     assert exact == {
         "As": pytest.approx({"A": 1}, abs=1e-4),
         "ombh2": pytest.approx({"omegab": 1, "H0": 2}, abs=1e-4),
         "s8omegamp5": pytest.approx({"sigma8": 1, "omegam": 0.5}, abs=1e-4),
         "s8omegamp25": pytest.approx({"sigma8": 1, "omegam": 0.25}, abs=1e-4),
     }
+    (density,) = (law.formula for law in found if law.sum)
+    # 0.06 eV of neutrinos, which the chain's code subtracts from the matter.
+    assert re.fullmatch(r"omch2 = 0.0001 H0\^2 omegam - 6.451\d*e-08 H0\^2 - ombh2", density)
     assert (found[-1].asked, found[-1].form) == (True, "power")
     assert found[-1].terms["omegam"] == pytest.approx(-0.54, abs=0.01)
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -78,6 +80,9 @@ def test_two_angles_that_go_round_together_keep_their_slope_and_scatter():
     a = rng.uniform(0, 720, 2000)
     twice_round = pd.DataFrame({"a": a, "b": (a + rng.standard_normal(2000)) % 360})
     (finding,) = describe(run(twice_round, columns={"periodic": {"b": 360}})[1])
+    assert re.search(r"b ≈ a \(scatter (1|0.99), .* b modulo 360\)", finding.sentence)
+    faster = twice_round.assign(b=(1.3 * a + rng.standard_normal(2000)) % 360)
+    (finding,) = describe(run(faster, columns={"periodic": {"b": 360}})[1])
     assert "b follows a round its whole period" in finding.sentence
 
 

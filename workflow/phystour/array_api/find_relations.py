@@ -27,7 +27,7 @@ def find_relations(
     target: str | None = None,
     terms: Sequence[str] | None = None,
 ) -> list[Relation]:
-    """Linear laws, power laws and curves between the columns: each dependency once, exact first.
+    """Linear and power laws, sums of products and curves: each dependency once, exact first.
 
     With `target`, the one relation for that column, however weak: from all of `terms`, or from
     the best few columns when no terms are given.

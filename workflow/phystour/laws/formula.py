@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from phystour.laws.result import Law
-from phystour.relations.formula import derive_name, is_compound, latex_name, latex_number
+from phystour.relations.formula import derive_name, latex_name, latex_number
+from phystour.relations.notation import is_compound
 
 
 def written(law: Law, numeric_label: bool) -> Law:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from phystour.core.arrays import Floats
 from phystour.relations.relation import Form
+from phystour.relations.sums.form import SumOfProducts
 
 SHORT = 3
 """The most terms in a formula that is taken at a glance, and in a curve."""
@@ -33,6 +34,16 @@ class Candidate:
     """Its scatter is negligible only beside the spread of a few huge values."""
     leaves_noise: bool = False
     """Its residual was examined, and holds no structure."""
+    sum: SumOfProducts | None = None
+    """Of the form "sum", which has no `coefficients`."""
+    residual: Floats | None = None
+    """Of a sum, standardised."""
+    polynomial: "Candidate | None" = None
+    """Of a curve: a sum that fits as well."""
+
+    @property
+    def in_logarithms(self) -> bool:
+        return self.form == "power" or bool(self.sum and self.sum.relative)
 
     @property
     def r2(self) -> float:

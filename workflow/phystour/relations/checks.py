@@ -24,6 +24,8 @@ def passes_checks(table: Table, candidate: Candidate) -> bool:
         return False
     x, y = table.standard(candidate)
     combination = x @ candidate.coefficients
+    if candidate.residual is not None:
+        combination = y - candidate.residual
     residual = y - combination
     if candidate.form == "curve":
         fit = fit_spline(x, y, table.shares, candidate.coefficients, candidate.intervals)

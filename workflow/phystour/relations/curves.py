@@ -16,6 +16,8 @@ _ROWS_PER_INTERVAL = 15
 _SEARCH_INTERVALS = 10
 _INTERVALS = (2, 5, 10, 24)
 _COSINES = 6
+# Pairs grow as the square of the columns, so a wider table is screened on fewer rows.
+_MAX_SCREENED_CELLS, _MIN_SCREENED_ROWS = 600_000, 500
 _MAX_COLUMNS_COMBINED = 30
 # A start that explains less than this seldom grows into a curve.
 _PROMISING_R2 = 0.08
@@ -33,14 +35,25 @@ class CurveSearch:
     def single_r2(self, targets: Sequence[int], allowed: Bools) -> Floats:
         """Targets × columns: roughly how well a smooth function of one column does, from
         cosines of its ranks."""
-        weighted = self._standard[:, targets] * np.sqrt(self._shares)[:, None]
-        r2 = np.zeros((len(targets), len(allowed)))
-        for column in np.flatnonzero(allowed):
-            ranks = moments.mid_ranks(self._standard[:, column], self._shares)
-            orders = np.arange(min(_COSINES + 1, len(np.unique(ranks))))
+        stride = -(
+            -len(self._shares) // max(_MAX_SCREENED_CELLS // len(allowed), _MIN_SCREENED_ROWS)
+        )
+        rows, shares = self._standard[::stride], moments.normalised_weights(self._shares[::stride])
+        roots, columns = np.sqrt(shares)[:, None], np.flatnonzero(allowed)
+        bases = np.zeros((len(columns), _COSINES, len(rows)), dtype=np.float32)
+        for basis, column in zip(bases, columns, strict=True):
+            ranks = moments.mid_ranks(rows[:, column], shares)
+            orders = np.arange(min(_COSINES + 1, len(np.unique(ranks)), len(rows)))
             cosines = np.cos(np.pi * np.outer(ranks, orders))
-            basis = np.linalg.qr(cosines * np.sqrt(self._shares)[:, None])[0]
-            r2[:, column] = np.square(basis[:, 1:].T @ weighted).sum(axis=0)
+            basis[: len(orders) - 1] = np.linalg.qr(cosines * roots)[0].T[1:]
+        weighted = rows[:, targets] * roots
+        if stride > 1:
+            weighted /= np.linalg.norm(weighted, axis=0).clip(min=1e-12)
+        overlaps = bases.reshape(-1, len(rows)) @ weighted.astype(np.float32)
+        r2 = np.zeros((len(targets), len(allowed)))
+        r2[:, columns] = (
+            np.square(overlaps).reshape(len(columns), _COSINES, len(targets)).sum(axis=1).T
+        )
         r2[np.arange(len(targets)), targets] = 0
         return r2
 

@@ -12,6 +12,7 @@ from phystour.relations.checks import passes_checks
 from phystour.relations.quadratic import fit_quadratic
 from phystour.relations.relation import Relation
 from phystour.relations.search import Discovery
+from phystour.relations.sums.finder import SumFinder
 from phystour.relations.table import Table
 
 # The share of a column's spread that a quadratic in its inputs may leave: of any column; and of
@@ -52,12 +53,15 @@ def define_derived(table: Table, derived: Bools) -> Definitions:
     varies = table.spaces["linear"].targets
     free, determined = varies & ~derived, np.zeros_like(derived)
     exponentials = list(subsets.exponential_laws(table)) if derived.any() else []
+    sums = SumFinder(table, varies, _MIN_FORMULA_R2)
     formulas: dict[int, Candidate] = {}
     slopes: dict[int, Floats] = {}
     for target in np.flatnonzero(varies & derived).tolist():
         known = free | determined
         laws = (law for law in exponentials if law.target == target and known[law.columns[0]])
         formula = next(laws, None) or _formula(table, target, known)
+        if not (formula and formula.exact):
+            formula = sums.definition(target, known, formula) or formula
         fit = fit_quadratic(table, target, free)
         if (formula and formula.exact) or _follows(table, target, free, fit.unexplained):
             determined[target], slopes[target] = True, fit.slopes
@@ -97,7 +101,7 @@ def _is_fitting_formula(law: Candidate) -> bool:
 
 def is_change_of_unit(relation: Relation) -> bool:
     """A copy, up to scale and offset, or a logarithm."""
-    if not relation.exact or len(relation.terms) > 1:
+    if not relation.exact or relation.sum or len(relation.terms) > 1:
         return False
     (term,) = relation.terms.values()
     if relation.exponential:

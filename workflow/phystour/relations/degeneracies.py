@@ -119,7 +119,7 @@ class DegeneracySearch:
             formula = self._definitions.formulas.get(target)
             if formula and formula.columns == (column,):
                 return 1.0
-            if formula and formula.exact and column in formula.columns:
+            if formula and formula.exact and not formula.sum and column in formula.columns:
                 slope = formula.coefficients[formula.columns.index(column)]
                 space = self._table.spaces_of(formula)[1]
             shares.append(slope / space.correlation[pair])

@@ -15,6 +15,7 @@ from phystour.relations.degeneracies import Degeneracy
 from phystour.relations.fit import fit_relation
 from phystour.relations.formula import written
 from phystour.relations.relation import Constancy, Relation, SubsetFit
+from phystour.relations.sums.finder import SumFinder
 from phystour.relations.table import Table
 
 # The factor by which a curve must cut a tight formula's scatter to take the lead.
@@ -27,13 +28,14 @@ _MAX_RUNGS, _MIN_RUNG_GAIN = 5, 0.1
 
 def describe_found(table: Table, found: Candidate, allowed: Bools, spare: Bools) -> Relation:
     """`allowed` columns may enter the lead formula; `spare` ones also the others."""
-    if found.exact:
+    if found.exact or found.sum:
         return _assemble(table, found, [], [])
     target = found.target
     ladder = choice.formula_path(table, target, spare, choice.LONGEST)
     curve_path = _curve_path(table, target, allowed)
     if found.form == "curve":
-        return _assemble(table, found, choice.near_ties(table, found, spare), curve_path)
+        others = [*filter(None, [found.polynomial]), *choice.near_ties(table, found, spare)]
+        return _assemble(table, found, others, curve_path)
     lead = found
     # Only the long ladder shows whether a further term completes the formula.
     longer = choice.lead_of(table, ladder)
@@ -55,7 +57,7 @@ def describe_found(table: Table, found: Candidate, allowed: Bools, spare: Bools)
 def describe_degeneracy(table: Table, found: Degeneracy, others: list[Candidate]) -> Relation:
     """`others` are longer descriptions of it. The value is that of the combination as printed."""
     law = found.candidate
-    relation = _assemble(table, law, [*found.others, *others], [])
+    relation = _assemble(table, law, [*found.others, *others], [], snap=False)
     frame = pd.DataFrame(table.values[:, [law.target, *law.columns]], columns=relation.columns)
     printed = relation.as_printed()
     residual = printed.residual(frame)
@@ -86,6 +88,10 @@ def describe_asked(table: Table, target: int, terms: list[int]) -> Relation:
         )
     options = [law for form in table.spaces if (law := subsets.assess(table, target, form, terms))]
     lead = choice.better_form(table, options)
+    formula = None if lead.exact else _sum_from(table, target, terms)
+    if formula and len(formula.columns) == len(terms):
+        others = list(filter(None, [formula.polynomial]))
+        return replace(_assemble(table, formula, others, []), asked=True)
     if table.size >= curves.MIN_ROWS and not lead.exact:
         curve = curves.CurveSearch(table).through(target, terms)
         if choice.clearly_curved(curve, lead):
@@ -99,7 +105,15 @@ def _describe_from_any(table: Table, target: int, varies: Bools) -> Relation:
     ladder = choice.formula_path(table, target, varies, choice.LONGEST)
     if not ladder:
         raise InputError(f"There is no other column from which to predict '{table.names[target]}'.")
-    return describe_found(table, choice.lead_of(table, ladder), varies, varies)
+    lead = choice.lead_of(table, ladder)
+    if not lead.exact:
+        lead = _sum_from(table, target, np.flatnonzero(varies).tolist()) or lead
+    return describe_found(table, lead, varies, varies)
+
+
+def _sum_from(table: Table, target: int, columns: list[int]) -> Candidate | None:
+    allowed = table.mask([target, *columns])
+    return SumFinder(table, allowed, _WEAK_FORMULA_R2).for_target(target)
 
 
 def _curve_leads(curve: Candidate, formula: Candidate) -> bool:
@@ -116,7 +130,12 @@ def _curve_path(table: Table, target: int, allowed: Bools) -> list[Candidate]:
 
 
 def _assemble(
-    table: Table, lead: Candidate, others: list[Candidate], ladder: list[Candidate]
+    table: Table,
+    lead: Candidate,
+    others: list[Candidate],
+    ladder: list[Candidate],
+    *,
+    snap: bool = True,
 ) -> Relation:
     rungs, lowest = [], math.inf
     by_size = {len(rung.columns): rung for rung in [*ladder, lead]} if ladder else {}
@@ -127,4 +146,4 @@ def _assemble(
             rungs.append(SubsetFit(rung.form, names, rung.unexplained))
             lowest = min(lowest, rung.cost)
     alternatives = [fit_relation(table, other) for other in others]
-    return replace(fit_relation(table, lead), alternatives=alternatives, ladder=rungs)
+    return replace(fit_relation(table, lead, snap=snap), alternatives=alternatives, ladder=rungs)

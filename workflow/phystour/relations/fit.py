@@ -13,6 +13,8 @@ from phystour.relations.formula import written
 from phystour.relations.relation import MIN_UNWRAPPED_R2, Curve, Relation, Rounded
 from phystour.relations.rounding import Rounding, digits_of
 from phystour.relations.spline import fit_spline, tangent_design
+from phystour.relations.sums.form import SumOfProducts
+from phystour.relations.sums.power_laws import in_fractions
 from phystour.relations.table import Table, fold_products, held_out_variance
 from phystour.relations.uncertainty import standard_errors
 
@@ -23,8 +25,9 @@ _FAR, _FAR_IF_EXACT = 30.0, 1e4
 _LARGEST_LOGARITHM = 200.0
 
 
-def fit_relation(table: Table, candidate: Candidate) -> Relation:
-    """Its scatter is measured last, on the numbers that its formula prints."""
+def fit_relation(table: Table, candidate: Candidate, *, snap: bool = False) -> Relation:
+    """Its scatter is measured last, on the numbers that its formula prints. With `snap`, a power
+    law's exponents are printed as simple fractions if the data allow."""
     target, names = table.names[candidate.target], [table.names[at] for at in candidate.columns]
     zeros = dict.fromkeys(names, 0.0)
     blank = Relation(
@@ -42,7 +45,12 @@ def fit_relation(table: Table, candidate: Candidate) -> Relation:
         cuts={name: table.cuts[name] for name in (target, *names) if name in table.cuts},
         period=table.periods.get(target),
     )
-    relation = (_curve if candidate.form == "curve" else _law)(table, candidate, blank)
+    if candidate.sum:
+        relation = _sum(candidate.sum, blank)
+    else:
+        relation = (_curve if candidate.form == "curve" else _law)(table, candidate, blank)
+    if (snap or relation.exact) and relation.form == "power":
+        relation = in_fractions(table, candidate, relation)
     values = table.values[:, [candidate.target, *candidate.columns]]
     spread = table.spaces_of(candidate)[1].spread[candidate.target]
     residual = relation.as_printed().residual(pd.DataFrame(values, columns=[target, *names]))
@@ -50,6 +58,28 @@ def fit_relation(table: Table, candidate: Candidate) -> Relation:
     # Unwrapping an angle changes its spread.
     r2 = relation.r2 if relation.period else min(relation.r2, 1 - unexplained**2)
     return written(replace(relation, scatter=float(unexplained * spread), r2=r2))
+
+
+def _sum(formula: SumOfProducts, blank: Relation) -> Relation:
+    """It is periodic wherever a column is, so it needs no cuts."""
+    front, terms, errors = formula.front, dict(blank.terms), dict(blank.errors)
+    for factor in front.factors:
+        if factor.operand.is_column:
+            (name,) = factor.operand.columns
+            terms[name], errors[name] = factor.exponent, factor.error
+    for product in formula.terms if formula.window else ():
+        terms |= {one.operand.columns[0]: product.coefficient for one in product.factors}
+    level, period = front.coefficient, formula.window[1] if formula.window else None
+    return replace(
+        blank,
+        terms=terms,
+        errors=errors,
+        constant=level,
+        level=level,
+        cuts={},
+        period=period,
+        sum=formula,
+    )
 
 
 def _law(table: Table, candidate: Candidate, blank: Relation) -> Relation:

@@ -1,12 +1,14 @@
 """A relation as plain text and as LaTeX."""
 
 import re
-from collections.abc import Callable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 
 from phystour.core.numbers import error_text
+from phystour.core.periods import Cut
+from phystour.relations.notation import Notation, named, power_of, signed_sum
 from phystour.relations.relation import Relation
 from phystour.relations.rounding import digits_of
+from phystour.relations.sums.writing import right_side
 
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "_%&#${} "}
@@ -14,20 +16,7 @@ _LATEX_ESCAPES = str.maketrans(
 )
 
 
-@dataclass(frozen=True)
-class _Notation:
-    name: Callable[[str], str]
-    number: Callable[[str], str]
-    times: str
-    cross: str
-    nearly: str
-    power: str
-    brackets: str
-    exp: str
-    interval: Callable[[float, float], str]
-
-
-_PLAIN = _Notation(str, str, " ", " × ", "≈", "{}^{}", "({})", "exp", error_text)
+_PLAIN = Notation(str, str, " ", " × ", "≈", "{}^{}", "({})", "{}({})".format, "{}°", error_text)
 _KEYWORDS = ("and", "or", "not", "in", "True", "False", "true", "false")
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
@@ -46,7 +35,7 @@ def written(relation: Relation) -> Relation:
 
 def labelled(relation: Relation, labels: dict[str, str]) -> Relation:
     """With its LaTeX, and that of its alternatives, in these labels."""
-    notation = _Notation(
+    notation = Notation(
         lambda name: latex_name(name, labels.get(name)),
         latex_number,
         r"\,",
@@ -54,8 +43,10 @@ def labelled(relation: Relation, labels: dict[str, str]) -> Relation:
         r"\approx",
         "{{{}}}^{{{}}}",
         r"\left({}\right)",
-        r"\exp",
+        _latex_call,
+        r"{{{}}}^{{\circ}}",
         _latex_interval,
+        stacks_fractions=True,
     )
     alternatives = [labelled(other, labels) for other in relation.alternatives]
     if degeneracy := relation.degeneracy:
@@ -86,18 +77,22 @@ def latex_number(number: str) -> str:
     return ("" if mantissa == "1" else mantissa + r" \times ") + f"10^{{{int(exponent)}}}"
 
 
+def _latex_call(function: str, argument: str) -> str:
+    return rf"\sqrt{{{argument}}}" if function == "sqrt" else rf"\{function}\left({argument}\right)"
+
+
 def _latex_interval(value: float, error: float) -> str:
     interval, _, exponent = error_text(value, error).partition(" × 10")
     power = rf" \times 10^{{{exponent.translate(_SUPERSCRIPTS)}}}" if exponent else ""
     return interval.replace("±", r"\pm").replace("−", "-") + power
 
 
-def _write(relation: Relation, notation: _Notation) -> str:
+def _write(relation: Relation, notation: Notation) -> str:
     sign = "=" if relation.exact else notation.nearly
     return f"{notation.name(relation.target)} {sign} {_right_side(relation, notation)}"
 
 
-def _constancy(relation: Relation, notation: _Notation) -> str:
+def _constancy(relation: Relation, notation: Notation) -> str:
     """The terms brought to the left: sigma8 (omegam/0.3)^0.5 = 0.78 ± 0.03."""
     assert relation.degeneracy is not None
     ((name, term),) = relation.rounded.terms.items()
@@ -107,7 +102,7 @@ def _constancy(relation: Relation, notation: _Notation) -> str:
         left = _product({relation.target: "1", name: opposite}, pivots, notation)
     else:
         shifted = _shifted(name, relation.pivots[name], notation)
-        left = _signed_sum([("1", notation.name(relation.target)), (opposite, shifted)], notation)
+        left = signed_sum([("1", notation.name(relation.target)), (opposite, shifted)], notation)
     value = notation.interval(relation.degeneracy.mean, relation.degeneracy.standard_deviation)
     return f"{left} = {value}"
 
@@ -122,50 +117,48 @@ def _expression(relation: Relation) -> str:
 
     def operand(name: str) -> str:
         text = derive_name(name)
-        if cut := relation.cuts.get(name):
-            back, forth = "+-" if cut.start < 0 else "-+"
-            return f"({text} {back} {abs(cut.start)}) % {cut.period} {forth} {abs(cut.start)}"
-        return text
+        return _wrapped(text, cut) if (cut := relation.cuts.get(name)) else text
 
-    notation = replace(_PLAIN, name=operand, times=" * ", cross=" * ", power="{}**{}")
-    return _right_side(relation, notation)
+    notation = replace(
+        _PLAIN, name=operand, times=" * ", cross=" * ", power="{}**{}", degrees="radians({})"
+    )
+    text = _right_side(relation, notation)
+    return _wrapped(f"({text})", Cut(*window)) if (window := relation.window) else text
 
 
-def _right_side(relation: Relation, notation: _Notation) -> str:
+def _wrapped(text: str, cut: Cut) -> str:
+    back, forth = "+-" if cut.start < 0 else "-+"
+    if not cut.start:
+        return f"{text} % {cut.period}"
+    return f"({text} {back} {abs(cut.start)}) % {cut.period} {forth} {abs(cut.start)}"
+
+
+def _right_side(relation: Relation, notation: Notation) -> str:
+    if relation.sum:
+        return right_side(relation.sum, notation)
     terms, level, decimal = astuple(relation.rounded)
     parts = [(terms[name], _shifted(name, relation.pivots[name], notation)) for name in terms]
-    argument = _signed_sum(parts, notation)
+    inside = argument = signed_sum(parts, notation)
     first = next(iter(terms))
     has_brackets = argument == parts[0][1] != notation.name(first)
     if not has_brackets:
         argument = notation.brackets.format(argument)
     if relation.form == "power":
-        right = _signed_sum([(level, _product(terms, relation.pivots, notation))], notation)
+        right = signed_sum([(level, _product(terms, relation.pivots, notation))], notation)
     elif relation.exponential:
-        growth = notation.power.format(10, argument) if decimal else notation.exp + argument
+        growth = notation.power.format(10, argument) if decimal else notation.call("exp", inside)
         times = notation.cross if decimal else notation.times
-        right = _signed_sum([(level, growth)], replace(notation, times=times))
+        right = signed_sum([(level, growth)], replace(notation, times=times))
     elif relation.form == "curve":
         right = "f" + argument
     elif level == "0":
-        right = _signed_sum(sorted(parts, key=lambda part: part[0].startswith("-")), notation)
+        right = signed_sum(sorted(parts, key=lambda part: part[0].startswith("-")), notation)
     else:
-        right = _signed_sum([(level, ""), *parts], notation)
+        right = signed_sum([(level, ""), *parts], notation)
     return right
 
 
-def _operand(name: str, notation: _Notation) -> str:
-    """In brackets when the name is itself an expression, such as Ω_b h^2 or 100 θ."""
-    written = notation.name(name)
-    return notation.brackets.format(written) if is_compound(written) else written
-
-
-def is_compound(written: str) -> bool:
-    outside_subscripts = re.sub(r"_\{[^{}]*\}|\\rm ", "", written)
-    return bool(re.search(r"[-+*/^ ]|^(\\mathrm\{)?\d", outside_subscripts))
-
-
-def _product(exponents: dict[str, str], pivots: dict[str, float], notation: _Notation) -> str:
+def _product(exponents: dict[str, str], pivots: dict[str, float], notation: Notation) -> str:
     """Rising powers first; a power of −1 after them is written as a division."""
     text = ""
     for name, exponent in sorted(
@@ -178,29 +171,18 @@ def _product(exponents: dict[str, str], pivots: dict[str, float], notation: _Not
     return text
 
 
-def _factor(name: str, exponent: str, pivot: float, notation: _Notation) -> str:
-    base = _operand(name, notation)
+def _factor(name: str, exponent: str, pivot: float, notation: Notation) -> str:
+    base = named(name, notation)
     if pivot != 1:
         divisor = notation.number(digits_of(pivot))
         # x/2 × 10³ would read as 500 x.
         divisor = notation.brackets.format(divisor) if notation.cross in divisor else divisor
         base = notation.brackets.format(f"{base}/{divisor}")
-    return base if exponent == "1" else notation.power.format(base, notation.number(exponent))
+    return power_of(base, exponent, notation)
 
 
-def _shifted(name: str, pivot: float, notation: _Notation) -> str:
+def _shifted(name: str, pivot: float, notation: Notation) -> str:
     if pivot == 0:
-        return _operand(name, notation)
+        return named(name, notation)
     shift = f"{'-' if pivot > 0 else '+'} {notation.number(digits_of(abs(pivot), 15))}"
-    return notation.brackets.format(f"{_operand(name, notation)} {shift}")
-
-
-def _signed_sum(parts: list[tuple[str, str]], notation: _Notation) -> str:
-    """Of (coefficient, what it multiplies)."""
-    text = ""
-    for coefficient, factor in parts:
-        size, negative = coefficient.lstrip("-"), coefficient.startswith("-")
-        pieces = [factor] if size == "1" and factor else [notation.number(size), factor]
-        sign = (" - " if negative else " + ") if text else "-" * negative
-        text += sign + notation.times.join(filter(None, pieces))
-    return text
+    return notation.brackets.format(f"{named(name, notation)} {shift}")

@@ -10,8 +10,9 @@ import pandas as pd
 from phystour.core.arrays import Floats, as_floats
 from phystour.core.errors import InputError
 from phystour.core.periods import Cut
+from phystour.relations.sums.form import SumOfProducts
 
-Form = Literal["linear", "power", "curve", "logarithmic"]
+Form = Literal["linear", "power", "curve", "logarithmic", "sum"]
 MIN_UNWRAPPED_R2 = 0.5
 """About a looser line, rows would be moved by a period only for lying far from it."""
 
@@ -65,6 +66,8 @@ class Relation:
     """linear: target = constant + Σ term × column = level + Σ term × (column − pivot)
     power:  target = constant × Π column ^ term = level × Π (column / pivot) ^ term
     curve:  target = curve(Σ term × column)
+    sum:    target = `sum`; a term is a column's exponent in the factor in front, and 0 if it is
+            not there. In a sum of angles it is the angle's multiple.
 
     An `exponential` curve is constant × exp(term × column) = level × exp(term × (column − pivot)).
     """
@@ -106,6 +109,11 @@ class Relation:
     degeneracy: Constancy | None = None
     intrinsic_scatter: float | None = None
     """What the errors leave of `scatter`. Only a catalogue's laws have it."""
+    sum: SumOfProducts | None = None
+
+    @property
+    def window(self) -> tuple[float, float] | None:
+        return self.sum.window if self.sum else None
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -114,17 +122,19 @@ class Relation:
     @property
     def in_logarithms(self) -> bool:
         """Whether `r2` and `scatter` are of the target's logarithm."""
-        return self.form == "power" or self.exponential
+        return self.form == "power" or self.exponential or bool(self.sum and self.sum.relative)
 
     @property
     def is_near_copy(self) -> bool:
         """Whether the target is nearly one other column, up to scale and offset."""
-        if self.exact or self.form == "curve" or len(self.terms) > 1:
+        if self.exact or self.form in ("curve", "sum") or len(self.terms) > 1:
             return False
         return self.form == "linear" or abs(sum(self.terms.values()) - 1) < 0.05
 
     def as_printed(self) -> "Relation":
         """It predicts from the digits that `formula` and `latex` show."""
+        if self.sum:
+            return self
         base = math.log(10) if self.rounded.decimal else 1.0
         terms = {name: base * float(text) for name, text in self.rounded.terms.items()}
         return replace(self, terms=terms, level=float(self.rounded.level))
@@ -148,6 +158,8 @@ class Relation:
     def residual(self, frame: pd.DataFrame) -> Floats:
         """Data minus prediction; in logarithms where `scatter` is."""
         target, predicted = self.column(frame, self.target), self.predict(frame)
+        if self.sum:
+            return self.sum.residual(target, predicted)
         if self.in_logarithms:
             return np.log(target / predicted)
         residual = target - predicted
@@ -157,7 +169,10 @@ class Relation:
 
     def predict(self, frame: pd.DataFrame) -> Floats:
         """The target, in its own units, for each row."""
-        combination = self.combination(frame.rename(columns=str))
+        frame = frame.rename(columns=str)
+        if self.sum:
+            return self.sum.evaluate({name: self.column(frame, name) for name in self.terms})
+        combination = self.combination(frame)
         if self.curve is not None:
             return np.interp(combination, self.curve.combination, self.curve.values)
         if self.in_logarithms:

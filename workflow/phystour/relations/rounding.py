@@ -35,10 +35,10 @@ class Rounding:
         for at in reversed(range(len(terms))):
             if (row := triangle[at])[at]:
                 best = terms[at] - row @ (rounded - terms) / row[at]
-                rounded[at] = self._term(float(best), errors[at], self.allowance / abs(row[at]))
+                rounded[at] = self.term(float(best), errors[at], self.allowance / abs(row[at]))
         return rounded
 
-    def _term(self, value: float, error: float, harmless: float) -> float:
+    def term(self, value: float, error: float, harmless: float) -> float:
         if not self.exact:
             return _shortest(value, min(_LEEWAY * error, harmless), 2)
         if abs(value) < harmless:

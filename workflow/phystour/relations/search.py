@@ -12,6 +12,7 @@ from phystour.core.arrays import Bools
 from phystour.relations import choice, subsets
 from phystour.relations.candidate import SHORT, Candidate
 from phystour.relations.checks import passes_checks
+from phystour.relations.sums.finder import SumFinder
 from phystour.relations.table import Table
 from phystour.relations.weak import WeakSearch
 
@@ -37,14 +38,14 @@ def _priority(candidate: Candidate) -> tuple[float, ...]:
 
 
 class Search:
-    def __init__(self, table: Table, min_r2: float) -> None:
-        self._table, self._min_r2 = table, min_r2
+    def __init__(self, table: Table, min_r2: float, *, is_sample: bool) -> None:
+        self._table, self._min_r2, self._is_sample = table, min_r2, is_sample
         self._kept = table.spaces["linear"].targets.copy()
         self._sources: dict[int, set[int]] = {}
         """For each target of an exact law, the kept columns that it follows from."""
 
     def run(self) -> list[Discovery]:
-        """Each dependency once: exact laws, then tight formulas, then curves and loose formulas."""
+        """Each dependency once: exact laws, sums, tight formulas, then curves and loose ones."""
         discoveries = list(self._discover())
         remaining = self._table.spaces["linear"].targets.copy()
         remaining[[one.candidate.target for one in discoveries if one.candidate.sets_aside]] = False
@@ -58,7 +59,9 @@ class Search:
     def _restated(self, found: Candidate, remaining: Bools) -> Candidate:
         """In columns that were not set aside afterwards, if that costs next to nothing."""
         size = len(found.columns)
-        fixed = found.form == "curve" or found.exponential or (found.exact and size > SHORT)
+        fixed = (
+            found.form in ("curve", "sum") or found.exponential or (found.exact and size > SHORT)
+        )
         if fixed or remaining[list(found.columns)].all():
             return found
         for plain in choice.formula_path(self._table, found.target, remaining, size)[size - 1 :]:
@@ -77,11 +80,15 @@ class Search:
             for law in list(subsets.long_exact_laws(self._table, form, self._kept)):
                 if passes_checks(self._table, law):
                     yield self._remove(law)
+        sums = SumFinder(self._table, self._kept, self._min_r2, is_sample=self._is_sample)
+        yield from map(self._remove, sums.run())
         yield from self._take_best(formulas, self._short_formula, lambda found: found.sets_aside)
         weak = WeakSearch(self._table, self._kept, self._min_r2)
 
         def describe(target: int) -> Candidate | None:
-            formula = self._formula(target, weak.longest(target))
+            formula, longest = formulas.get(target), weak.longest(target)
+            if longest > SHORT or not (formula and self._kept[list(formula.columns)].all()):
+                formula = self._formula(target, longest)
             return weak.describe(target, self._allowed(target), formula)
 
         descriptions = {target: describe(target) for target in self._targets()}

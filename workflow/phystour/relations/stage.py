@@ -26,7 +26,7 @@ def relate_columns(
     table = replace(table, has_runs=bool(dataset.runs))
     ask = [one for one in settings.ask if not one.is_for_a_law(dataset.kind == "catalogue")]
     settings = settings.model_copy(update={"ask": ask})
-    found = survey(table, settings, derived, nuisance, is_posterior=dataset.kind == "posterior")
+    found = survey(table, settings, derived, nuisance, dataset.kind)
     if len(table.values) < (rows := int((dataset.weights > 0).sum())):
         note = (
             f"Relations were fitted to {len(table.values):,} of the {rows:,} rows, drawn by weight."

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from phystour.core import moments
-from phystour.core.arrays import Bools, Floats
+from phystour.core.arrays import Bools, Floats, Ints
 from phystour.relations.candidate import MIN_UNEXPLAINED, SHORT, STRONG_R2, Candidate
 from phystour.relations.relation import Form
 from phystour.relations.residual import is_plain_noise
@@ -17,6 +17,7 @@ _RIDGE = 1e-14
 _DEPENDENT = 1e-7
 _EXACT_IN_BULK = 1e-3
 _BEAM_CELLS, _NARROWEST_BEAM, _WIDEST_BEAM = 800, 3, 24
+_BLOCK = 128
 # Outside this range a power law is an exponential or a logarithm in disguise.
 _LARGEST_EXPONENT = (0.005, 200.0)
 
@@ -38,7 +39,9 @@ def assess(table: Table, target: int, form: Form, columns: Sequence[int]) -> Can
     cost = np.log(unexplained) + space.cost_offset[target]
     law = Candidate(target, form, tuple(terms), unexplained, float(cost), coefficients)
     if law.exact:
-        law = replace(law, weak_in_bulk=_weak_in_bulk(table, law))
+        x, y = table.standard(law, table.curve_rows)
+        weak = is_weak_in_bulk(y, y - x @ coefficients, table.curve_shares)
+        law = replace(law, weak_in_bulk=weak)
     if len(terms) > SHORT and law.r2 >= STRONG_R2 and not law.exact:
         x, y = table.standard(law, table.curve_rows)
         size = min(table.size, len(y))
@@ -47,11 +50,9 @@ def assess(table: Table, target: int, form: Form, columns: Sequence[int]) -> Can
     return law
 
 
-def _weak_in_bulk(table: Table, law: Candidate) -> bool:
-    x, y = table.standard(law, table.curve_rows)
-    residual = y - x @ law.coefficients
+def is_weak_in_bulk(y: Floats, residual: Floats, shares: Floats) -> bool:
     spread, scatter = (
-        np.ptp(moments.quantiles(one, table.curve_shares, [0.25, 0.75])) for one in (y, residual)
+        np.ptp(moments.quantiles(one, shares, [0.25, 0.75])) for one in (y, residual)
     )
     return bool(0 < _EXACT_IN_BULK * spread < scatter)
 
@@ -64,13 +65,20 @@ def best_subsets(
     usable = allowed & space.terms
     usable[target] = False
     columns = np.flatnonzero(usable)
-    if not (space.targets[target] and len(columns)):
-        return
+    if space.targets[target] and len(columns):
+        for subsets, _ in beam_of_subsets(space.correlation, target, columns, longest):
+            yield subsets
+
+
+def beam_of_subsets(
+    correlation: Floats, target: int, columns: Ints, longest: int
+) -> Iterator[tuple[list[tuple[int, ...]], float]]:
+    """With the share of the target's variance that the best of them leaves."""
     width = int(np.clip(_BEAM_CELLS // len(columns), _NARROWEST_BEAM, _WIDEST_BEAM))
     # Per subset, what it leaves of the target's variance, of each column's, and of their products.
     subsets: list[tuple[int, ...]] = [()]
     left, variances = np.ones(1), np.ones((1, len(columns)))
-    products = space.correlation[target, columns][None]
+    products = correlation[target, columns][None]
     factors = np.empty((1, 0, len(columns)))
     for size in range(1, longest + 1):
         after = left[:, None] - products**2 / np.maximum(variances, _DEPENDENT)
@@ -85,11 +93,11 @@ def best_subsets(
         if not grown:
             return
         subsets = list(grown)
-        yield subsets
         parents, added = np.array(list(grown.values())).T
+        yield subsets, float(after[parents[0], added[0]])
         norm = np.sqrt(variances[parents, added])[:, None]
         overlap = np.einsum("bk,bkc->bc", factors[parents, :, added], factors[parents])
-        factor = (space.correlation[columns[added]][:, columns] - overlap) / norm
+        factor = (correlation[columns[added]][:, columns] - overlap) / norm
         left, variances = after[parents, added], variances[parents] - factor**2
         products = products[parents] - factor * products[parents, added][:, None] / norm
         factors = np.concatenate([factors[parents], factor[:, None]], axis=1)
@@ -137,18 +145,26 @@ def long_exact_laws(table: Table, form: Form, allowed: Bools) -> Iterator[Candid
     columns = columns[np.argsort(~space.terms[columns], kind="stable")]
     basis: list[int] = []
     inverse_factor = np.zeros((len(columns), len(columns)))
-    for column in columns.tolist():
-        known = inverse_factor[: len(basis), : len(basis)]
-        along = known @ space.correlation[basis, column]
-        left, coefficients = float(1 - along @ along), along @ known
-        if left <= _DEPENDENT:
-            terms = _needed(basis, coefficients, np.square(known).sum(axis=0), left)
-            if terms and (law := assess(table, column, form, terms)) and law.exact:
-                yield law
-        # With as many terms as rows, anything fits.
-        elif space.terms[column] and len(basis) < table.distinct_rows // 2:
-            inverse_factor[len(basis), : len(basis) + 1] = np.append(-coefficients, 1) / left**0.5
-            basis.append(column)
+    for block in np.array_split(columns, len(columns) // _BLOCK + 1):
+        # The basis so far is met in one matrix product, and only its new rows column by column.
+        start = len(basis)
+        old = inverse_factor[:start, :start]
+        along_old = space.correlation[block][:, basis] @ old.T
+        for column, along, first in zip(block.tolist(), along_old, along_old @ old, strict=True):
+            known = inverse_factor[: len(basis), : len(basis)]
+            along_new = known[start:] @ space.correlation[column, basis]
+            left = float(1 - along @ along - along_new @ along_new)
+            coefficients = along_new @ known[start:]
+            coefficients[:start] += first
+            if left <= _DEPENDENT:
+                terms = _needed(basis, coefficients, np.square(known).sum(axis=0), left)
+                if terms and (law := assess(table, column, form, terms)) and law.exact:
+                    yield law
+            # With as many terms as rows, anything fits.
+            elif space.terms[column] and len(basis) < table.distinct_rows // 2:
+                row = np.append(-coefficients, 1) / left**0.5
+                inverse_factor[len(basis), : len(row)] = row
+                basis.append(column)
 
 
 def _needed(basis: list[int], coefficients: Floats, precisions: Floats, left: float) -> list[int]:
@@ -160,7 +176,7 @@ def _needed(basis: list[int], coefficients: Floats, precisions: Floats, left: fl
 def best_explained(table: Table, form: Form, allowed: Bools, min_r2: float) -> list[int]:
     """The columns that all the others together predict this well, best first."""
     space = table.spaces[form]
-    columns = np.flatnonzero(allowed & space.terms)
+    columns = np.flatnonzero(allowed & space.targets)
     correlation = space.correlation[np.ix_(columns, columns)]
     left = 1 / np.diag(np.linalg.inv(correlation + _DEPENDENT * np.eye(len(columns))))
     order = np.argsort(left, kind="stable")

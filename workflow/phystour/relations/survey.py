@@ -8,6 +8,7 @@ import numpy as np
 
 from phystour.core.arrays import Bools
 from phystour.core.errors import InputError, unknown_name
+from phystour.core.names import TableKind
 from phystour.relations import curves
 from phystour.relations.candidate import Candidate
 from phystour.relations.definitions import define_derived, is_change_of_unit, with_computed
@@ -16,6 +17,7 @@ from phystour.relations.fit import fit_relation
 from phystour.relations.relation import Relation, Relations
 from phystour.relations.search import Discovery, Search
 from phystour.relations.statements import Statement, with_degeneracies
+from phystour.relations.sums.finder import MAX_COLUMNS
 from phystour.relations.table import Table
 from phystour.relations.weak import MAX_CURVE_TARGETS
 from phystour.settings.relations import RelationsSettings
@@ -23,7 +25,12 @@ from phystour.settings.relations import RelationsSettings
 _MIN_ROWS = 5
 _EXACT_LAWS_REPORTED = 20
 _MAX_NAMES_IN_A_REASON = 6
-_FORMS = {"linear": "a linear law in", "power": "a power law in", "curve": "a curve of"}
+_FORMS = {
+    "linear": "a linear law in",
+    "power": "a power law in",
+    "curve": "a curve of",
+    "sum": "a formula in",
+}
 
 
 def survey(
@@ -31,9 +38,9 @@ def survey(
     settings: RelationsSettings,
     derived: Bools,
     nuisance: Bools,
-    *,
-    is_posterior: bool,
+    kind: TableKind,
 ) -> Relations:
+    is_posterior = kind == "posterior"
     asked = [answer(table, question.target, question.terms) for question in settings.ask]
     if len(table.values) < _MIN_ROWS or len(table.names) < 2:
         note = f"No relations were sought: that needs two columns and {_MIN_ROWS} rows."
@@ -41,7 +48,7 @@ def survey(
     definitions = define_derived(table, derived)
     # In other tables a column may have been derived so that a law could use it.
     searched = table.without(definitions.determined) if is_posterior else table
-    discoveries = Search(searched, settings.min_r2).run()
+    discoveries = Search(searched, settings.min_r2, is_sample=kind != "table").run()
     set_aside = {
         table.names[one.candidate.target]: _reason(table, one.candidate)
         for one in discoveries
@@ -68,6 +75,10 @@ def survey(
     relations = [replace(one, definition=is_change_of_unit(one)) for one in relations]
     for formula in definitions.formulas.values():
         relations.append(replace(fit_relation(table, formula), definition=True))
+    if len(table.names) - len(set_aside) > MAX_COLUMNS:
+        notes.append(
+            f"Sums of products were sought among the {MAX_COLUMNS} most correlated columns."
+        )
     if table.size < curves.MIN_ROWS:
         notes.append(f"No curves were sought: that needs {curves.MIN_ROWS} effective rows.")
     elif len(table.names) - len(set_aside) > MAX_CURVE_TARGETS:

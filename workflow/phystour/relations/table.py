@@ -1,5 +1,6 @@
 """The rows on which relations are sought, as they are and in logarithms."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,6 +20,7 @@ _MIN_ROWS_KEPT, _MAX_ROWS, _MAX_CELLS = 5_000, 100_000, 2_000_000
 _MAX_CURVE_ROWS = 2_000
 _MAX_BOOTSTRAP_BLOCKS = 500
 _MAX_COMPONENTS = 4
+_MAX_DIAGONALISED, _SUBSPACE, _POWER_STEPS = 300, 24, 6
 # The logarithm of a column that varies less than this is only the column again.
 _MIN_RELATIVE_SPREAD = 1e-7
 
@@ -46,6 +48,8 @@ class Table:
     cuts: dict[str, Cut]
     """Those that move any row."""
     values: Floats
+    ranges: Floats
+    """Each column's least and greatest value, before any cut."""
     shares: Floats
     size: float
     """The number of independent rows."""
@@ -72,17 +76,26 @@ class Table:
         }
         return replace(self, spaces=spaces)
 
+    def mask(self, columns: Ints | Sequence[int]) -> Bools:
+        return np.isin(np.arange(len(self.names)), columns)
+
     @cached_property
     def components(self) -> Floats:
         """The leading principal components of `curve_rows`, in which any clusters show."""
         space = self.spaces["linear"]
-        directions = np.linalg.eigh(space.correlation)[1][:, -_MAX_COMPONENTS:]
-        return space.standard[self.curve_rows] @ directions
+        basis = np.eye(len(self.names))
+        if len(basis) > _MAX_DIAGONALISED:
+            # Subspace iteration (Halko, Martinsson and Tropp, 2011).
+            basis = np.random.default_rng(self.seed).standard_normal((len(basis), _SUBSPACE))
+            for _ in range(_POWER_STEPS):
+                basis = np.linalg.qr(space.correlation @ basis)[0]
+        directions = np.linalg.eigh(basis.T @ space.correlation @ basis)[1][:, -_MAX_COMPONENTS:]
+        return space.standard[self.curve_rows] @ (basis @ directions)
 
     def spaces_of(self, candidate: Candidate) -> tuple[Space, Space]:
         """Those of its terms and of its target."""
-        target = self.spaces["power" if candidate.form == "power" else "linear"]
-        return self.spaces["linear"] if candidate.exponential else target, target
+        target = self.spaces["power" if candidate.in_logarithms else "linear"]
+        return self.spaces["linear"] if candidate.exponential or candidate.sum else target, target
 
     def standard(self, candidate: Candidate, rows: Ints | None = None) -> tuple[Floats, Floats]:
         """Its standardised terms and target."""
@@ -131,6 +144,7 @@ def make_table(
         periods,
         cuts,
         values,
+        np.column_stack([lowest, highest]),
         shares,
         min(sampling.effective_rows, len(values)),
         len(values) if sampling.copies is None else len(np.unique(sampling.copies)),

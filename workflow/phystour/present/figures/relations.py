@@ -11,6 +11,7 @@ from phystour.analysis.analysis import Analysis
 from phystour.core.arrays import Floats
 from phystour.core.dataset import Dataset
 from phystour.core.numbers import error_text
+from phystour.core.wording import listed
 from phystour.density.domain import decades
 from phystour.present import palette
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
@@ -26,9 +27,10 @@ from phystour.present.labelled_relations import shown_relations
 from phystour.present.naming import named
 from phystour.present.sentences.relations import argument, quality
 from phystour.relations.relation import Relation, figure_name
+from phystour.relations.sums.form import SumOfProducts
 
 _MAX_TERMS_LISTED = 8
-_FORMS = {"linear": "linear law", "power": "power law", "curve": "curve"}
+_FORMS = {"linear": "linear law", "power": "power law", "curve": "curve", "sum": "formula"}
 _LOGARITHMIC_RATIO = 30
 
 
@@ -121,6 +123,9 @@ def _logarithmic_axes(
 ) -> tuple[bool, bool]:
     """A power law has both or neither, so that its line does not bend the wrong way."""
     wide_x, wide_y = (0 < _LOGARITHMIC_RATIO * one.min() < one.max() for one in (x, target))
+    if relation.sum and len(relation.terms) > 1:
+        both = relation.in_logarithms and wide_y
+        return both, both
     if relation.form == "power":
         return wide_x or wide_y, wide_x or wide_y
     log_x = relation.form == "curve" and wide_x and decades(x, weights) > 0
@@ -144,11 +149,20 @@ def _draw_ladder(axes: Axes, relation: Relation, dataset: Dataset) -> None:
     axes.set_xlabel("spread left unexplained [%]")
 
 
+def _numbers(formula: SumOfProducts) -> str:
+    products = [(abs(one.coefficient), one.error) for one in (formula.front, *formula.terms)]
+    exponents = [(abs(one.exponent), one.error) for one in formula.factors]
+    return listed(error_text(*number) for number in products + exponents if number[1])
+
+
 def _caption(relation: Relation) -> str:
     parts = [f"{relation.formula}: {quality(relation)}."]
     parts.append(f"The line is the {_FORMS[relation.form]}; the residuals are below it.")
     fitted = list(relation.terms.items())[relation.form == "curve" :]
-    if fitted and not relation.exact:
+    if relation.sum and not relation.exact:
+        if numbers := _numbers(relation.sum):
+            parts.append(f"The numbers that were fitted, with their standard errors: {numbers}.")
+    elif fitted and not relation.exact:
         terms = ", ".join(
             f"{error_text(term, relation.errors[name])} for {named(name)}"
             for name, term in fitted[:_MAX_TERMS_LISTED]
@@ -157,7 +171,7 @@ def _caption(relation: Relation) -> str:
         parts.append(f"{kind}, with Monte Carlo errors (not physical uncertainties): {terms}.")
     if len(relation.ladder) > 1:
         parts.append(
-            "The bars show how much of the spread each fit leaves unexplained on held-out rows; "
-            "orange is this one."
+            "The bars show how much of the spread each fit leaves unexplained, on rows that it "
+            "was not fitted to; orange is this one."
         )
     return " ".join(parts)

@@ -1,13 +1,16 @@
 """Relations in plain words. Those that would say the same again share one sentence."""
 
 import math
+from collections.abc import Sized
 from dataclasses import replace
 
 import numpy as np
 
 from phystour.core.arrays import Floats
+from phystour.core.numbers import error_text
 from phystour.core.wording import listed
 from phystour.present.sentences.finding import Finding
+from phystour.relations.fractions import as_fraction
 from phystour.relations.relation import (
     Constancy,
     Curve,
@@ -24,6 +27,7 @@ _MAX_NAMES = 8
 # A degeneracy is told in a second pair of columns if that leaves so many times less.
 _MIN_GAIN_OF_A_PAIR = 2.5
 _SAME_COEFFICIENT = 0.1
+_FORMS = {"linear": "a linear law", "power": "a power law"}
 _WINDING = "a winding curve"
 _QUOTABLE_TERMS, _LONG_DISCOUNT = 2, 0.8
 # A turn counts when the curve goes back by this share of its range, or this many scatters.
@@ -63,7 +67,7 @@ def describe(result: Relations) -> list[Finding]:
             untold += family
     if untold:
         targets = tuple(dict.fromkeys(relation.target for relation in untold))
-        sentence = f"Further relations describe {_listed(list(targets))}."
+        sentence = f"{_listed(list(targets))} also {_verb('follow', targets)} from other columns."
         findings.append(
             Finding("relation", sentence, finding(untold, "").figure, 0.0, None, targets)
         )
@@ -97,13 +101,13 @@ def _strength(relation: Relation) -> float:
 
 
 def quality(relation: Relation) -> str:
-    """Such as "scatter 9.3%, held-out R² 0.973", and the wrapping that the formula needs."""
+    """Such as "scatter 9%, 97.3% of the variance explained", and any wrapping that it needs."""
     return ", ".join([_fit(relation), *_wrapping(relation)])
 
 
 def _wrapping(relation: Relation) -> list[str]:
     wrapped, cuts = [], dict(relation.cuts)
-    if relation.period and relation.form == "linear":
+    if relation.period and relation.form in ("linear", "sum"):
         cuts.pop(relation.target, None)
         wrapped.append(f"{relation.target} modulo {_period(relation.period)}")
     for name, cut in cuts.items():
@@ -126,7 +130,7 @@ def _fit(relation: Relation) -> str:
         scatter = np.format_float_positional(float(f"{100 * relation.scatter:.2g}"), trim="-") + "%"
     else:
         scatter = f"{relation.scatter:.2g} in ln {relation.target}"
-    return f"scatter {scatter}, held-out R² {_r2(relation.r2)}"
+    return f"scatter {scatter}, {_share(relation.r2)} of the variance explained"
 
 
 def argument(relation: Relation) -> str:
@@ -134,8 +138,10 @@ def argument(relation: Relation) -> str:
     return relation.formula.removeprefix(f"{relation.target} ≈ f(")[:-1]
 
 
-def _r2(r2: float) -> str:
-    return "above 0.9999" if r2 > 0.9999 else f"{r2:.{3 + (r2 > 0.99)}f}"
+def _share(r2: float) -> str:
+    if r2 <= 0:
+        return "none"
+    return "over 99.99%" if r2 > 0.9999 else f"{r2:.{(r2 > 0.9) + (r2 > 0.99)}%}"
 
 
 def _families(result: Relations) -> list[list[Relation]]:
@@ -157,15 +163,18 @@ def _families(result: Relations) -> list[list[Relation]]:
 
 
 def _joined(family: list[Relation]) -> str:
-    least = f"held-out R² at least {min(0.9999, *(relation.r2 for relation in family)):.4f}"
+    least = _share(min(relation.r2 for relation in family)).removeprefix("over ")
     if family[0].curve:
         targets, column = [relation.target for relation in family], argument(family[0])
         return (
-            f"{_listed([column, *targets])} trace one curve: {_listed(targets)} are smooth "
-            f"functions of {column} ({least})."
+            f"{_listed([column, *targets])} trace one curve: {column} alone explains at least "
+            f"{least} of the variance of {_listed(targets)}."
         )
     pairs = _listed([f"{one.target} of {next(iter(one.terms))}" for one in family])
-    return f"Some columns are near copies, up to scale and offset, such as {pairs} ({least})."
+    return (
+        f"Some columns are near copies of others, up to scale and offset, such as {pairs}. "
+        f"Each shares at least {least} of its variance with its original."
+    )
 
 
 def _degenerate(relation: Relation, constancy: Constancy) -> str:
@@ -173,14 +182,18 @@ def _degenerate(relation: Relation, constancy: Constancy) -> str:
     correlation = f"{size:.{2 + (size > 0.99) + (size > 0.999)}f}"
     sign = "−" * (constancy.correlation < 0)
     detail = ", ".join([f"correlation {sign}{correlation}", *_wrapping(relation)])
-    sentence = f"{listed(relation.columns)} are degenerate: {constancy.formula} ({detail})."
+    gain = float(f"{(1 - relation.r2) ** -0.5:.2g}")
+    sentence = (
+        f"{listed(relation.columns)} are degenerate ({detail}): {constancy.formula}, "
+        f"which is {gain:,g} times as tight as {relation.target} alone."
+    )
     if along := constancy.along:
-        sentence += f" {_listed(along)} {'move' if along[1:] else 'moves'} with them."
+        sentence += f" {_listed(along)} {_verb('move', along)} with them."
     for other in relation.alternatives:
         gain = _MIN_GAIN_OF_A_PAIR if len(other.terms) == 1 else 1.0
         is_closer = gain**2 * (1 - other.r2) < 1 - relation.r2
         if is_closer and other.curve is None and len(other.terms) <= _QUOTABLE_TERMS:
-            return f"{sentence} More closely, {other.formula} ({quality(other)})."
+            return f"{sentence} A closer fit is {other.formula} ({quality(other)})."
     return sentence
 
 
@@ -188,15 +201,8 @@ def _sentence(relation: Relation) -> str:
     if relation.degeneracy:
         return _degenerate(relation, relation.degeneracy)
     if relation.curve is not None:
-        course, is_weak = _course(relation, relation.curve), relation.r2 < _WEAK_R2
-        if is_weak and course.startswith(_WINDING):
-            # Such rows may lie on branches that cross, and only their mean on the curve.
-            return (
-                f"The mean of {relation.target} rises and falls with {argument(relation)}, which "
-                f"leaves most of its spread unexplained ({quality(relation)})."
-            )
-        return f"{relation.target} {'loosely ' * is_weak}follows {course} ({quality(relation)})."
-    sentence = f"{relation.formula} ({quality(relation)})."
+        return _curved(relation, relation.curve)
+    sentence = f"{_opening(relation)}: {relation.formula} ({quality(relation)}).{_free(relation)}"
     for other in relation.alternatives if len(relation.terms) <= 2 else ():
         same_kind = other.target == relation.target and other.form != "curve"
         if same_kind and not other.terms.keys() <= relation.terms.keys():
@@ -204,9 +210,45 @@ def _sentence(relation: Relation) -> str:
     return sentence
 
 
+def _opening(relation: Relation) -> str:
+    names = _listed(list(relation.terms))
+    if relation.exact:
+        return f"{relation.target} is fixed by {names}"
+    if relation.form in _FORMS:
+        return f"{relation.target} follows {_FORMS[relation.form]} in {names}"
+    return f"{relation.target} follows from {names}"
+
+
+def _free(relation: Relation) -> str:
+    """What stands behind exponents that are printed as simple fractions."""
+    printed = [float(text) for text in relation.rounded.terms.values()]
+    if relation.form != "power" or relation.exact or not all(map(as_fraction, printed)):
+        return ""
+    terms = relation.terms.items()
+    fitted = listed(f"{error_text(term, relation.errors[name])} for {name}" for name, term in terms)
+    return f" Left free, the {'exponents are' if printed[1:] else 'exponent is'} {fitted}."
+
+
+def _curved(relation: Relation, curve: Curve) -> str:
+    course, is_weak = _course(relation, curve), relation.r2 < _WEAK_R2
+    if is_weak and course.startswith(_WINDING):
+        # Such rows may lie on branches that cross, and only their mean on the curve.
+        return (
+            f"The mean of {relation.target} rises and falls with {argument(relation)}, but most "
+            f"rows lie far from that mean ({quality(relation)})."
+        )
+    sentence = f"{relation.target} {'loosely ' * is_weak}follows {course} ({quality(relation)})."
+    formulas = (one.formula for one in relation.alternatives if one.form == "sum")
+    return sentence + "".join(f" It is described as well by {one}." for one in formulas)
+
+
 def _asked(relation: Relation) -> str:
     weak = " That is a weak description." if relation.r2 < _WEAK_R2 else ""
     return f"As asked: {_sentence(relation)}{weak}"
+
+
+def _verb(plural: str, subjects: Sized) -> str:
+    return plural + "s" * (len(subjects) == 1)
 
 
 def _course(relation: Relation, curve: Curve) -> str:
