@@ -15,6 +15,7 @@ from phystour.analysis.analysis import Analysis
 from phystour.analysis.dataset_files import read_dataset
 from phystour.analysis.stages import analysis_stages
 from phystour.cli import app
+from phystour.jobs.config_file import is_config
 from phystour.settings.config import Config, DatasetSettings
 
 
@@ -156,3 +157,8 @@ def test_one_of_a_thing_is_not_plural(frame, save, caplog, copies):
     said += command("inspect", path).output + command("init", path).output
     assert ("1 coordinate." if copies == 1 else "span only 1 dimension.") in said
     assert not re.findall(r"(?<![\w.,])1 [a-z]{2,}s\b", said)
+
+
+def test_a_hepdata_table_in_yaml_is_not_taken_for_a_config(save):
+    assert not is_config(save("dependent_variables:\n- header: {name: x}\n", "table1.yaml"))
+    assert is_config(save("datasets: {a: a.csv}\n", "mine.yaml"))

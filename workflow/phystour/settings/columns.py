@@ -123,7 +123,8 @@ class ColumnSettings(Settings):
     """Columns to keep out of every result."""
     missing: _Codes = True
     """The numbers that mean "no value" in a column of measurements, such as `[-999]`; `false`
-    takes every number as it is. Default: conventional codes that stand apart in their column."""
+    takes every number as it is. Default: conventional codes that stand apart in their column.
+    Unless it is `false`, values that a column `l_x` or `xlim` flags as limits are gaps too."""
     log: Names = Field(default_factory=list)
     """Columns to analyse as natural logarithms. Rows with a zero, a negative value or a rounding
     residue such as 1e-15 are left out."""
