@@ -2,6 +2,8 @@ import re
 import shutil
 from itertools import count
 
+import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
@@ -9,6 +11,8 @@ from report.awkward import CONFIG, awkward_table
 from report.planted import Run, planted_config
 
 _LOADS = count()
+FACTORS = {"L1": 1.5, "primary_mass": -2.5, "scatter": 0.75, "chi": 3.25}
+LABELS = {"flux": r"$F_\nu$", "L1": r"$\Lambda_1$", "scatter": r"$\zeta$", "chi": r"$\ourchi_1$"}
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +26,25 @@ def awkward(tmp_path_factory):
     folder = tmp_path_factory.mktemp("awkward")
     awkward_table().to_parquet(folder / "awkward.parquet")
     return Run(yaml.safe_load(CONFIG), folder).everything()
+
+
+@pytest.fixture(scope="session")
+def sent(tmp_path_factory):
+    """Simulated: a law of four factors with a gap in five rows, and a table with two clusters."""
+    folder, rng = tmp_path_factory.mktemp("sent"), np.random.default_rng(0)
+    law = pd.DataFrame(7 * rng.lognormal(0, 0.05, (600, 4)), columns=list(FACTORS))
+    law.insert(0, "flux", (law ** pd.Series(FACTORS)).prod(axis=1) * rng.lognormal(0, 0.002, 600))
+    law.loc[:4, "L1"] = np.nan
+    law.to_csv(folder / "law.csv", index=False)
+    blobs = pd.DataFrame(rng.standard_normal((400, 3)), columns=["a", "b", "c"])
+    blobs.loc[:149, "c"] += 9
+    blobs.to_csv(folder / "blobs.csv", index=False)
+    off = dict.fromkeys(["embed", "pursue", "outliers", "density", "overview", "animate"], False)
+    datasets = {
+        "law": off | {"source": "law.csv", "columns": {"labels": LABELS}, "clusters": False},
+        "blobs": off | {"source": "blobs.csv", "relations": False},
+    }
+    return Run({"datasets": datasets}, folder).everything()
 
 
 @pytest.fixture

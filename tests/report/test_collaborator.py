@@ -6,40 +6,17 @@ import subprocess
 from urllib.parse import parse_qs
 
 import numpy as np
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from phystour.present.report import mathml
-from report.planted import Run
 from report.reader import Reader
 
-FACTORS = {"L1": 1.5, "primary_mass": -2.5, "scatter": 0.75, "chi": 3.25}
-LABELS = {"flux": r"$F_\nu$", "L1": r"$\Lambda_1$", "scatter": r"$\zeta$", "chi": r"$\ourchi_1$"}
 PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 800}
 # Everything typeset that reaches beyond the paragraph that holds it.
 _STICKING_OUT = """() => [...document.querySelectorAll("p math")].filter((math) =>
     math.getBoundingClientRect().right > math.closest("p").getBoundingClientRect().right + 1
 ).length"""
-
-
-@pytest.fixture(scope="module")
-def sent(tmp_path_factory):
-    """Simulated: a law of four factors with a gap in five rows, and a table with two clusters."""
-    folder, rng = tmp_path_factory.mktemp("sent"), np.random.default_rng(0)
-    law = pd.DataFrame(7 * rng.lognormal(0, 0.05, (600, 4)), columns=list(FACTORS))
-    law.insert(0, "flux", (law ** pd.Series(FACTORS)).prod(axis=1) * rng.lognormal(0, 0.002, 600))
-    law.loc[:4, "L1"] = np.nan
-    law.to_csv(folder / "law.csv", index=False)
-    blobs = pd.DataFrame(rng.standard_normal((400, 3)), columns=["a", "b", "c"])
-    blobs.loc[:149, "c"] += 9
-    blobs.to_csv(folder / "blobs.csv", index=False)
-    off = dict.fromkeys(["embed", "pursue", "outliers", "density", "overview", "animate"], False)
-    datasets = {
-        "law": off | {"source": "law.csv", "columns": {"labels": LABELS}, "clusters": False},
-        "blobs": off | {"source": "blobs.csv", "relations": False},
-    }
-    return Run({"datasets": datasets}, folder).everything()
 
 
 @pytest.fixture(scope="module")

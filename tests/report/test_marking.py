@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from phystour.present.animation.panel import Dial
 from phystour.present.report.plain_label import plain_label
 from report.awkward import LONG, OUTLIER, ROWS, awkward_table
 from report.reader import Reader
@@ -88,6 +89,11 @@ def test_each_tip_at_the_centre_can_be_grabbed_and_long_names_differ(open_page, 
         assert max(map(len, names)) < len(LONG[0]) / 2
 
 
+def test_long_names_differ_on_a_films_dial():
+    first, second = (Dial(200, names, 12).draw(np.eye(2)) for names in (LONG, LONG[::-1]))
+    assert (first != second).any()
+
+
 def test_names_that_part_in_several_places_stay_distinct(open_page):
     names = [
         f"calibration_{site}_spline_{kind}_at_the_node_number_{node}"
@@ -138,6 +144,7 @@ def test_a_selection_in_a_subsample_says_so(open_page, awkward):
     [
         (r"$\Omega_b h^2$", "Ω_b h²"),
         (r"$\chi_{\rm eff}$", "χ_eff"),
+        (r"$\chi^2_{\rm CMB}$", "χ²_CMB"),
         (r"$\log_{10} L$ in km s$^{-1}$", "log₁₀L in km s⁻¹"),
         (r"$\frac{a+b}{C_7'}$", "(a+b)/C₇′"),
         (r"$\mymacro_1$", "mymacro₁"),

@@ -16,6 +16,7 @@ _MAX_AXES_DRAWN = 12
 _MAX_AXES_NAMED = 6
 _SHORTEST_AXIS_NAMED = 0.2
 _TITLE_LINES = 2
+_LETTERS_THAT_FIT = 8
 
 
 @cache
@@ -40,12 +41,21 @@ def _paste(target: Pixels, patch: Pixels, left: int, top: int) -> None:
     target[top : top + patch.shape[0], left : left + patch.shape[1]] = patch
 
 
+def _from_where_it_differs(name: str, names: list[str]) -> str:
+    """Names with a long common start would all be cut to that start."""
+    others = tuple(other for other in names if other != name)
+    starts = (name[:length] for length in range(len(name), -1, -1))
+    shared = next((len(start) for start in starts if any(o.startswith(start) for o in others)), 0)
+    return name if shared < _LETTERS_THAT_FIT else f"…{name[shared - 3 :]}"
+
+
 class Dial:
     """Each axis is a line whose direction and length are its part in the picture."""
 
     def __init__(self, side: int, names: list[str], text_height: int) -> None:
         self._side, self._radius = side, 0.38 * side
-        self._names, self._text_height = names, text_height
+        self._names = [_from_where_it_differs(name, names) for name in names]
+        self._text_height = text_height
         # Drawn at twice the size and reduced, for smooth lines.
         self._ring = Image.new("L", (2 * side, 2 * side))
         ImageDraw.Draw(self._ring).circle((side, side), 2 * self._radius, outline=4, width=2)

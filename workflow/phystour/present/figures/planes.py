@@ -1,6 +1,7 @@
 """A plane through the rows beside its loadings, and the planes that a config names."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,8 @@ from phystour.present import palette
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
 from phystour.present.figures.parts.points import group_legend, scatter, with_rows, zoom_to_bulk
 from phystour.present.figures.parts.style import make_room, new_figure, short_label
-from phystour.projection.statement import describe_transforms, formula, term_names
+from phystour.present.naming import named
+from phystour.projection.statement import describe_transforms, formula
 
 _MAX_BARS = 10
 # Anchored elsewhere, a square leaves the layout no margin for its labels.
@@ -40,8 +42,11 @@ def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
         draw_loadings(figure, bars, analysis, basis, columns)
         group_legend(figure, groups)
         covariance = moments.covariance(columns, sample.weights)
-        across, up = (formula(term_names(transforms), axis, covariance) for axis in basis.T)
-        where = "".join(f"; {text}" for text in describe_transforms(transforms, basis))
+        terms = ["ln " * (one in transforms.logged) + named(one) for one in transforms.columns]
+        across, up = (formula(terms, axis, covariance) for axis in basis.T)
+        # The terms show their logarithms themselves.
+        others = describe_transforms(replace(transforms, logged=[]), basis)
+        where = "".join(f"; {text}" for text in others)
         caption = f"u = {across} and v = {up}, about their means{where}. {LOADINGS_CAPTION}{beyond}"
         numbers = with_rows(
             pd.DataFrame(xy, columns=["u", "v"]), analysis, sample.rows, sample.weights

@@ -35,7 +35,9 @@ def _text(element: Element) -> str:
         case "msup", [base, above]:
             return base + _script("^", above)
         case "msubsup", [base, below, above]:
-            return base + _script("_", below).rstrip() + _script("^", above)
+            # Lowered or raised digits go first, as in χ²_CMB.
+            scripts = sorted([_script("_", below), _script("^", above)], key=lambda s: " " in s)
+            return base + scripts[0].rstrip() + scripts[1]
         case "mover", [base, accent]:
             return base + _ACCENTS.get(accent, "")
         case "mfrac", [above, below]:

@@ -8,6 +8,7 @@ import numpy as np
 from phystour.core.arrays import Floats, Ints
 from phystour.outliers.result import Outliers
 from phystour.present.animation.scene import Scene
+from phystour.present.sentences.views import title
 from phystour.projection.tours.geodesic import geodesic
 from phystour.projection.tours.tour import Tour, Tours
 from phystour.projection.views import ReportedView, Views
@@ -29,17 +30,18 @@ _ABOUT_THE_SLICE = " Only the rows near the plane are drawn in full, so that hol
 
 
 def playable(tour: Tour, scene: Scene, views: Views | None) -> dict[str, Any]:
-    ends = (view for view in (views.views if views else ()) if tour.name == f"guided-{view.name}")
+    found = {f"guided-{view.name}": view for view in (views.views if views else ())}
+    end = found.get(tour.name)
     about = _ABOUT[tour.kind] + _ABOUT_THE_CURVE * bool(tour.index_values)
     return {
         "name": tour.name,
-        "title": tour.title,
+        "title": f"Guided tour: {_entry(end)}" if end else tour.title,
         "about": about + _ABOUT_THE_SLICE * bool(tour.slice_thickness),
         "endsOnView": tour.kind == "guided",
         "space": scene.from_prepared @ tour.space,
         "planes": _with_waypoints(tour.planes),
         "slice": tour.slice_thickness,
-        "score": next((f"{end.index} {end.value:.3g}".replace(" -", " −") for end in ends), None),
+        "score": end and f"{end.index} {end.value:.3g}".replace(" -", " −"),
         "indexValues": np.array(tour.index_values, np.float32),
     }
 
@@ -66,7 +68,7 @@ def destinations(
     found = [
         {
             "name": view.name,
-            "title": view.title + (" (fails its test)" if _failed(view) else ""),
+            "title": _entry(view),
             "frame": scene.from_prepared @ view.prepared_basis,
             "row": None,
         }
@@ -97,5 +99,7 @@ def destinations(
     ]
 
 
-def _failed(view: ReportedView) -> bool:
-    return view.p_value is not None and not view.significant
+def _entry(view: ReportedView) -> str:
+    """Its heading in the report, and which search found it, since two headings can be alike."""
+    failed = view.p_value is not None and not view.significant
+    return f"{title(view)} ({view.title[0].lower()}{view.title[1:]}{'; fails its test' * failed})"

@@ -50,13 +50,16 @@ export function layOutDial(frame, names, { axis: active, grip } = { axis: -1 }) 
       [end.x / longest, end.y / longest],
       [0, side],
       [0, -side],
+      [0, 2 * side],
+      [0, -2 * side],
     ].map(([across, down]) => {
       const x = clamp(
         end.x + (halfWidth + 0.07) * across,
         halfWidth - DIAL_EXTENT,
         DIAL_EXTENT - halfWidth,
       );
-      return { text, x, y: end.y + LETTERS * down, halfWidth };
+      const y = clamp(end.y + LETTERS * down, -1 - LETTERS, 1 + LETTERS);
+      return { text, x, y, halfWidth };
     });
     const free = places.find(
       (place) =>

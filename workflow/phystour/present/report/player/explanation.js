@@ -93,7 +93,7 @@ function cutText({ ends, holds, open }, axis, { coordinates, reduced, unitRows }
   if (reduced || unitRows) return `A cut on it ${kept}`;
   const column = coordinates[axis];
   const [low, high] = ends.map((row) => column.values[row]);
-  const [from, to] = [low, high].map((end) => rounded(end, Math.abs(high - low)));
+  const [from, to] = [low, high].map((end) => rounded(end, Math.abs(high - low) / 10));
   const [name, unit] = [shownName(column), column.unit ? ` ${column.unit}` : ""];
   let range = `${from} ≤ ${name} ≤ ${to}`;
   if (low === high) range = `${name} = ${from}`;

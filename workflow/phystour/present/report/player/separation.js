@@ -10,6 +10,7 @@ const RIDGE = 1e-8;
 const MIN_SHARE = 0.04;
 const MIN_GAIN = 0.01;
 const ROWS_PER_AXIS = 6;
+const LIKE = 0.9;
 const [ROWS_SORTED, AXES_TRIED, MAX_GROWN] = [2000, 24, 3];
 
 /** @typedef {{axis: number, shift: number, spread: number}} Difference In the rest's widths. */
@@ -34,7 +35,9 @@ export function separate(table, selected, rest, chosen) {
   const axes = relevant.length ? fewest(table, sides, whole, relevant, candidates, chance) : [];
 
   const spare = candidates.filter((axis) => !axes.includes(axis));
-  let frame = spaceOf(table.width, [...axes, ...spare].slice(0, 2));
+  // One axis alone needs another to stand against, and not a near copy of itself.
+  const unlike = spare.filter((axis) => Math.abs(table.covariance[axes[0] ?? 0][axis]) < LIKE);
+  let frame = spaceOf(table.width, [...new Set([...axes, ...unlike, ...spare])].slice(0, 2));
   if (axes.length > 1) {
     const plane = m.multiply(spaceOf(table.width, axes), bestPlane(among(whole, axes)));
     frame = m.multiply(plane, m.power(m.seenThrough(table.covariance, plane), -0.5));
