@@ -37,9 +37,15 @@ export function explain(separation, payload, table) {
     .map((other) => `${payload.axisLabels[other.axis]} (${difference(other)})`);
   return [
     ...verdict(separation, payload, quality),
-    ...(unneeded.length ? [paragraph(`Different too, but not needed: ${unneeded.join("; ")}.`)] : []),
+    ...(unneeded.length
+      ? [paragraph(`Different too, but not needed: ${unneeded.join("; ")}.`)]
+      : []),
     ...(payload.reduced ? [inOwnColumns(frame, payload, table)] : []),
-    element("p", { className: "aside" }, "This describes the selection, and is no significance test."),
+    element(
+      "p",
+      { className: "aside" },
+      "This describes the selection, and is no significance test.",
+    ),
   ];
 }
 

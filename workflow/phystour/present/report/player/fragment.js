@@ -54,7 +54,9 @@ export function readState(player, state) {
   const { categories, codes } = marking.colouring;
   const picked = [...categories].find(([, name]) => name === state.get("pick"))?.[0];
   marking.reveal(
-    range(codes.length).filter((row) => codes[row] === picked || numbers.has(payload.rowNumbers[row])),
+    range(codes.length).filter(
+      (row) => codes[row] === picked || numbers.has(payload.rowNumbers[row]),
+    ),
   );
   motion.pause();
   if (view) player.jumpTo(view);

@@ -30,7 +30,8 @@ export function attachLasso(surface, onStart, onEnd) {
   });
   surface.addEventListener("pointermove", (event) => {
     const place = pointerIn(event, surface);
-    if (loop.length && pixels(loop[loop.length - 1], place) >= SHORTEST_STEP) show([...loop, place]);
+    if (loop.length && pixels(loop[loop.length - 1], place) >= SHORTEST_STEP)
+      show([...loop, place]);
   });
   surface.addEventListener("pointerup", (event) => {
     const isClick = loop.every((place) => pixels(loop[0], place) < pickingRadius(event) / 2);

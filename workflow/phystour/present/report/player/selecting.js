@@ -10,16 +10,20 @@ import { separate } from "player/separation.js";
 export function attachSelecting(player) {
   const { root, payload, table, marking } = player;
   const explanation = find(root, ".explanation", HTMLElement);
-  const [explainButton, csvButton, clearButton, undoButton] = ["explain", "csv", "clear", "undo"].map(
-    (name) => find(root, `[name=${name}]`, HTMLButtonElement),
-  );
+  const [explainButton, csvButton, clearButton, undoButton] = [
+    "explain",
+    "csv",
+    "clear",
+    "undo",
+  ].map((name) => find(root, `[name=${name}]`, HTMLButtonElement));
 
   let explained = marking.selection;
   explainButton.addEventListener("click", () => {
     explained = marking.selection;
     explanation.replaceChildren(...showSeparation(player));
     // The tour goes last: where the screen cannot hold both, it is the one to watch.
-    for (const part of [explanation, player.plot.surface]) part.scrollIntoView({ block: "nearest" });
+    for (const part of [explanation, player.plot.surface])
+      part.scrollIntoView({ block: "nearest" });
   });
   csvButton.addEventListener("click", () => {
     const name = table.rows < payload.ofRows ? "selection-in-subsample" : "selection";

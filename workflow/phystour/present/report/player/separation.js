@@ -121,7 +121,7 @@ function fitSides(table, rowsOfSides, dimensions) {
 }
 
 /**
- * The distance that an irrelevant axis adds among `count`: a χ² variable, far enough out in its tail
+ * The distance that an irrelevant axis adds among `count`: a χ² variable, so far out in its tail
  * that none of those on offer is likely to reach it (Laurent and Massart, 2000).
  * @param {{size: number, trust: number}[]} sides
  * @param {number} offered
@@ -144,7 +144,7 @@ function byChance([first, second], offered, count) {
  * @param {(count: number) => number} chance
  */
 function eliminate(whole, candidates, alone, chance) {
-  for (let axes = candidates; axes.length; ) {
+  for (let axes = candidates; axes.length;) {
     const { distance, losses } = bhattacharyya(among(whole, axes));
     const least = Math.max(MIN_SHARE * distance, chance(axes.length));
     const ranked = axes.map((axis, at) => ({ axis, loss: losses[at] }));

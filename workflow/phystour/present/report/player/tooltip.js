@@ -18,16 +18,16 @@ const GAP = 14;
 export function showRow(tooltip, columns, telling, row, [clientX, clientY]) {
   const labels = columns.filter((column) => !telling.includes(column));
   const kept = new Set(
-    [...labels.slice(0, MAX_LABELS), ...telling, ...labels.slice(MAX_LABELS)].slice(
-      0,
-      MAX_LINES,
-    ),
+    [...labels.slice(0, MAX_LABELS), ...telling, ...labels.slice(MAX_LABELS)].slice(0, MAX_LINES),
   );
   const lines = columns
     .filter((column) => kept.has(column))
     .flatMap((column) => {
       const unit = "unit" in column && column.unit ? ` ${column.unit}` : "";
-      return [element("dt", {}, shownName(column)), element("dd", {}, cellText(column, row) + unit)];
+      return [
+        element("dt", {}, shownName(column)),
+        element("dd", {}, cellText(column, row) + unit),
+      ];
     });
   if (kept.size < columns.length)
     lines.push(element("dt", {}, `and ${columns.length - kept.size} more`));
