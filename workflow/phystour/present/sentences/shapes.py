@@ -47,10 +47,10 @@ def _curve(found: Description, where: str) -> tuple[str, str]:
     kind = "thin " * (elongation > _THIN) + "closed " * bool(found.measures["closed"])
     kind += "stream" if found.share < 0.5 else "curve"
     if crossings:
-        kind += f" that crosses itself {'once' if crossings == 1 else f'{_count(crossings)} times'}"
+        kind += " that crosses itself"
     if found.parts[1:]:
         kind += f", in {_count(len(found.parts))} pieces,"
-    more = f" Their scatter across it is {percent(_rough(1 / elongation))} of its length."
+    more = f" Their typical scatter across it is {percent(_rough(1 / elongation))} of its length."
     return f"{_rows(found)} lie along a {kind} in {where}", more + _against_background(found)
 
 

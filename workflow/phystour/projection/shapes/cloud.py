@@ -109,8 +109,8 @@ class Profile:
     heights: Floats
 
     @classmethod
-    def fit(cls, values: Floats, weights: Floats) -> "Profile":
-        bins = int(np.clip(weights.sum() ** (1 / 3), 3, 16))
+    def fit(cls, values: Floats, weights: Floats, min_bins: int = 3) -> "Profile":
+        bins = max(int(min(weights.sum() ** (1 / 3), 16)), min_bins, 3)
         # Closer levels at the ends follow both a long tail and a sharp stop.
         levels = 0.5 - (0.5 - _TAIL) * np.cos(np.linspace(0, np.pi, bins + 1))
         edges = quantiles(values, weights, levels) + MIN_WIDTH / 10 * np.arange(bins + 1)

@@ -16,7 +16,7 @@ from phystour.projection.shapes.cloud import (
 )
 from phystour.projection.shapes.gaussians import Gaussians
 
-_MAX_SHARE, _MAX_SIZE, _MIN_WIDTH_OF_THE_REST = 0.5, 0.4, 0.2
+_MAX_SHARE, _MAX_SIZE, _MIN_SIZE_RATIO = 0.5, 0.4, 4.5
 _MIN_CONTRAST, _MIN_SIGMAS = 1.5, 4.0
 _HOLDS_95_PERCENT = 2.45
 _CORE, _SURROUNDINGS, _SECTORS = 1.5, (3.0, 4.5, 6.0), 6
@@ -29,7 +29,13 @@ def clump(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
         knot, rest = mixture[is_knot].pooled(), mixture[~is_knot]
         if is_knot.all() or knot.shares[0] > _MAX_SHARE or knot.axes[1][0] > _MAX_SIZE:
             continue
-        is_smooth = rest.shares @ (rest.axes[0] < _MIN_WIDTH_OF_THE_REST) < 0.4 * rest.shares.sum()
+        # The rest must have no such features of its own, and be much wider where the knot lies.
+        others = mixture.shares @ (mixture.are_ridges & ~is_knot)
+        behind = rest.terms(quadratic_features(knot.means))[:, 0]
+        wider = np.sqrt(
+            behind @ (rest.peaks / rest.shares) / behind.sum() * knot.shares / knot.peaks
+        )
+        is_smooth = others < knot.shares[0] and wider[0] < 1 / _MIN_SIZE_RATIO
         if is_smooth and (contrast := _contrast(cloud, knot)):
             model = knot + rest.as_background()
             yield Candidate(

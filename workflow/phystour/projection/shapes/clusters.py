@@ -29,6 +29,8 @@ def clusters(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
         return
     owners = np.argmax([group.density(cloud.points) for group in groups], axis=0)
     cores = reduce(add, map(_core, groups))
+    if any(np.count_nonzero(cores.radii(at, cores.means) < 2) > 1 for at in range(len(cores))):
+        return
     for pair in combinations(range(len(groups)), 2):
         if not _has_valley(cloud, cores[list(pair)], np.isin(owners, pair)):
             return

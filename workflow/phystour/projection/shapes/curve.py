@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from phystour.projection.shapes.strand import Strand, ellipse, fit_strand, splin
 
 _MIN_ELONGATION, _MIN_LENGTH_OF_A_STREAM = 10.0, 1.0
 _FLANK_IN_WIDTHS, _MIN_SIGMAS = 3.0, 4.0
-_MAX_PIECES, _MAX_GAP_OF_A_LOOP, _MAX_RETRACED = 3, 0.12, 0.3
+_MAX_PIECES, _MAX_GAP_OF_A_LOOP, _MAX_RETRACED = 2, 0.12, 0.3
 _STEPS = 7
 
 
@@ -38,14 +39,14 @@ def streams(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
 
 def _along(cloud: Cloud, guesses: Iterable[paths.Guess]) -> Iterator[Candidate]:
     for guess in guesses:
-        if (strand := fit_strand(cloud, guess, spline, _STEPS)) is None:
+        if (strand := fit_strand(cloud, guess, partial(spline, guess.knots), _STEPS)) is None:
             continue
         yield from _candidate(cloud, strand, is_ring=False)
         nodes = strand.course.nodes
         chords = np.diff(nodes, axis=0)
         turning = np.ptp(np.unwrap(np.arctan2(chords[:, 1], chords[:, 0])))
         if 1.3 * np.pi < turning < 2.7 * np.pi:
-            loop = paths.Guess(nodes, True, strand.background, float(np.median(strand.widths)))
+            loop = paths.Guess(nodes, True, 0, strand.background, float(np.median(strand.widths)))
             if ring := fit_strand(cloud, loop, ellipse, _STEPS // 2):
                 yield from _candidate(cloud, ring, is_ring=True)
 
@@ -130,12 +131,12 @@ def _contrast(cloud: Cloud, strand: Strand, counts: Floats) -> float | None:
     )
     flank = max(left.sum(), right.sum())
     # The more of the rows it claims, the less may lie beside it.
-    allowed = 0.8 - 0.5 * strand.share
+    allowed = 0.8 - 0.4 * strand.share
     stands_out = (
         flank < allowed * ridge.sum() and excess_in_sigmas(ridge.sum(), flank) > _MIN_SIGMAS
     )
     is_all_along = np.count_nonzero(np.maximum(left, right) > 0.85 * ridge) <= 1
-    if strand.share < 0.5:
+    if strand.share < 0.75:
         near, far = np.sum(left + right) / 2 + 1, np.sum(far_left + far_right) / 2 + 1
         is_at_a_wall = excess_in_sigmas(flank / 2, min(left.sum(), right.sum())) > 1
         stands_out &= rises_from_a_floor(ridge.sum(), near, far) and not is_at_a_wall
@@ -143,19 +144,16 @@ def _contrast(cloud: Cloud, strand: Strand, counts: Floats) -> float | None:
 
 
 def _branches(strand: Strand, counts: Floats) -> bool:
-    """To cover a branching shape, a curve must retrace its steps, or turn where it meets itself."""
+    """To cover a branching shape, a curve must retrace its steps, or meet itself twice."""
     course, order = strand.course, np.arange(len(counts))
     apart = np.abs(order - order[:, None])
-    apart = np.minimum(apart, len(order) - apart) if course.closed else apart
+    apart = np.minimum(apart, len(order) - apart)
     distances = np.hypot(*(one - one[:, None] for one in course.nodes.T))
     is_close = distances < 2 * strand.widths + course.step
     returns = is_close & (apart * course.step > 3 * distances + course.step)
-    ahead, behind = ((order + shift).clip(0, len(order) - 1) for shift in (4, -4))
-    turns = np.sum(course.tangents[ahead] * course.tangents[behind], axis=1) < 0.5
-    meets = np.any(returns & (apart > len(order) / 5), axis=0)
-    return bool(
-        returns.any(axis=0) @ counts > _MAX_RETRACED * counts.sum() or (meets & turns).any()
-    )
+    meets = np.any(returns & (apart > len(order) / 6), axis=0)
+    passes = np.count_nonzero(meets & ~np.roll(meets, 1))
+    return bool(returns.any(axis=0) @ counts > _MAX_RETRACED * counts.sum() or passes > 2)
 
 
 def _crossings(line: Floats) -> int:

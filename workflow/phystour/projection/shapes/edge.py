@@ -16,10 +16,10 @@ from phystour.projection.shapes.cloud import (
 )
 from phystour.projection.shapes.gaussians import Gaussians
 
-_ANGLES, _RIM = 60, (0.005, 0.12)
-_MAX_RIM_DEPTH = 0.7
-"""Between those two quantiles. A Gaussian has 1.4, and a flat distribution 0.4."""
-_MAX_BLUR, _MIN_STRAIGHTNESS, _MIN_LENGTH = 0.13, 1.3, 1.5
+_ANGLES, _RIM, _STRAYS = 60, 0.12, (0.002, 0.007, 0.015)
+_MAX_RIM_DEPTH = 0.65
+"""Of the layer that holds that share of the rows. A Gaussian has 1.1, and a flat distribution 0.4."""
+_MAX_BLUR, _MIN_STRAIGHTNESS, _MIN_LENGTH = 0.13, 1.15, 1.5
 _NODES = 4000
 
 
@@ -43,7 +43,10 @@ def _step(sigmas: Floats) -> Floats:
 
 
 def _depth(cloud: Cloud, angle: float) -> float:
-    return float(np.ptp(quantiles(cloud.points @ unit(angle), cloud.weights, list(_RIM))))
+    """The thinnest layer that holds the rim, with or without a few strays beyond it."""
+    levels = np.add.outer([0, _RIM], _STRAYS).ravel()
+    outer, inner = quantiles(cloud.points @ unit(angle), cloud.weights, levels).reshape(2, -1)
+    return float(np.min(inner - outer))
 
 
 def _steep_sides(cloud: Cloud) -> Iterator[float]:
@@ -53,14 +56,14 @@ def _steep_sides(cloud: Cloud) -> Iterator[float]:
     nearby = np.array([np.roll(depths, shift) for shift in range(-5, 6)])
     sides = np.minimum(nearby[:5].max(axis=0), nearby[6:].max(axis=0))
     is_steep = (depths == nearby.min(axis=0)) & (depths < _MAX_RIM_DEPTH)
-    straightness = _MIN_STRAIGHTNESS + 4 / np.sqrt(cloud.size)
+    straightness = _MIN_STRAIGHTNESS + 3 / np.sqrt(cloud.size)
     yield from step * np.flatnonzero(is_steep & (sides > straightness * depths))
 
 
 def _wall(cloud: Cloud, angle: float) -> tuple[Floats, float] | None:
     """The outer rows as a level density times a blurred step, by maximum likelihood."""
     depths = cloud.points @ unit(angle)
-    start, end = quantiles(depths, cloud.weights, [_RIM[0], 2 * _RIM[1]])
+    start, end = quantiles(depths, cloud.weights, [_STRAYS[-1], 2 * _RIM])
     outer = np.flatnonzero((depths < end) & (depths > 2 * start - end))
     points, weights, scale = cloud.points[outer], cloud.weights[outer], end - start + MIN_WIDTH
     normal, sideways = unit(angle), turned(unit(angle))
@@ -85,7 +88,7 @@ def _wall(cloud: Cloud, angle: float) -> tuple[Floats, float] | None:
 def _drawn(cloud: Cloud, form: Floats) -> Floats:
     """As far as there are rows at the edge."""
     depths = cloud.points @ form[:2] + form[2]
-    rim = depths <= quantiles(depths, cloud.weights, [_RIM[1]])[0]
+    rim = depths <= quantiles(depths, cloud.weights, [_RIM])[0]
     ends = quantiles(cloud.points[rim] @ turned(form[:2]), cloud.weights[rim], [0.01, 0.99])
     return np.asarray(np.outer(ends, turned(form[:2])) - form[2] * form[:2])
 

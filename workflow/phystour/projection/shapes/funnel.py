@@ -6,11 +6,19 @@ import numpy as np
 
 from phystour.core.arrays import Floats, Ints
 from phystour.projection.shapes.candidate import Candidate
-from phystour.projection.shapes.cloud import MIN_WIDTH, Cloud, Profile, quantiles, turned, unit
+from phystour.projection.shapes.cloud import (
+    MIN_WIDTH,
+    Cloud,
+    Profile,
+    normal,
+    quantiles,
+    turned,
+    unit,
+)
 from phystour.projection.shapes.gaussians import Gaussians
 
 _ANGLES, _SLICES = 36, 5
-_MIN_DEPENDENCE = 0.02
+_MIN_DEPENDENCE = 0.05
 """In nats per row."""
 _MIN_GROWTH = 2.0
 """Of the scatter, from the first fifth of the rows to the last."""
@@ -71,7 +79,12 @@ def _candidate(cloud: Cloud, angle: float) -> Candidate:
         surprise = np.minimum(np.abs(residuals) / width * 1.25, 5) - 1
         width = np.maximum(width * np.exp(smoother @ surprise @ powers), MIN_WIDTH)
     lengthwise, crosswise = Profile.fit(along, weights), Profile.fit(residuals / width, weights)
-    density = lengthwise.density(along) * crosswise.density(residuals / width) / width
+    scatter, free = min(
+        (normal(residuals / width, 1.0), 0),
+        (crosswise.density(residuals / width), crosswise.parameters),
+        key=lambda one: cloud.description_length(*one),
+    )
+    density = lengthwise.density(along) * scatter / width
     drawn = order[
         np.searchsorted(ranks[order], np.linspace(0.01, 0.95, 50)).clip(max=len(order) - 1)
     ]
@@ -81,7 +94,7 @@ def _candidate(cloud: Cloud, angle: float) -> Candidate:
         for side in quantiles(residuals / width, weights, [0.05, 0.95])
     ]
     forms = np.array([[*direction, 0], [*(turned(direction) - trend[0] * direction), -trend[1]]])
-    parameters = 6 + lengthwise.parameters + crosswise.parameters
+    parameters = 6 + lengthwise.parameters + free
     return Candidate("funnel", density, parameters, lines, forms=forms)
 
 

@@ -7,6 +7,7 @@ finds in the view. Otherwise the view has no name.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -32,7 +33,15 @@ _FAMILIES: tuple[Family, ...] = (stripes, clump, clusters, rays, curves, funnel,
 _FAINT_FAMILIES: tuple[Family, ...] = (clump, streams)
 _ROWS, ROWS_FOR_FAINT_FEATURES = 2_000, 20_000
 _MIN_ROWS = 50
-_MIN_EXPLAINED, _MIN_EXPLAINED_BY_A_RING = 0.8, 0.97
+_MIN_EXPLAINED = 0.8
+_SAYS_MORE = {
+    ("ring", "curve"): 0.97,
+    ("curve", "curve"): 0.95,
+    ("curve", "edge"): 0.9,
+    **dict.fromkeys(product(("rays", "stripes"), ("clusters", "curve")), 0.9),
+}
+"""Separate stripes are clusters too, and a ring is a closed curve. The first of such a pair says
+more with less, and is taken if it explains this share of what the second does."""
 _FAR_IN_MEDIAN_RADII = 12
 
 
@@ -83,6 +92,9 @@ def name_shape(
         cloud = cloud_of(ROWS_FOR_FAINT_FEATURES)
         mixture = with_faint_features(cloud, mixture.refined(cloud, 2))
         best = _best(cloud, mixture, _FAINT_FAMILIES) or best
+    elif best and best.name == "stripes" and size > cloud.size + 1:
+        # The outermost stripes may hold very few rows.
+        best = next(stripes(cloud_of(ROWS_FOR_FAINT_FEATURES), mixture), best)
     return Shape(best, *frame) if best else None
 
 
@@ -104,17 +116,16 @@ def _best(cloud: Cloud, mixture: Gaussians, families: Iterable[Family]) -> Candi
     if any(one.name in ("clump", "ring", "curve") and one.share < 0.5 for one in fitting):
         # What stands out within a cloud says more than where the cloud ends.
         fitting = [one for one in fitting if one.name != "edge"]
-    best = min(fitting, key=length, default=None)
-    if best and best.name == "curve":
-        # Enough rows show that no real ring is quite an ellipse.
-        enough = _MIN_EXPLAINED_BY_A_RING * gain(best.density, best.parameters)
-        rings = (one for one in fitting if one.name == "ring")
-        return min(
-            (one for one in rings if gain(one.density, one.parameters) > enough),
-            key=length,
-            default=best,
-        )
-    return best
+    if (best := min(fitting, key=length, default=None)) is None:
+        return None
+    gained = gain(best.density, best.parameters)
+    special = (
+        one
+        for one in fitting
+        if gain(one.density, one.parameters)
+        > _SAYS_MORE.get((one.name, best.name), np.inf) * gained
+    )
+    return min(special, key=lambda one: (one.name == best.name, one.parameters), default=best)
 
 
 def _standard_frame(points: Floats, weights: Floats) -> tuple[Floats, Floats] | None:

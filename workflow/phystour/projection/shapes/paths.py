@@ -1,7 +1,7 @@
 """First guesses at the course of a curve."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from phystour.projection.shapes.cloud import Cloud, unit
 from phystour.projection.shapes.gaussians import Gaussians, nearest, spread_centres
 
 _TREE_NODES, _COARSE_SEGMENTS = 160, 4
-_MIN_WIDTH_RATIO_OF_A_BACKGROUND, _MIN_WIDTH_OF_A_BACKGROUND = 2.0, 0.6
+_MIN_WIDTH_OF_A_BACKGROUND = 0.6
 _HALF_LENGTH_IN_SIGMAS = 1.2
 
 
@@ -18,6 +18,8 @@ _HALF_LENGTH_IN_SIGMAS = 1.2
 class Guess:
     path: Floats
     closed: bool
+    knots: int
+    """The most that it may get. With more, it would wind to and fro within a thick band."""
     background: Gaussians
     width: float | None = None
 
@@ -28,32 +30,32 @@ def guesses(cloud: Cloud, mixture: Gaussians) -> Iterator[Guess]:
     few_strays = Gaussians.broad(0.02, 1.5)
     dense = mixture[mixture.peaks > 0.002 * mixture.peaks.max()]
     yield Guess(*_through_segments(dense), few_strays)
-    yield Guess(*_through_tree(cloud), few_strays)
-    if len(dense) > _COARSE_SEGMENTS:
+    yield Guess(*_through_tree(cloud), 5 * len(dense), few_strays)
+    if len(dense) >= _COARSE_SEGMENTS:
         # Where a curve is thick, several components lie side by side.
-        yield Guess(*_through_segments(dense.reduced(_COARSE_SEGMENTS)), few_strays)
+        coarse = Guess(*_through_segments(dense.reduced(_COARSE_SEGMENTS)), few_strays)
+        yield replace(coarse, knots=2 * _COARSE_SEGMENTS + 1)
     yield from guesses_on_a_background(mixture)
 
 
 def guesses_on_a_background(mixture: Gaussians) -> Iterator[Guess]:
-    """The thin components are the curve, and the clearly wider ones lie behind it."""
-    widths = mixture.axes[0]
-    ascending = np.sort(widths)
-    ratios = ascending[1:] / ascending[:-1] * (ascending[1:] > 0.25)
-    if len(ratios) and ratios.max() > _MIN_WIDTH_RATIO_OF_A_BACKGROUND:
-        thin = widths <= ascending[ratios.argmax()]
-        background = mixture[~thin].as_background()
-        if background.pooled().axes[0][0] > _MIN_WIDTH_OF_A_BACKGROUND:
-            width = float(np.median(widths[thin]))
-            yield Guess(*_through_segments(mixture[thin]), background, width)
+    """The thin ridges are the curve, and the other components lie behind it."""
+    ridges, rest = mixture[mixture.are_ridges], mixture[~mixture.are_ridges]
+    if (
+        len(ridges)
+        and rest.shares.sum() > 0.05
+        and rest.pooled().axes[0][0] > _MIN_WIDTH_OF_A_BACKGROUND
+    ):
+        width = float(np.median(ridges.axes[0]))
+        yield Guess(*_through_segments(ridges), rest.as_background(), width)
 
 
 def circle(cloud: Cloud) -> Guess:
     radius = np.median(np.hypot(*cloud.points.T))
-    return Guess(radius * unit(np.linspace(0, 2 * np.pi, 40)[1:]), True, Gaussians.broad(0.05))
+    return Guess(radius * unit(np.linspace(0, 2 * np.pi, 40)[1:]), True, 0, Gaussians.broad(0.05))
 
 
-def _through_segments(mixture: Gaussians) -> tuple[Floats, bool]:
+def _through_segments(mixture: Gaussians) -> tuple[Floats, bool, int]:
     """Links the components' long axes, cheapest link first, where turning costs as distance does
     (Verbeek, Vlassis and Kröse, 2002). So it goes straight on at a crossing."""
     _, lengths, directions = mixture.axes
@@ -76,7 +78,7 @@ def _through_segments(mixture: Gaussians) -> tuple[Floats, bool]:
     visited = np.column_stack([order, np.bitwise_xor(order, 1)]).ravel()
     path = np.vstack([ends[visited[0]], inner[visited], ends[visited[-1]]])
     closed = _nearly_closes(path)
-    return path[1:-1] if closed else path, closed
+    return path[1:-1] if closed else path, closed, 3 + 4 * len(mixture)
 
 
 def _through_tree(cloud: Cloud) -> tuple[Floats, bool]:

@@ -198,6 +198,10 @@ def _is_borne_out(cloud: Cloud, origin: Floats, ray: _Ray) -> bool:
     width = ray.width(np.array((start + end) / 2))
     if end - start < _MIN_ELONGATION * width or early > 0.65 * late:
         return False
+    own = cloud.weights * (np.abs(across) < 2 * ray.width(along))
+    between, outer = np.histogram(along, 2, (0.3 * late, late), weights=own)[0]
+    if between < 0.25 * outer:
+        return False
     left, ridge, right = (
         cloud.count((along > middle) & (np.abs(across / ray.width(along) - side) < 1.25))
         for side in (-3.5, 0, 3.5)

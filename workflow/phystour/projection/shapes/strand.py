@@ -19,8 +19,8 @@ from phystour.projection.shapes.cloud import (
 from phystour.projection.shapes.gaussians import Gaussians, nearest
 from phystour.projection.shapes.paths import Guess
 
-_KNOTS = (4, 6, 9, 13, 19, 28, 42)
-_ROWS_PER_WIDTH, _MAX_WIDTHS = 100, 8
+_KNOTS = (4, 6, 9, 13, 19, 28, 42, 64, 96)
+_ROWS_PER_WIDTH, _WIDTHS = 50, 6
 
 
 @dataclass(frozen=True)
@@ -102,8 +102,8 @@ def fit_strand(cloud: Cloud, guess: Guess, smoother: Smoother, steps: int) -> St
         nodes, parameters = smoothed
         course = Course.along(nodes, course.closed, _ends(course, nodes, along, weights))
         at, along, across = course.locate(cloud.points)
-        widths, free_widths = _widths(len(course.nodes), at, across, weights)
-        profile = Profile.fit(along, weights)
+        widths, free_widths = _widths(len(course.nodes), at, across, weights, parameters // 2)
+        profile = Profile.fit(along, weights, parameters // 2)
         parameters += free_widths + profile.parameters + background.parameters + 1
         strand = Strand(course, widths, profile, weights.sum() / cloud.size, background, parameters)
         on = strand.density(at, along, across)
@@ -123,17 +123,21 @@ def _ends(old: Course, nodes: Floats, along: Floats, weights: Floats) -> tuple[f
     return start * stretch, max(end, start + old.step) * stretch
 
 
-def _widths(nodes: int, at: Ints, across: Floats, weights: Floats) -> tuple[Floats, int]:
+def _widths(
+    nodes: int, at: Ints, across: Floats, weights: Floats, bends: int
+) -> tuple[Floats, int]:
     """Interpolated between stretches that hold equally many rows."""
     counts = np.bincount(at, weights, nodes)
     ranks = (np.cumsum(counts) - counts / 2) / counts.sum()
-    free = int(np.clip(counts.sum() / _ROWS_PER_WIDTH, 1, _MAX_WIDTHS))
+    free = int(np.clip(counts.sum() / _ROWS_PER_WIDTH, 1, max(_WIDTHS, bends)))
     kernel = np.maximum(1 - np.abs(ranks - (np.arange(free)[:, None] + 0.5) / free) * free, 1e-9)
     variances = kernel @ np.bincount(at, weights * across**2, nodes) / (kernel @ counts)
     return np.sqrt(variances @ kernel / kernel.sum(axis=0) + MIN_WIDTH**2), free
 
 
-def spline(course: Course, targets: Floats, weights: Floats, cost: float) -> tuple[Floats, int]:
+def spline(
+    most: int, course: Course, targets: Floats, weights: Floats, cost: float
+) -> tuple[Floats, int]:
     """With the number of knots that gives the shortest description."""
     normals, fits = turned(course.tangents), []
     # Where there are no rows, the course keeps its place.
@@ -144,7 +148,9 @@ def spline(course: Course, targets: Floats, weights: Floats, cost: float) -> tup
         nodes = basis @ np.linalg.solve(weighted @ basis, weighted @ targets)
         misfit = weights @ np.sum((nodes - targets) * normals, axis=1) ** 2
         fits.append((misfit + cost * knots, knots, nodes))
-        if 2 * knots > len(targets):
+        if 1.5 * knots > min(most, len(targets) / 2) or cost * 1.5 * knots > min(
+            fit[0] for fit in fits
+        ):
             break
     _, knots, nodes = min(fits, key=lambda fit: fit[0])
     return nodes, knots + 2

@@ -22,7 +22,10 @@ _MIN_FREQUENCY = 0.7
 """Per standard deviation. Three equal stripes have 0.82."""
 _MIN_AMPLITUDE, _MIN_SIGMAS = 0.25, 4.0
 _MIN_STRIPES, _MAX_CLUSTERS_IN_A_ROW = 3, 4
-_KURTOSIS_BETWEEN_FLAT_AND_GAUSSIAN = 2.4
+_MAX_TAPER = 2.1
+"""The span of 90% of the rows over that of 50%: 1.8 if flat, and 2.4 if Gaussian."""
+_MIN_LOG_ODDS_OF_A_STRIPE = 3.0
+_ROWS_OF_SHRINKAGE = 5
 
 
 def stripes(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
@@ -40,20 +43,25 @@ def stripes(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
         width = max(np.sqrt(np.average(offsets**2, weights=weights)), MIN_WIDTH * np.hypot(*wave))
         share = min(weights.sum() / cloud.size, 0.999)
     orders = np.rint(rows @ form)
-    first, last = _occupied(orders, weights, needed=1 + (1 - share) * cloud.size / 50)
+    evidence = cloud.weights * np.log(0.9 * share * normal(offsets, width) + 1 - 0.9 * share)
+    if (occupied := _occupied(orders, evidence)) is None:
+        return
+    first, last = occupied
     form[2] += 1 - first
     orders, count = (orders + 1 - first).astype(np.int64), last + 1 - first
     counts = totals(orders.clip(0, count + 1), weights, count + 2)
     direction = turned(form[:2]) / np.hypot(*form[:2])
     along = points @ direction
-    kurtosis = np.average(along**4, weights=weights) / np.average(along**2, weights=weights) ** 2
+    low, left, right, high = quantiles(along, weights, [0.05, 0.25, 0.75, 0.95])
     # In a whitened view, a few round clusters in a row look like stripes with soft ends.
-    is_row = count <= _MAX_CLUSTERS_IN_A_ROW and kurtosis > _KURTOSIS_BETWEEN_FLAT_AND_GAUSSIAN
+    is_row = count <= _MAX_CLUSTERS_IN_A_ROW and high - low > _MAX_TAPER * (right - left)
     if count < _MIN_STRIPES or is_row or not _are_unbroken(counts[1:-1], along, weights):
         return
-    profile = Profile.fit(along, weights)
-    on = counts[orders.clip(0, count + 1)] / cloud.size * normal(offsets, width)
-    density = on * np.hypot(*form[:2]) * profile.density(along)
+    which = orders.clip(0, count + 1)
+    standard, lengths = _standardised(along, which, weights)
+    profile = Profile.fit(standard, weights)
+    on = counts[which] / cloud.size * normal(offsets, width)
+    density = on * np.hypot(*form[:2]) * profile.density(standard) / lengths
     density += Gaussians.broad(1 - share).density(points)
 
     def part_of(points: Floats) -> Ints:
@@ -67,8 +75,16 @@ def stripes(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
         lines.append(
             (order - form[2]) * form[:2] / (form[:2] @ form[:2]) + np.outer(ends, direction)
         )
-    parameters = 4 + min(count, profile.parameters) + profile.parameters
+    parameters = 4 + 2 * count + profile.parameters
     yield Candidate("stripes", density, parameters, lines, part_of, share, form[None])
+
+
+def _standardised(along: Floats, stripe: Ints, weights: Floats) -> tuple[Floats, Floats]:
+    """By each stripe's own middle and length, which few rows shrink towards those of the view."""
+    counts = np.bincount(stripe, weights) + _ROWS_OF_SHRINKAGE
+    offsets = along - (np.bincount(stripe, weights * along) / counts)[stripe]
+    variances = (np.bincount(stripe, weights * offsets**2) + _ROWS_OF_SHRINKAGE) / counts
+    return offsets / np.sqrt(variances)[stripe], np.sqrt(variances)[stripe]
 
 
 def _amplitude(cloud: Cloud, wave: Floats) -> complex:
@@ -92,14 +108,12 @@ def _strongest_wave(cloud: Cloud) -> Floats | None:
     return wave
 
 
-def _occupied(orders: Floats, weights: Floats, needed: float) -> tuple[int, int]:
-    """The first and last stripe. A lone row counts as one only if there is no background."""
+def _occupied(orders: Floats, evidence: Floats) -> tuple[int, int] | None:
+    """The first and last stripe. One row can show a thin one, but a blurred one needs several."""
     levels, which = np.unique(orders, return_inverse=True)
-    counts = np.bincount(which, weights)
-    levels = levels[counts >= min(0.5 * needed, counts.max())]
-    runs = np.split(levels, np.flatnonzero(np.diff(levels) > 2) + 1)
-    longest = max(runs, key=len)
-    return int(longest[0]), int(longest[-1])
+    levels = levels[np.bincount(which, evidence) > _MIN_LOG_ODDS_OF_A_STRIPE]
+    longest = max(np.split(levels, np.flatnonzero(np.diff(levels) > 2) + 1), key=len)
+    return (int(longest[0]), int(longest[-1])) if len(longest) else None
 
 
 def _are_unbroken(counts: Floats, along: Floats, weights: Floats) -> bool:
