@@ -12,7 +12,7 @@ from phystour.core.wording import p_value_text
 from phystour.present.sentences.shapes import shape_sentences
 from phystour.present.sentences.views import sentence
 from phystour.projection.shapes import combinations
-from phystour.projection.shapes.description import Description
+from phystour.projection.shapes.description import Description, Edge
 from phystour.projection.shapes.naming import name_shape
 from staged import drawn_figures
 
@@ -26,13 +26,15 @@ def stripes_of(values, normal):
     parts = name_shape(points, weights, rng).part_of(points)
     columns = combinations.Columns(list("xyz"), values[parts > 0], weights[parts > 0])
     stated = combinations.of_stripes(columns, parts[parts > 0])
-    return shape_sentences("stripes", Description([], [], 1.0, [*{*parts} - {0}], [stated]), "")[0]
+    return shape_sentences(
+        "stripes", Description([], [], 1.0, [*{*parts} - {0}], stripes=stated), ""
+    )[0]
 
 
 def test_the_planes_of_randu_have_whole_coefficients_and_no_others_do():
     numbers = np.array([pow(65539, step, 2**31) for step in range(1, 15_001)]) / 2**31
     triples, normal = numbers.reshape(-1, 3), np.array([9, -6, 1])
-    assert stripes_of(triples, normal + [0.01, 0, -0.01]) == (
+    assert stripes_of(triples, np.add(normal, [0.01, 0, -0.01])) == (
         "The rows lie on 15 parallel planes: 9 x − 6 y + z is a whole number"
     )
     scales = np.array([1.02, 1, 1])
@@ -46,7 +48,7 @@ def test_an_edge_loses_the_columns_that_only_blur_it():
     values = values[values[:, 0] + values[:, 1] < 60]
     columns = combinations.Columns(list("abc"), values, np.ones(len(values)))
     stated = combinations.of_edge(columns, np.array([-1.03, -0.98, 0.04]))
-    assert (stated.terms, stated.measures) == ({"a": 1, "b": 1}, {"upper": 60, "beyond": 0})
+    assert Edge({"a": 1, "b": 1}, 60, is_lower=False, beyond=0) == stated
 
 
 def test_the_rows_of_each_part_are_input_rows_also_after_saving(tmp_path):
@@ -116,9 +118,9 @@ def test_the_radii_of_gw170817_scatter_more_at_larger_mass(shared_data):
     frame = pd.read_csv(shared_data / "published" / "samples.csv")
     view = phystour.analyse(frame, clusters=False).views[0]
     assert sentence(view).startswith("The scatter of R1 − R2 grows with m1")
-    gap, stated = frame.R1 - frame.R2, view.description.combinations[1].measures
-    assert stated["narrow"] == pytest.approx(gap[frame.m1 < frame.m1.quantile(0.1)].std(), rel=0.15)
-    assert stated["wide"] == pytest.approx(gap[frame.m1 > frame.m1.quantile(0.9)].std(), rel=0.15)
+    gap, (narrow, wide) = frame.R1 - frame.R2, view.description.funnel.scatters
+    assert narrow == pytest.approx(gap[frame.m1 < frame.m1.quantile(0.1)].std(), rel=0.15)
+    assert wide == pytest.approx(gap[frame.m1 > frame.m1.quantile(0.9)].std(), rel=0.15)
 
 
 def test_the_black_holes_lie_along_a_curve_on_the_sky(shared_data):

@@ -31,6 +31,7 @@ from phystour.projection.views import AxisPair, ReportedView, Views
 
 _TRACES_PER_ROW = 4
 _SAME_AS_PAIR = 0.01
+_FOUND = "Where the search ended"
 
 
 def draw(analysis: Analysis) -> Iterator[CaptionedFigure]:
@@ -57,25 +58,31 @@ def plot(axes: Axes, analysis: Analysis, view: ReportedView) -> str:
         inside = inside[_distances(analysis, view) <= (view.slice_thickness or 0)]
     if len(inside):
         scatter(axes, xy[inside], weights[inside], colours and colours.take(inside))
-    test = "" if view.p_value is None else f" ({p_value_text(view.p_value, view.p_is_bound)})"
-    heading = "Where the groups differ most" if view.groups else title(view)
-    axes.set(xlabel="$u$", ylabel="$v$", title=heading + test, box_aspect=1)
+    axes.set(xlabel="$u$", ylabel="$v$", title=_heading(view), box_aspect=1)
     beyond = zoom_to_bulk(axes, xy, weights)
-    if view.description and view.description.columns and view.best_pair:
-        _draw_shape_of_pair(axes, view, _plain(analysis, view.best_pair, columns)[0], xy)
-    else:
+    if not (view.description and view.description.columns and view.best_pair):
         draw_shape(axes, view)
+    elif (placing := _placing(_plain(analysis, view.best_pair, columns)[0], xy)) is not None:
+        draw_shape(axes, view, placing)
+    else:
+        axes.set_title(_FOUND)
     return beyond
 
 
-def _draw_shape_of_pair(axes: Axes, view: ReportedView, pair: Floats, xy: Floats) -> None:
-    """Only if the view is that pair alone, turned and stretched."""
+def _heading(view: ReportedView) -> str:
+    test = "" if view.p_value is None else f" ({p_value_text(view.p_value, view.p_is_bound)})"
+    return ("Where the groups differ most" if view.groups else title(view)) + test
+
+
+def _placing(pair: Floats, xy: Floats) -> Floats | None:
+    """The map from a pair of columns to the view, if that is only the pair turned and stretched."""
     origin, scales = pair.mean(axis=0), pair.std(axis=0).clip(min=1e-300)
     standard = (pair - origin) / scales
     slopes = np.linalg.lstsq(standard, xy - xy.mean(axis=0))[0]
-    if np.all(np.std(xy - standard @ slopes, axis=0) < _SAME_AS_PAIR * xy.std(axis=0)):
-        slopes /= scales[:, None]
-        draw_shape(axes, view, np.vstack([slopes, xy.mean(axis=0) - origin @ slopes]))
+    if np.any(np.std(xy - standard @ slopes, axis=0) > _SAME_AS_PAIR * xy.std(axis=0)):
+        return None
+    slopes /= scales[:, None]
+    return np.vstack([slopes, xy.mean(axis=0) - origin @ slopes])
 
 
 def _colours(analysis: Analysis, view: ReportedView) -> Groups | None:
@@ -99,6 +106,9 @@ def _view(analysis: Analysis, view: ReportedView, columns: Floats) -> CaptionedF
     xy = columns @ basis
     figure, [[main, bars, other]] = new_figure(9.6, 3.6, 1, 3, width_ratios=[1, 0.42, 1])
     figure.set_layout_engine("constrained", wspace=0.04, h_pad=0.07)
+    is_pair = bool(view.description and view.description.columns)
+    if is_pair:
+        main, other = other, main
     numbers = with_rows(
         pd.DataFrame(xy, columns=["u", "v"]), analysis, analysis.sample.rows, weights
     )
@@ -113,8 +123,6 @@ def _view(analysis: Analysis, view: ReportedView, columns: Floats) -> CaptionedF
     else:
         pair = _draw_pair(other, analysis, view.best_pair, columns, groups)
         numbers = pd.concat([numbers, pair], axis=1)
-        if view.description and view.description.columns:
-            draw_shape(other, view)
         kind = "columns" if analysis.preparation.axes_are_columns else "prepared axes"
         kind = "principal components" if analysis.preparation.reduced else kind
         among = "any two" if view.best_pair.among_all else "two of its"
@@ -126,10 +134,17 @@ def _view(analysis: Analysis, view: ReportedView, columns: Floats) -> CaptionedF
     draw_loadings(figure, bars, analysis, basis, columns)
     if not colours_show_parts(analysis, view):
         group_legend(figure, groups)
-    caption = (
-        "Left: the rows in two weighted sums of columns, u and v, each taken from its mean. "
-        f"{LOADINGS_CAPTION} {beside}{shape_caption(analysis, view)}{beyond}"
-    )
+    sums = "two weighted sums of columns, u and v, each taken from its mean"
+    caption = f"Left: the rows in {sums}. {LOADINGS_CAPTION} {beside}"
+    if is_pair:
+        draw_shape(other, view)
+        main.set_title(_FOUND)
+        other.set_title(_heading(view))
+        caption = (
+            "Left: the two columns that show it. Right: the view that led the search to them, in "
+            f"{sums}. {LOADINGS_CAPTION}"
+        )
+    caption += shape_caption(analysis, view) + beyond
     return CaptionedFigure(Entry(figure_name(view), "views", title(view), caption), figure, numbers)
 
 

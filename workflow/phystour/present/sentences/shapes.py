@@ -2,21 +2,22 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import astuple
 
 from phystour.core.numbers import error_text, percent
 from phystour.core.wording import listed
-from phystour.projection.shapes.description import Combination, Description, Part
+from phystour.projection.shapes.description import Description, Part, Terms
 
 _MAX_TERMS, _MAX_PARTS_LISTED = 6, 6
 _NEARLY_ALL, _MAINLY = 0.95, 0.8
-_THIN = 30
-_ROUND_WITHIN = 0.05
+_THIN, _EXACT = 0.03, 1e-4
+_MAX_ASPECT_OF_A_CIRCLE = 1.1
 _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 def shape_title(shape: str, found: Description) -> str:
     if shape == "edge":
-        return "Sharp edges" if found.combinations[1:] else "A sharp edge"
+        return "Sharp edges" if found.edges[1:] else "A sharp edge"
     if shape == "curve" and found.share < 0.5:
         return "A stream"
     if shape in ("clusters", "rays", "stripes"):
@@ -34,7 +35,7 @@ def shape_sentences(shape: str, found: Description, where: str) -> tuple[str, st
 
 
 def named_columns(found: Description) -> list[str]:
-    terms = (name for one in found.combinations for name in list(one.terms)[:_MAX_TERMS])
+    terms = (name for one in found.sums for name in list(one)[:_MAX_TERMS])
     return list(dict.fromkeys(terms)) or found.columns
 
 
@@ -43,35 +44,30 @@ def term(name: str, found: Description) -> str:
 
 
 def _curve(found: Description, where: str) -> tuple[str, str]:
-    elongation, crossings = found.measures["elongation"], round(found.measures["crossings"])
-    kind = "thin " * (elongation > _THIN) + "closed " * bool(found.measures["closed"])
+    assert found.thickness is not None
+    kind = "thin " * (found.thickness < _THIN) + "closed " * found.closed
     kind += "stream" if found.share < 0.5 else "curve"
-    if crossings:
-        kind += " that crosses itself"
-    if found.parts[1:]:
-        kind += f", in {_count(len(found.parts))} pieces,"
-    more = f" Their typical scatter across it is {percent(_rough(1 / elongation))} of its length."
-    return f"{_rows(found)} lie along a {kind} in {where}", more + _against_background(found)
+    kind += " that crosses itself" * found.crosses_itself
+    first = f"{_rows(found)} lie along a {kind} in {where}"
+    more = " A gap divides it in two." * (len(found.parts) > 1)
+    more += f" The typical scatter across it is {percent(_rough(found.thickness))} of its length."
+    return first, more + _against_background(found)
 
 
 def _ring(found: Description, where: str) -> tuple[str, str]:
-    (outline,) = found.lines
-    centre, reach = outline[:-1].mean(axis=0), outline[:-1].std(axis=0) * 2**0.5
+    assert found.thickness is not None
+    outline, axes = found.lines[0][:-1], _axes(found)
+    centre, reach = outline.mean(axis=0), outline.std(axis=0) * 2**0.5
     radii = ((outline - centre) ** 2).sum(axis=1) ** 0.5
-    axes = _axes(found)
-    size = f"of radius {_number(radii.mean())}"
-    if radii.max() > (1 + 2 * _ROUND_WITHIN) * radii.min():
+    size, more = f" of radius {_number(radii.mean())}", ""
+    if radii.max() > _MAX_ASPECT_OF_A_CIRCLE * radii.min():
         spans = (f"±{_number(one)} in {axis}" for one, axis in zip(reach, axes, strict=True))
-        size = f"an ellipse that reaches {listed(spans)}"
-    place = ", ".join(
-        f"{axis} = {_to_within(middle, extent / 10)}"
-        for axis, middle, extent in zip(axes, centre, reach, strict=True)
-    )
-    is_circle = size.startswith("of")
-    first = f"{_rows(found)} lie on a ring {f'{size} ' * is_circle}in {where}"
-    more = f" It is {'' if is_circle else f'{size}, '}centred on {place}, and the rows scatter by "
-    more += f"{percent(_rough(found.measures['thickness']))} of its radius."
-    return first, more + _against_background(found)
+        size, more = "", f" It is an ellipse that reaches {listed(spans)}."
+    middles = list(map(_to_within, centre, reach / 10))
+    if found.columns or middles != ["0", "0"]:
+        more += f" Its centre is at {axes[0]} = {middles[0]}, {axes[1]} = {middles[1]}."
+    more += f" The rows scatter by {percent(_rough(found.thickness))} of its radius."
+    return f"{_rows(found)} lie on a ring{size} in {where}", more + _against_background(found)
 
 
 def _clusters(found: Description, where: str) -> tuple[str, str]:
@@ -87,44 +83,36 @@ def _rays(found: Description, where: str) -> tuple[str, str]:
 
 
 def _stripes(found: Description, where: str) -> tuple[str, str]:
-    (one,) = found.combinations
-    step, offset, scatter = (one.measures[key] for key in ("step", "offset", "scatter"))
+    assert found.stripes is not None
+    terms, step, offset, scatter = astuple(found.stripes)
     value = "a whole number" if step == 1 else f"a multiple of {_exact(step)}"
     if offset:
         value += f" {'plus' if offset > 0 else 'minus'} {_exact(abs(offset))}"
-    kind = "planes" if len(one.terms) > 2 else "lines"
-    within = f", give or take {scatter:.1g}" * (scatter > 1e-4 * step)
-    return (
-        f"{_rows(found)} lie on {_count(len(found.parts))} parallel {kind}: "
-        f"{_sum(one, found)} is {value}{within}",
-        "",
-    )
+    value += f", give or take {_number(scatter, 2)}" * (scatter > _EXACT * step)
+    stripes = f"{_count(len(found.parts))} parallel {'planes' if len(terms) > 2 else 'lines'}"
+    return f"{_rows(found)} lie on {stripes}: {_sum(terms, found)} is {value}", ""
 
 
 def _funnel(found: Description, where: str) -> tuple[str, str]:
-    along, across = found.combinations
-    start, end = along.measures["narrow"], along.measures["wide"]
+    assert found.funnel is not None
+    along, across, (start, end), (narrow, wide), has_trend = astuple(found.funnel)
     driver, change = _sum(along, found), abs(end - start) / 20
-    trend = " about its trend" * bool(across.measures["trend"])
     grows = f"grows with {driver}" if end > start else f"grows as {driver} falls"
-    at = f"{driver} = " * (len(along.terms) <= 2) or "a value of "
     return (
-        f"The scatter of {_sum(across, found)}{trend} {grows}",
-        f" Its standard deviation is {_number(across.measures['narrow'], 2)} at "
-        f"{at}{_to_within(start, change)}, and {_number(across.measures['wide'], 2)} at "
-        f"{_to_within(end, change)}.",
+        f"The scatter of {_sum(across, found)}{' about its trend' * has_trend} {grows}",
+        f" Its standard deviation is {_number(narrow, 2)} where "
+        f"{driver if len(along) <= 2 else 'that sum'} is {_to_within(start, change)}, and "
+        f"{_number(wide, 2)} where it is {_to_within(end, change)}.",
     )
 
 
 def _edge(found: Description, where: str) -> tuple[str, str]:
     limits = [
-        f"{_sum(one, found)} {sign} {_exact(one.measures[side])}"
-        for one in found.combinations
-        for side, sign in (("lower", "≥"), ("upper", "≤"))
-        if side in one.measures
+        f"{_sum(edge.terms, found)} {'≥' if edge.is_lower else '≤'} {_exact(edge.limit)}"
+        for edge in found.edges
     ]
     edges = f"{_count(len(limits))} sharp edges" if limits[1:] else "a sharp edge"
-    beyond = max(one.measures["beyond"] for one in found.combinations)
+    beyond = max(edge.beyond for edge in found.edges)
     which = "any one of them" if limits[1:] else "it"
     more = f"At most {percent(_rough(beyond))} of the rows lie" if beyond else "No row lies"
     return f"The rows stop at {edges}: {listed(limits)}", f" {more} beyond {which}."
@@ -161,11 +149,11 @@ def _rows(found: Description) -> str:
 
 
 def _against_background(found: Description) -> str:
-    if found.share > 0.5:
+    if found.share > 0.5 or found.contrast is None:
         return ""
     rows = sum(part.rows for part in found.parts)
     return (
-        f" It is {_rough(found.measures['contrast']):,g} times as dense as its surroundings, and "
+        f" It is {_rough(found.contrast):,g} times as dense as its surroundings, and "
         f"covers {rows:,} rows, counting those of the background."
     )
 
@@ -175,9 +163,10 @@ def _shares(parts: list[Part], noun: str, rest: str = "") -> str:
     held = listed(map(percent, shares))
     if len(parts) > _MAX_PARTS_LISTED:
         return f" Each holds {percent(min(shares))} to {percent(max(shares))} of the rows.{rest}"
+    groups_differ = len({part.group for part in parts}) > 1
     by_group: dict[str, list[int]] = {}
     for part in parts:
-        if part.group is not None and part.group_share >= _MAINLY:
+        if part.group is not None and part.group_share >= _MAINLY and groups_differ:
             by_group.setdefault(part.group, []).append(part.number)
     kinds = "; ".join(
         f"{noun.lower()}{'s' * (len(numbers) > 1)} {listed(numbers)} "
@@ -193,12 +182,12 @@ def _axes(found: Description) -> list[str]:
     return [term(name, found) for name in found.columns] or ["u", "v"]
 
 
-def _sum(combination: Combination, found: Description) -> str:
+def _sum(terms: Terms, found: Description) -> str:
     text = ""
-    for name, coefficient in list(combination.terms.items())[:_MAX_TERMS]:
+    for name, coefficient in list(terms.items())[:_MAX_TERMS]:
         factor = "" if abs(coefficient) == 1 else f"{_exact(abs(coefficient))} "
         text += f" {'−' if coefficient < 0 else '+'} {factor}{term(name, found)}"
-    if (hidden := len(combination.terms) - _MAX_TERMS) > 0:
+    if (hidden := len(terms) - _MAX_TERMS) > 0:
         text += f" + {hidden} more term{'s' * (hidden > 1)}"
     return text[3:] if text.startswith(" + ") else f"−{text[3:]}"
 

@@ -102,9 +102,10 @@ def _beside_a_corner_plot(view: ReportedView) -> str:
         return " A corner plot shows it too."
     if view.best_pair.matches:
         return f" The plot of {axes[1]} against {axes[0]} shows it too." * bool(view.description)
-    if (found := view.description) and found.combinations:
-        sums = found.combinations if view.shape == "edge" else []
-        if len(named_columns(found)) <= 2 or any(len(one.terms) <= 2 for one in sums):
+    found = view.description
+    if found and found.sums:
+        smallest = [named_columns(found), *(edge.terms for edge in found.edges)]
+        if min(map(len, smallest)) <= 2:
             return ""
     if view.best_pair.among_all:
         kind = "columns" if axes[0] in view.basis else "principal components"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -30,5 +31,5 @@ class Candidate:
     forms: Floats = field(default_factory=lambda: np.zeros((0, 3)))
     """Rows (a, b, c) that stand for a x + b y + c. That is whole on a stripe and falls to 0 at an
     edge. A funnel has two: what its scatter grows with, and what scatters."""
-    measures: dict[str, float] = field(default_factory=dict)
-    """Those of `Description.measures` that no linear map changes."""
+    measures: dict[str, Any] = field(default_factory=dict)
+    """Those fields of a `Description` that no linear map changes."""

@@ -13,6 +13,7 @@ from phystour.projection.shapes.cloud import (
     excess_in_sigmas,
     quadratic_features,
     rises_from_a_floor,
+    totals,
 )
 from phystour.projection.shapes.gaussians import Gaussians
 
@@ -56,12 +57,16 @@ def _contrast(cloud: Cloud, knot: Gaussians) -> float | None:
     radii, inner = np.hypot(x, y), _SURROUNDINGS[0]
     sectors = (np.arctan2(y, x) / (2 * np.pi) * _SECTORS % _SECTORS).astype(np.int64) % _SECTORS
     near, far = (
-        np.bincount(sectors, cloud.weights * ((radii > low) & (radii < high)), _SECTORS)
+        totals(sectors, cloud.weights * ((radii > low) & (radii < high)), _SECTORS)
         for low, high in pairwise(_SURROUNDINGS)
     )
+    # Its own tail is no part of the floor.
+    near *= max(1 - knot.shares[0] * cloud.size * np.exp(-(inner**2) / 2) / (near.sum() + 1e-9), 0)
     around, areas = near + far, np.diff(np.square(_SURROUNDINGS)) / _CORE**2
     core, floor = cloud.count(radii < _CORE), around.sum() / areas.sum()
-    is_level = rises_from_a_floor(core, *((near.sum() + 1, far.sum() + 1) / areas))
+    is_level = rises_from_a_floor(
+        core, *((near.sum() + 1, far.sum() + 2 * np.sqrt(far.sum() + 2)) / areas)
+    )
     is_level &= excess_in_sigmas(0.55 * near.sum() * areas[1] / areas[0], far.sum()) < 1
     highest = around.max() * _SECTORS / areas.sum()
     stands_out = core > _MIN_CONTRAST * highest and excess_in_sigmas(core, floor) > _MIN_SIGMAS

@@ -11,9 +11,9 @@ from phystour.core import moments
 from phystour.core.arrays import Floats, Ints
 from phystour.core.sampling import kish_size
 from phystour.projection.shapes.cloud import quantiles
-from phystour.projection.shapes.description import Combination
+from phystour.projection.shapes.description import Edge, Funnel, Stripes, Terms
 
-_MAX_TERMS = 8
+_MAX_TERMS = 6
 _MIN_R_SQUARED = 0.9
 _MAX_LOSS = 0.15
 """Of an edge's sharpness, or of a funnel's growth, that a simpler sum may cost."""
@@ -33,12 +33,11 @@ class Columns:
     def variance(self, values: Floats) -> float:
         return float(moments.covariance(values[:, None], self.weights)[0, 0])
 
-    def stated(self, direction: Floats, **measures: float) -> Combination:
+    def terms(self, direction: Floats) -> Terms:
         sizes = np.abs(direction) * np.sqrt(np.diag(self.covariance))
         order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(direction)]
         order = order if len(order) > _MAX_TERMS else np.sort(order)
-        terms = {self.names[at]: float(direction[at]) for at in order}
-        return Combination(terms, {name: float(value) for name, value in measures.items()})
+        return {self.names[at]: float(direction[at]) for at in order}
 
 
 def _subsets(direction: Floats, covariance: Floats) -> list[Floats]:
@@ -78,7 +77,7 @@ def _simpler(direction: Floats, covariance: Floats) -> Iterator[Floats]:
                 yield one
 
 
-def of_edge(columns: Columns, inward: Floats) -> Combination:
+def of_edge(columns: Columns, inward: Floats) -> Edge:
     def rim(direction: Floats) -> tuple[float, float, float]:
         """Its side, its place as if the density were level there, and its relative depth."""
         side = float(np.sign(direction @ columns.covariance @ inward))
@@ -94,9 +93,7 @@ def of_edge(columns: Columns, inward: Floats) -> Combination:
     error = depth * columns.variance(values) ** 0.5 / 4
     place = _rounded(place, error)
     beyond = np.average(values < place, weights=columns.weights)
-    return columns.stated(
-        direction, **{"lower" if side > 0 else "upper": side * place}, beyond=beyond
-    )
+    return Edge(columns.terms(direction), side * place + 0.0, side > 0, float(beyond))
 
 
 def _rounded(value: float, error: float) -> float:
@@ -106,7 +103,7 @@ def _rounded(value: float, error: float) -> float:
     return next((one for one in tried if abs(one - value) <= error), value) + 0.0
 
 
-def of_funnel(columns: Columns, along: Floats, across: Floats) -> list[Combination]:
+def of_funnel(columns: Columns, along: Floats, across: Floats) -> Funnel:
     covariance, weights = columns.covariance, columns.weights
     share = 0.1 if kish_size(weights) >= 1000 else 0.2
 
@@ -136,15 +133,12 @@ def of_funnel(columns: Columns, along: Floats, across: Floats) -> list[Combinati
     given = covariance - (1 - 1e-6) * np.outer(shared, shared) / (first @ shared)
     second = next((one for one in _simpler(across, given) if growth(first, one) >= needed), across)
     narrow, wide = ends(first, second)
-    slope = float(second @ shared / (first @ shared))
-    trend = slope if narrow[2] > 1.25 * narrow[1] else 0.0
-    return [
-        columns.stated(first, narrow=narrow[0], wide=wide[0]),
-        columns.stated(second, narrow=narrow[1], wide=wide[1], trend=trend),
-    ]
+    places, scatters, _ = np.transpose([narrow, wide]).tolist()
+    has_trend = bool(narrow[2] > 1.25 * narrow[1])
+    return Funnel(columns.terms(first), columns.terms(second), places, scatters, has_trend)
 
 
-def of_stripes(columns: Columns, stripe: Ints) -> Combination:
+def of_stripes(columns: Columns, stripe: Ints) -> Stripes:
     """From the rows on the stripes. Each simplification must pay for itself (Schwarz, 1978)."""
     covariance, size = columns.covariance, kish_size(columns.weights)
     scales = np.sqrt(np.diag(covariance)).clip(min=1e-300)
@@ -178,4 +172,4 @@ def of_stripes(columns: Columns, stripe: Ints) -> Combination:
     turns = np.rint(mean / step) * step
     offset = _rounded(mean - turns, 0.5 * columns.variance(offsets) ** 0.5 + 1e-9 * abs(step))
     spread = np.sqrt(np.average((offsets - turns - offset) ** 2, weights=columns.weights))
-    return columns.stated(direction, step=abs(step), offset=offset, scatter=spread)
+    return Stripes(columns.terms(direction), float(abs(step)), offset, float(spread))

@@ -87,9 +87,11 @@ def _candidate(cloud: Cloud, strand: Strand, is_ring: bool) -> Iterator[Candidat
         thickness = _thickness(course.nodes, at, across, weights)
         yield replace(found, name="ring", measures={"thickness": thickness, "contrast": contrast})
     else:
-        measures = {"elongation": float(lengths.sum() / width), "closed": float(course.closed)}
-        crossings = _crossings(lines[0]) if len(lines) == 1 else 0
-        yield replace(found, measures=measures | {"crossings": crossings, "contrast": contrast})
+        measures = {"thickness": width / lengths.sum(), "contrast": contrast}
+        crosses = len(lines) == 1 and _crosses_itself(lines[0])
+        yield replace(
+            found, measures=measures | {"closed": course.closed, "crosses_itself": crosses}
+        )
 
 
 def _is_member(strand: Strand, points: Floats) -> Bools:
@@ -156,12 +158,12 @@ def _branches(strand: Strand, counts: Floats) -> bool:
     return bool(returns.any(axis=0) @ counts > _MAX_RETRACED * counts.sum() or passes > 2)
 
 
-def _crossings(line: Floats) -> int:
+def _crosses_itself(line: Floats) -> bool:
     starts, chords = line[:-1], np.diff(line, axis=0)
     sides = turned(chords) @ line.T - np.sum(turned(chords) * starts, axis=1, keepdims=True)
     straddles = sides[:, :-1] * sides[:, 1:] < 0
     first, second = np.nonzero(np.triu(straddles & straddles.T, 2))
-    return int(np.count_nonzero(second - first < len(chords) - 1))
+    return bool(np.any(second - first < len(chords) - 1))
 
 
 def _thickness(nodes: Floats, at: Ints, across: Floats, weights: Floats) -> float:

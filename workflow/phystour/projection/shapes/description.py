@@ -8,6 +8,8 @@ from phystour.core.arrays import Floats
 ShapeName = Literal[
     "curve", "ring", "clusters", "rays", "stripes", "funnel", "edge", "clump", "other"
 ]
+Terms = dict[str, float]
+"""A sum of columns: column → coefficient."""
 PARTS_TABLE = "view_parts"
 """For each input `row`, its part in each view that has parts: from 1, or 0 for none."""
 
@@ -28,15 +30,33 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Combination:
-    """A sum of few columns, after their logarithms and cuts, and what was measured of it."""
+class Stripes:
+    """The sum is `offset` plus a multiple of `step`, with this standard deviation."""
 
-    terms: dict[str, float]
-    """Column → coefficient."""
-    measures: dict[str, float]
-    """On stripes it is `offset` plus a multiple of `step`, give or take `scatter`. At an edge it
-    stops at `lower` or `upper`, with the share `beyond` past it. At a funnel's `narrow` and `wide`
-    end, the first has those values, and the second those standard deviations about its `trend`."""
+    terms: Terms
+    step: float
+    offset: float
+    scatter: float
+
+
+@dataclass(frozen=True)
+class Edge:
+    terms: Terms
+    limit: float
+    is_lower: bool
+    beyond: float
+    """The share of the weight that lies past the limit."""
+
+
+@dataclass(frozen=True)
+class Funnel:
+    along: Terms
+    across: Terms
+    places: list[float]
+    """The values of `along` at the narrow and the wide end."""
+    scatters: list[float]
+    """The standard deviations of `across` there, about its local trend."""
+    has_trend: bool
 
 
 @dataclass(frozen=True)
@@ -49,12 +69,22 @@ class Description:
     share: float
     """Of the weight; the rest is a background."""
     parts: list[Part] = field(default_factory=list)
-    combinations: list[Combination] = field(default_factory=list)
     logged: list[str] = field(default_factory=list)
     """The columns that stand for their natural logarithms."""
     wrapped: dict[str, list[float]] = field(default_factory=dict)
     """Periodic column → the range into which it is wrapped."""
-    measures: dict[str, float] = field(default_factory=dict)
-    """A curve's `elongation`, which is its length over its standard deviation across, whether it
-    is `closed`, and its `crossings`. A ring's `thickness`, as a standard deviation over the
-    radius. The `contrast` of any of them, or of a clump: its density over that beside it."""
+    stripes: Stripes | None = None
+    edges: list[Edge] = field(default_factory=list)
+    funnel: Funnel | None = None
+    thickness: float | None = None
+    """The typical standard deviation across a curve over its length, or across a ring over its
+    radius, with the view whitened."""
+    contrast: float | None = None
+    """The density of a curve, ring or clump over that beside it."""
+    closed: bool = False
+    crosses_itself: bool = False
+
+    @property
+    def sums(self) -> list[Terms]:
+        sums = [self.funnel.along, self.funnel.across] if self.funnel else []
+        return sums + [one.terms for one in (self.stripes, *self.edges) if one]

@@ -18,7 +18,7 @@ from phystour.projection.shapes.gaussians import Gaussians
 
 _ANGLES, _RIM, _STRAYS = 60, 0.12, (0.002, 0.007, 0.015)
 _MAX_RIM_DEPTH = 0.65
-"""Of the layer that holds that share of the rows. A Gaussian has 1.1, and a flat distribution 0.4."""
+"""Of the layer that holds that share of the rows. A Gaussian has 1.1; a flat cloud has 0.4."""
 _MAX_BLUR, _MIN_STRAIGHTNESS, _MIN_LENGTH = 0.13, 1.15, 1.5
 _NODES = 4000
 

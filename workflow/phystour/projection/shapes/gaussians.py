@@ -118,7 +118,7 @@ class Gaussians:
 
     @cached_property
     def are_ridges(self) -> Bools:
-        """The thin components that stand out on both sides. One that only builds a wall does not."""
+        """The thin components that stand out on both sides. One that builds a wall does not."""
         widths, _, directions = self.axes
         sideways = 3 * widths[:, None] * turned(directions)
         low, high = np.sort(

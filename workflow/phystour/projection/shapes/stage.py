@@ -15,10 +15,12 @@ from phystour.core.ties import spread_ties
 from phystour.prepare.preparation import Preparation
 from phystour.projection.search.stored import Search
 from phystour.projection.shapes import combinations
-from phystour.projection.shapes.description import PARTS_TABLE, Combination, Description, Part
-from phystour.projection.shapes.naming import ROWS_FOR_FAINT_FEATURES, Shape, name_shape
+from phystour.projection.shapes.description import PARTS_TABLE, Description, Edge, Part
+from phystour.projection.shapes.naming import ROWS_FOR_FAINT_FEATURES, name_shape
 from phystour.projection.told_apart import told_apart
 from phystour.projection.views import ReportedView, Views
+
+_MAX_SHARE_AT_ONE_VALUE = 0.05
 
 
 def with_shapes(
@@ -72,55 +74,63 @@ def _described(
     )
     # The levels of a rounded column are no stripes.
     spread = spread_ties(columns.values, dataset.rounded(names), rng)
-    size = dataset.sampling.effective_rows
-    if (shape := name_shape(spread @ basis[used] - origin, part.weights, rng, size)) is None:
+    fitted, size = spread @ basis[used] - origin, dataset.sampling.effective_rows
+    if _piles_up(fitted) or (shape := name_shape(fitted, part.weights, rng, size)) is None:
         return view, None
     points = preparation.project(values, basis) + (preparation.centre @ basis - origin)
     numbers = shape.part_of(points)
-    stated = _combinations(shape, columns, basis[used], numbers[part.rows])
-    if shape.found.name == "edge":
-        # Any histogram shows where a single column ends.
-        is_joint = [len(one.terms) > 1 for one in stated]
-        stated = list(compress(stated, is_joint))
-        shape = replace(
-            shape, found=replace(shape.found, lines=[*compress(shape.found.lines, is_joint)])
-        )
-        if not stated:
-            return view, None
+    cuts = {name: cut for name, cut in transforms.cuts.items() if name in names}
     description = Description(
         pair,
         shape.lines,
         float(shape.found.share),
-        [
-            _part(int(one), numbers == one, points, dataset)
-            for one in np.unique(numbers[numbers > 0])
-        ],
-        stated,
+        [_part(one, numbers == one, points, dataset) for one in np.unique(numbers).tolist() if one],
         [name for name in transforms.logged if name in names],
-        {
-            name: [cut.start, cut.start + cut.period]
-            for name, cut in transforms.cuts.items()
-            if name in names
-        },
-        shape.found.measures,
+        {name: [cut.start, cut.start + cut.period] for name, cut in cuts.items()},
+        **shape.found.measures,
     )
+    directions = shape.forms[:, :2] @ basis[used].T
+    description = _with_sums(description, shape.found.name, columns, directions, numbers[part.rows])
+    if not description.lines:
+        return view, None
+    if len(part.rows) < len(values):
+        edges = [_on_all_rows(edge, dataset, preparation) for edge in description.edges]
+        description = replace(description, edges=edges)
     return replace(view, shape=shape.found.name, description=description), numbers
 
 
-def _combinations(
-    shape: Shape, columns: combinations.Columns, basis: Floats, numbers: Ints
-) -> list[Combination]:
-    directions = shape.forms[:, :2] @ basis.T
-    match shape.found.name:
+def _piles_up(points: Floats) -> bool:
+    """Many rows at one value, such as zeros, would outweigh any shape of the others."""
+    most = max(np.unique(one, return_counts=True)[1].max() for one in points.T)
+    return bool(most > _MAX_SHARE_AT_ONE_VALUE * len(points))
+
+
+def _with_sums(
+    found: Description, name: str, columns: combinations.Columns, directions: Floats, numbers: Ints
+) -> Description:
+    match name:
         case "edge":
-            return [combinations.of_edge(columns, inward) for inward in directions]
+            edges = [combinations.of_edge(columns, inward) for inward in directions]
+            # Any histogram shows where a single column ends.
+            joint = [len(edge.terms) > 1 for edge in edges]
+            lines = list(compress(found.lines, joint))
+            return replace(found, edges=list(compress(edges, joint)), lines=lines)
         case "funnel":
-            return combinations.of_funnel(columns, *directions)
+            return replace(found, funnel=combinations.of_funnel(columns, *directions))
         case "stripes":
             on = numbers > 0
             striped = replace(columns, values=columns.values[on], weights=columns.weights[on])
-            return [combinations.of_stripes(striped, numbers[on])]
-    return []
+            return replace(found, stripes=combinations.of_stripes(striped, numbers[on]))
+    return found
+
+
+def _on_all_rows(edge: Edge, dataset: Dataset, preparation: Preparation) -> Edge:
+    basis = np.array([[edge.terms.get(name, 0.0)] for name in preparation.transforms.columns])
+    sums = (preparation.project(dataset.values.to_numpy(), basis) + preparation.centre @ basis)[
+        :, 0
+    ]
+    beyond = sums < edge.limit if edge.is_lower else sums > edge.limit
+    return replace(edge, beyond=float(np.average(beyond, weights=dataset.weights)))
 
 
 def _part(number: int, rows: Bools, points: Floats, dataset: Dataset) -> Part:

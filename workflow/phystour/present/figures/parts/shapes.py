@@ -78,9 +78,8 @@ def _last_inside(axes: Axes, line: Floats) -> Floats:
 def shape_caption(analysis: Analysis, view: ReportedView) -> str:
     if view.description is None:
         return ""
-    coloured = " Its rows are coloured, and any others are grey." * colours_show_parts(
-        analysis, view
-    )
-    if view.description.parts[1:]:
-        coloured = coloured.replace("Its rows are coloured, and any others", "Rows of none")
-    return f" {_LINES[view.shape]}{coloured}"
+    text = _LINES[view.shape]
+    if colours_show_parts(analysis, view):
+        several = view.description.parts[1:]
+        text += " Rows of no part are grey." if several else " Its rows are blue, the others grey."
+    return f" {text}"
