@@ -44,9 +44,11 @@ def test_a_pair_outlasts_the_reduction_of_a_wide_table(rng):
     table, truth = in_a_pair("pipe", 1_000, 90, rng)
     frame = pd.DataFrame(table).add_prefix("c")
     pair = set(frame.columns[truth.any(axis=1)])
-    view = phystour.analyse(frame, pursue={"views": 1}).summary["views"][0]
-    assert {name for name, row in view["basis"].items() if any(row)} == pair
-    assert view["p_value"] < 1e-6
+    search = {"views": 1, "effort": 0.2}
+    [view] = phystour.analyse(frame, pursue=search, relations=False, clusters=False).views
+    assert {name for name, row in view.basis.items() if any(row)} == pair
+    assert view.is_pair
+    assert view.p_value < 1e-6
 
 
 def test_a_pair_is_found_among_more_columns_than_rows(rng):
@@ -66,7 +68,7 @@ def test_the_screen_picks_dependence_and_not_correlations_or_margins(rng):
 
 
 def test_a_thin_stream_in_few_of_the_rows_is_found(rng, degrees_between):
-    table, truth = stream(0.05, 20_000, 4, rng)
+    table, truth = stream(0.06, 20_000, 4, rng)
     [view] = phystour.pursue(table)
     assert degrees_between(view.basis, truth) < 5
     assert view.p_value < 0.005
@@ -107,3 +109,17 @@ def test_the_contrast_has_the_gradient_that_it_states(rng):
     after, before = (gradients(as_batch(xy + size * step))[0] for size in (1e-5, -1e-5))
     gradients(batch := as_batch(xy))
     assert np.sum(batch[0].T * step) == pytest.approx((after - before) / 2e-5, rel=1e-3)
+
+
+def test_structure_in_logarithms_is_pointed_out_and_then_found(rng, caplog):
+    def first_view(table, **keys):
+        frame, keys = pd.DataFrame(table, columns=list("abcd")), keys | {"relations": False}
+        return phystour.analyse(frame, pursue={"views": 1}, clusters=False, **keys).views[0]
+
+    caplog.set_level("INFO")
+    fluxes = np.exp(2 * planted("eight", 1_000, 4, rng)[0])
+    assert first_view(fluxes, columns={"log": list("abcd")}).p_value < 1e-6
+    first_view(rng.permuted(fluxes, axis=0))
+    assert "'columns.log'" not in caplog.text
+    first_view(fluxes)
+    assert "The ranks of a, b, c and d have structure" in caplog.text

@@ -20,7 +20,7 @@ MAX_SCREENED_COLUMNS = 14
 # The chance that a table without such a pair yields a column.
 _LEVEL = 0.02
 _BINS, _ROWS_PER_CELL = 8, 8
-_MIN_ROWS, _MAX_ROWS, _MAX_PAIRS_TIMES_ROWS = 1_000, 10_000, 2e9
+_MIN_ROWS, _MAX_ROWS, _MAX_PAIRS_TIMES_ROWS = 1_000, 10_000, 1e9
 # The moments' null distribution holds for weak correlations only. The components keep strong ones.
 _MAX_CORRELATION = 0.3
 

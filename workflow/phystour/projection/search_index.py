@@ -4,17 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from phystour.core.arrays import Floats
 from phystour.core.dataset import Dataset, Groups
 from phystour.core.progress import progress
 from phystour.core.subsample import subsample
+from phystour.core.wording import listed
 from phystour.prepare.preparation import Preparation
 from phystour.projection.indexes.index import Index
 from phystour.projection.search.pursue import find_views
-from phystour.projection.search.space import search_space
+from phystour.projection.search.space import SearchSpace, search_space
 from phystour.projection.search.stored import Search
+from phystour.projection.search.view import Found
 from phystour.projection.significance.p_values import rows_to_hold_out
 
 _MAX_CELLS = 40_000_000
+_DECADES = 100
 
 
 def search_index(
@@ -60,7 +64,7 @@ def search_index(
         effort=effort,
         sources=dataset.origins.codes[part.rows] if dataset.origins else None,
     )
-    notes = space.notes.copy()
+    notes = [*space.notes, *_logarithms_wanted(found, space, preparation, values)]
     if len(values) > (explored := index.search_rows) and index.solve is None:
         polished = len(part.rows) if index.gradients else min(index.polish_rows, len(part.rows))
         how_many = "all" if polished == len(values) else f"up to {polished:,}"
@@ -74,6 +78,26 @@ def search_index(
             value = index.score(xy, dataset.weights, codes)
             found[at] = replace(one, optimum=replace(one.optimum, value=value))
     return Search(index.name, notes, found, space.matrix, whiten, set_aside, part.rows[test_rows])
+
+
+def _logarithms_wanted(
+    found: list[Found], space: SearchSpace, preparation: Preparation, values: Floats
+) -> list[str]:
+    """A view is linear in the columns, so structure in their logarithms has none."""
+    transforms = preparation.transforms
+    hidden = sorted({at for one in found for at in one.optimum.standing.in_ranks})
+    loadings = preparation.in_columns(space.to_standard[:, hidden])
+    own = np.flatnonzero(loadings[:, np.count_nonzero(loadings, axis=0) == 1].any(axis=1))
+    names = [
+        transforms.columns[at]
+        for at in own
+        if values[:, at].max() > _DECADES * values[:, at].min() > 0
+        and transforms.columns[at] not in transforms.logged
+    ]
+    advice = "Name them in 'columns.log' to see it."
+    return [f"The ranks of {listed(names)} have structure that their range hides. {advice}"] * bool(
+        names
+    )
 
 
 def _axes_of_observables(dataset: Dataset, preparation: Preparation) -> dict[str, str]:

@@ -204,11 +204,13 @@ def negentropies(views: Floats, weights: Floats, bandwidth: float) -> Floats:
 
 @_kernel
 def _subtract_background(padded: Floats, spare: Floats, width: int) -> None:
-    background = padded.copy()
-    for _ in range(_BACKGROUND_BLURS):
-        _blur(background, spare, width)
-    for cell in range(len(padded)):
-        padded[cell] -= background[cell]
+    """Done twice, which cancels the background's curvature too (Tukey, 1977)."""
+    for _ in range(2):
+        background = padded.copy()
+        for _ in range(_BACKGROUND_BLURS):
+            _blur(background, spare, width)
+        for cell in range(len(padded)):
+            padded[cell] -= background[cell]
 
 
 @_kernel

@@ -31,6 +31,8 @@ _JUDGED = 6
 _NOTICEABLE, _MANY_COLUMNS = 0.1, 6
 # Nats per row. A fainter view is hard to see, and may give way to a thin one.
 _PLAIN_TO_SEE = 0.05
+# Plain columns hide a view of the ranks if they show less than this share of it.
+_SHARE_SHOWN = 0.25
 # After a view that is not convincing, the later ones are hardly worth seeking.
 _EFFORT_AFTER_FAILURE = 0.1
 
@@ -52,32 +54,33 @@ class DependenceSearch:
             self._baseline = Baseline(few, columns.loadings, rows, context.rng, context.mapper)
 
     def next_view(self, earlier: Earlier, remainders: list[Floats]) -> Candidate:
+        context = self._context
         if self._has_failed:
-            brief = replace(self._context, effort=_EFFORT_AFTER_FAILURE * self._context.effort)
+            brief = replace(context, effort=_EFFORT_AFTER_FAILURE * context.effort)
             found = self._in_scores(earlier, brief)
-            return found or self._in_plain_columns(earlier, remainders, brief)
-        best = self._in_plain_columns(earlier, remainders, self._context)
-        is_mostly_margins = (
-            best.standing.evidence < self._plain.searched.merit(self._index, best.plane) / 2
-        )
-        if is_mostly_margins and (other := self._in_scores(earlier, self._context)):
-            best = max(best, other, key=self._appeal)
+            return found or self._best(self._candidates(self._plain, earlier, remainders, brief))
+        candidates = self._candidates(self._plain, earlier, remainders, context)
+        best = self._freed(self._best(candidates), earlier)
+        if self._was_distracted(candidates, best) and (other := self._in_scores(earlier, context)):
+            best = max(best, other, key=self._appeal).marked(in_ranks=other.standing.in_ranks)
         if best.standing.evidence < _PLAIN_TO_SEE and not self._has_sought_thin:
             self._has_sought_thin = True
-            thin = thin_view(self._all, self._index, self._effective_rows, earlier, self._context)
-            if thin is not None:
-                return thin
+            if thin := thin_view(self._all, self._index, self._effective_rows, earlier, context):
+                return thin.marked(in_ranks=best.standing.in_ranks)
         self._has_failed = best.standing.evidence <= 0
         return best
 
-    def _in_plain_columns(
-        self, earlier: Earlier, remainders: list[Floats], context: Context
-    ) -> Candidate:
-        best = self._best(self._candidates(self._plain, earlier, remainders, context))
+    def _freed(self, best: Candidate, earlier: Earlier) -> Candidate:
         if not earlier.planes or best.standing.keeps_columns:
             return best
-        path = freed(self._index, self._plain.searched, best.plane, earlier, context.rng)
+        path = freed(self._index, self._plain.searched, best.plane, earlier, self._context.rng)
         return self._best([best, best.then(*path)]) if len(path) > 1 else best
+
+    def _was_distracted(self, candidates: list[Candidate], best: Candidate) -> bool:
+        """Whether the search of the plain columns climbed mostly on their margins."""
+        highest = max(self._plain.searched.merit(self._index, one.plane) for one in candidates)
+        beyond_chance = highest - chance_negentropy(self._rows, len(best.plane))
+        return beyond_chance > 2 * max(best.standing.evidence, 0)
 
     def _in_scores(self, earlier: Earlier, context: Context) -> Candidate | None:
         """The best view of the normal scores, stated in plain columns."""
@@ -101,7 +104,11 @@ class DependenceSearch:
             for one in (stated, stated.then(*path))
             if not earlier.repeated_by(plain.searched, one.plane)
         )
-        return self._best(both) if (both := list(new)) else None
+        if not (both := list(new)):
+            return None
+        stated, in_ranks = self._best(both), merit(best) - chance_negentropy(self._rows, 2)
+        is_lost = _SHARE_SHOWN * in_ranks > max(stated.standing.evidence, _PLAIN_TO_SEE)
+        return stated.marked(in_ranks=plain.used_by(plane)) if is_lost else stated
 
     def _candidates(
         self, columns: Columns, earlier: Earlier, remainders: list[Floats], context: Context

@@ -15,18 +15,20 @@ from phystour.projection.search.deflation import Earlier
 from phystour.projection.search.evolution import CoarseToFine, Patience, evolve
 from phystour.projection.search.margins import Baseline, normal_scores
 from phystour.projection.search.periodic import strongest_waves
-from phystour.projection.search.polish import climb
+from phystour.projection.search.polish import climb, polish_nearby
 from phystour.projection.search.population import Context, GradientAscent, Start, best_distinct
 from phystour.projection.search.pruning import prune
 from phystour.projection.tours.geodesic import orthonormalise
 
-_BANDWIDTHS = (0.26, 0.19, 0.13)
+_BANDWIDTHS = (0.33, 0.26, 0.19)
+# A stream that is found is also tried under this one, in case it is thinner.
+_NARROW_BANDWIDTH = 0.1
 # With fewer rows, a stream that could be confirmed holds so many of them that `entropy` sees it.
 _MIN_ROWS = 3_000
 _STARTS_PER_SQUARED_DIMENSION, _MAX_STARTS_TIMES_ROWS = 12, 1.5e7
 _PAIRS_CLIMBED, _RANDOM_PLANES = 6, 24
 # Stripes stand out most under a kernel of this many radians of their phase.
-_PHASE_PER_BANDWIDTH = 1.3
+_PHASE_PER_BANDWIDTH = 1.45
 _SIGMAS_TO_SPARE = 3
 
 
@@ -97,14 +99,18 @@ def _streams(
         seeders = [partial(_best_pairs, forms)]
         survey = evolve(forms, seeders, count, context, _patience(forms, context.rng))
         path = space.planes(survey.best[0].path)
-        found = Candidate(path, space.planes(survey.ends))
-        found = found.marked(bandwidth=_BANDWIDTHS[-1], keeps_columns=scores is not None)
+        found = Candidate(path, space.planes(survey.ends)).marked(keeps_columns=scores is not None)
+        within = columns.searched.directions()
         if scores is not None:
             plane = prune(smooth.searched, index, found.plane, columns.loadings)
             found = found.then(columns.nearest(smooth, plane))
             within = columns.directions(columns.used_by(plane))
-            yield found.then(*climb(index, columns.searched, within, found.plane, context.rng))
-        yield found
+        for bandwidth in (_BANDWIDTHS[-1], _NARROW_BANDWIDTH):
+            judge = contrast_index(bandwidth)
+            found = found.then(
+                *polish_nearby(columns.searched, judge, found.plane, within, context.rng)
+            )
+            yield found.marked(bandwidth=bandwidth)
 
 
 def _best_pairs(forms: CoarseToFine) -> list[Start]:
@@ -112,9 +118,10 @@ def _best_pairs(forms: CoarseToFine) -> list[Start]:
 
 
 def _patience(forms: CoarseToFine, rng: np.random.Generator) -> Patience:
-    """None at all once a plane stands out from random ones by more than a search explains."""
+    """Less, the farther a plane stands out from random ones. Half a stream stands out a little."""
     dimensions = forms.space.dimensions
     frames = proposals.random_frames(_RANDOM_PLANES, dimensions, rng)
     merits = [start.merit for start in forms.middle.scored(frames)]
-    level = np.median(merits) + _sigmas_by_chance(dimensions, _BANDWIDTHS[1]) * np.std(merits)
-    return lambda merit: 0.0 if merit > level else np.inf
+    usual, spread = np.median(merits), np.std(merits)
+    by_chance = _sigmas_by_chance(dimensions, _BANDWIDTHS[1]) * spread
+    return lambda merit: (by_chance / (merit - usual)) ** 2 if merit > usual + by_chance else np.inf

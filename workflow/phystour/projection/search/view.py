@@ -1,6 +1,6 @@
 """What a search returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from phystour.core.arrays import Floats
 
@@ -29,6 +29,8 @@ class Standing:
     """The polish may not add columns: they could only gain by chance or by their own margins."""
     stays_near: bool = False
     """The polish may not go far: the table has striking margins, to which it could slide off."""
+    in_ranks: list[int] = field(default_factory=list)
+    """Columns whose ranks have structure that no view of their plain values shows."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Optimum:
     """Orthonormal in the coordinates that were searched."""
     value: float
     trace: Trace
-    standing: Standing = Standing()
+    standing: Standing = field(default_factory=Standing)
 
     def rank(self, sign: int) -> tuple[bool, float]:
         """Sorts the best first."""
