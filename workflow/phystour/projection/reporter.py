@@ -31,10 +31,12 @@ from phystour.projection.significance.tails import has_heavy_tails
 from phystour.projection.source_views import repeats_sources
 from phystour.projection.tours.geodesic import interpolate
 from phystour.projection.verdict import verdict
-from phystour.projection.views import AxisPair, ReportedView
+from phystour.projection.views import SIGNIFICANCE_LEVEL, AxisPair, ReportedView
 
 _COMPARED_ROWS = 20_000
 _STEPS_ALONG_A_PATH = 40
+# The share of variance that two planes have in common if they show much the same.
+_NEAR_PLANE = 0.7
 
 
 class Reporter:
@@ -109,16 +111,25 @@ class Reporter:
 
     def _test_as_stated(
         self, search: Search, judge: Index, found: Found, pair: AxisPair | None
-    ) -> Significance | None:
-        """A view that is stated as a pair must pass as that pair too."""
+    ) -> tuple[Significance | None, AxisPair | None]:
+        """A view that is stated as a pair must pass as that pair too.
+
+        A pair in another plane may owe its index to its margins. If it fails, it is no match.
+        """
         if not self._is_testable(judge):
-            return None
-        tests = [self._test(search, judge, search.space, found.tested)]
-        if pair and pair.matches and not judge.needs_groups and tests[0].p_value < 1:
-            axes = np.array([self.preparation.axes.index(name) for name in pair.axes])
+            return None, pair
+        test = self._test(search, judge, search.space, found.tested)
+        if not (pair and pair.matches) or judge.needs_groups:
+            return test, pair
+        axes = np.array([self.preparation.axes.index(name) for name in pair.axes])
+        both, of_pair = np.eye(len(search.space))[:, axes], test
+        if test.p_value < 1:
             plane = pair_basis(judge, self.sample, axes, search.whitened)
-            tests.append(self._test(search, judge, np.eye(len(search.space))[:, axes], plane))
-        return max(tests, key=lambda test: test.p_value)
+            of_pair = max(test, self._test(search, judge, both, plane), key=lambda one: one.p_value)
+        is_another = shared_variance(self.sample.covariance, found.basis, both) < _NEAR_PLANE
+        if judge.is_initial and is_another and of_pair.p_value > SIGNIFICANCE_LEVEL:
+            return test, replace(pair, matches=False)
+        return of_pair, pair
 
     def _stated(self, item: str, rank: int, found: Found) -> ReportedView:
         search, index, groups = self.searches[item], self.indexes[item], self.groups
@@ -129,12 +140,12 @@ class Reporter:
         judge = judging(index, found.optimum.standing.bandwidth)
         importance = self._importance(judge, basis)
         pair = self._pair(search, judge, rank, found.basis, importance)
+        test, pair = self._test_as_stated(search, judge, found, pair)
         is_pair = (
             pair is not None and pair.matches and all(map(self.preparation.is_column, pair.axes))
         )
         if pair and is_pair and not index.needs_groups:
             importance = np.isin(transforms.columns, pair.axes).astype(np.float64)
-        test = self._test_as_stated(search, judge, found, pair)
         repeats = (
             self.origins is not None
             and not index.needs_groups
