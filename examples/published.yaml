@@ -33,6 +33,7 @@ datasets:
     description: >-
       The same points with their lengths divided out. That shows the directions more clearly, but
       hides how sensitive each point is, and draws arcs that are artefacts.
+    kind: table
     prepare: {scale: none, unit_rows: true, components: 6, rescale: range}
     pursue: {indexes: [overlap]}
     outliers: false
@@ -113,6 +114,7 @@ datasets:
     prepare: {scale: range}
     pursue: {indexes: [splines], views: 1}
     tours: [guided]
+    constraints: false
     embed: false
     relations: false
     outliers: false

@@ -10,7 +10,12 @@ import pytest
 from playwright.sync_api import expect
 
 from phystour.present.report import mathml
+from phystour.present.report.finding_links import player_state
+from phystour.present.report.player_data import player_data
+from phystour.present.sentences.finding import Finding
+from phystour.settings.report import ReportSettings
 from report.reader import Reader
+from staged import analysed
 
 PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 800}
 # Everything typeset that reaches beyond the paragraph that holds it.
@@ -120,6 +125,17 @@ def test_captions_link_only_to_what_is_there(opened, sent, tmp_path, alone):
     files = [link for link in links if not link.startswith(("#", "data:"))]
     assert len(files) == (0 if alone else 6)
     assert all((report.parent / file).is_file() for file in files)
+
+
+def test_a_direction_of_a_fit_opens_beside_another_and_not_its_own_other_end():
+    source = {"simulate": "fit_residuals", "rows": 600}
+    analysis = analysed(source, kind="residuals", group="kind", columns={"labels": ["x"]})
+    player = player_data(analysis, ReportSettings())
+    state = player_state(analysis.result("findings", list[Finding])[0], analysis, player)
+    frame = np.array(state["frame"].split("_")[1:], float).reshape(-1, 2)
+    basis = player.contents["toColumns"] @ frame
+    xy = analysis.preparation.project(analysis.dataset.values.to_numpy(), basis)
+    assert abs(np.corrcoef(xy.T)[0, 1]) < 0.85
 
 
 def test_every_finding_opens_in_the_player_as_it_is_told(opened):

@@ -73,7 +73,9 @@ def test_printing_keeps_the_figures_and_unfolds_the_details(report, require, tmp
     pdf = tmp_path / "report.pdf"
     pdf.write_bytes(b64decode(report.do("browsingContext.print")["data"]))
     text = subprocess.check_output(["pdftotext", pdf, "-"], text=True)
-    assert "law.csv" in text.partition("with every default")[2]
+    assert "Exponent" in text.partition("alternatives and")[2]
+    assert "law.csv" in text
+    assert "with every default" not in text
     assert "Colour by" not in text
     listed = subprocess.check_output(["pdfimages", "-list", pdf], text=True)
     assert listed.count(" image ") >= pictures > 0

@@ -33,7 +33,7 @@ def fonts(request, monkeypatch):
 
 @pytest.mark.filterwarnings("error:Glyph")
 @pytest.mark.usefixtures("fonts")
-@pytest.mark.parametrize("label", [None, "{} $m_1$", "$m_{{{}}}$"])
+@pytest.mark.parametrize("label", [None, "{} $m_1$", r"$m_\text{{{}}}$"])
 def test_chinese_names_differ_in_a_figure(tmp_path, caplog, label):
     def figures():
         for number, name in enumerate(["质量", "半径"]):

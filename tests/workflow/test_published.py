@@ -108,3 +108,5 @@ def test_the_b_anomaly_fit_is_a_scan_with_a_best_point(out):
     found = summary(out, "b_anomalies")
     assert (found["kind"], found["findings"][0]["kind"]) == ("scan", "scan")
     assert found["constraints"]["C9"]["best"] == pytest.approx(-1.13229)
+    assert pd.read_csv(out / "b_anomalies/figures/corner.csv").empty
+    assert not pd.read_csv(out / "gw170817/figures/corner.csv").empty

@@ -4,6 +4,7 @@ import re
 
 from phystour.analysis.dataset_files import Description
 from phystour.core.wording import counted, listed
+from phystour.posterior.constraints import Constraints
 
 # Any other note of the reading is a doubt, so a new kind of note cannot go unseen.
 _ROUTINE = re.compile(
@@ -11,9 +12,8 @@ _ROUTINE = re.compile(
     r"|The largest R-hat (?!.*not converged)|The effective sample size is|Merged into weights"
     r"|The prior is (given|unknown)|The rows are grouped by|Derived from the masses"
     r"|Taken to be periodic|is read as ln\(weight\)|Matched by meaning|Not matched across all runs"
-    r"|The column .* numbers .* so the sample size"
+    r"|The column .* numbers .* so the sample size|Set aside as constant"
 )
-_MIN_INDEPENDENT_SAMPLES = 100
 
 
 def kind_and_size(description: Description, columns: int) -> str:
@@ -34,8 +34,6 @@ def kind_and_size(description: Description, columns: int) -> str:
     return text
 
 
-def doubts(description: Description) -> list[str]:
+def doubts(description: Description, constraints: Constraints | None = None) -> list[str]:
     found = [note for note in description.account.notes if not _ROUTINE.search(note)]
-    if description.kind == "posterior" and description.effective_rows < _MIN_INDEPENDENT_SAMPLES:
-        found.append("So few independent samples leave the ends of intervals uncertain.")
-    return found
+    return found + (constraints.notes if constraints else [])

@@ -16,14 +16,15 @@ from phystour.relations.relation import figure_name as relation_figure
 from phystour.scan.result import Scan
 
 State = dict[str, str]
+_MAX_CORRELATION = 0.8
 
 
 def player_state(finding: Finding, analysis: Analysis, player: PlayerData) -> State | None:
-    """None if the player holds none of its columns. One that names none opens the first tour."""
+    """None if the player lacks the columns. A finding that names none opens the first tour."""
     if view := _destination(finding, analysis, player):
         return {"view": view}
     held = [name for name in finding.columns if name in analysis.dataset.columns]
-    if finding.columns and not held:
+    if len(held) < len(finding.columns) and (not held or finding.kind == "relation"):
         return None
     frame = _frame(finding, held, analysis, player) if held else {}
     return frame | _colour(finding, held, analysis, player)
@@ -42,33 +43,40 @@ def _frame(finding: Finding, held: list[str], analysis: Analysis, player: Player
     preparation, rows, weights = analysis.preparation, analysis.sample.rows, analysis.sample.weights
     values, names = analysis.dataset.values.to_numpy()[rows], analysis.dataset.columns
     columns = moments.standardise(preparation.project(values, np.eye(len(names))), weights)
-    own = columns[:, [names.index(name) for name in held]]
-    wanted = _quantities(finding, held, own, columns, analysis)
+    among = [names.index(name) for name in held]
+    if not held[1:] or finding.kind == "residuals":
+        among = [among[0], _partner(columns, among, weights)]
+        wanted = columns[:, among]
+    elif finding.kind in ("relation", "constrained"):
+        wanted = _edge_on(finding, held, columns[:, among], analysis)
+    else:
+        wanted = columns[:, among[:2]]
     # The player's axes are the columns, or else principal components, which only come near them.
     table = preparation.project(values, player.contents["toColumns"])
-    used = np.arange(table.shape[1])
-    if not preparation.reduced and held[1:]:
-        used = np.array([names.index(name) for name in held])
+    used = np.arange(table.shape[1]) if preparation.reduced else [*dict.fromkeys(among)]
     frame = np.zeros((table.shape[1], 2))
     frame[used] = _fitted(table[:, used], wanted, weights)
     if np.linalg.matrix_rank(frame, 1e-6) < 2:
         return {}
-    frame /= np.sqrt(moments.normalised_weights(weights) @ (table @ frame) ** 2)
+    # A long tail would set the standard deviation, and flatten the rest.
+    frame /= [reach(one[:, None], weights) for one in (table @ frame).T]
+    frame /= np.linalg.norm(frame, axis=0).max()
     numbers = [reach(table @ frame, weights), *frame.round(8).ravel()]
     return {"at": "0", "frame": "_".join(f"{number:z.6g}" for number in numbers)}
 
 
-def _quantities(
-    finding: Finding, held: list[str], own: Floats, columns: Floats, analysis: Analysis
-) -> Floats:
-    """Rows × 2: what goes across and up."""
+def _partner(columns: Floats, named: list[int], weights: Floats) -> int:
+    """For the first: a named column, or else the most correlated one. Never a near copy, such as
+    the other end of a fit's direction."""
+    alike = np.abs(moments.normalised_weights(weights) @ (columns * columns[:, named[:1]]))
+    worth = alike + np.isin(np.arange(len(alike)), named)
+    worth[alike > _MAX_CORRELATION], worth[named[0]] = -1, -2
+    return int(np.argmax(worth))
+
+
+def _edge_on(finding: Finding, held: list[str], own: Floats, analysis: Analysis) -> Floats:
+    """Rows × 2: a formula's terms across, and its target up."""
     weights = analysis.sample.weights
-    if not held[1:]:
-        # Against the column that is most correlated with it, short of a copy.
-        alike = np.abs(moments.normalised_weights(weights) @ (columns * own))
-        return np.column_stack([own, columns[:, np.argmax(np.where(alike < 0.99, alike, -1))]])
-    if finding.kind not in ("relation", "constrained"):
-        return own[:, :2]
     relations = analysis.optional("relations", Relations)
     for position, one in enumerate(relations.relations if relations else []):
         if finding.figure == relation_figure(position) and {*one.columns} <= {*held}:

@@ -7,15 +7,13 @@ from typing import TypeVar
 
 from markupsafe import Markup, escape
 
-from phystour.core.numbers import power_of_ten
 from phystour.present.labelled_findings import combination_latex
 from phystour.present.naming import MARKED_NAME, needs_brackets, unmarked, with_marks
 from phystour.present.report import mathml
 
 Result = TypeVar("Result")
 
-_SMALL_P = re.compile(r"(\bp [=≤] [\d.]+)e(-\d+)")
-_QUANTITY = re.compile(r"((?<![\w.])(?:[pμσ] [=≤]|−?[\d.]+σ? ±) −?[\d.]+(?: × 10⁻[⁰-⁹¹²³]+)?)")
+_QUANTITY = re.compile(r"((?<![\w.])(?:[pμσ] [=≤<]|−?[\d.]+σ? ±) −?[\d.]+(?: × 10⁻[⁰-⁹¹²³]+)?)")
 
 
 @dataclass(frozen=True)
@@ -74,7 +72,6 @@ class Typesetter:
 
 
 def _unbroken(prose: str) -> Markup:
-    prose = _SMALL_P.sub(lambda p: f"{p[1]} × {power_of_ten(int(p[2]))}", unmarked(prose))
-    parts = enumerate(_QUANTITY.split(prose))
+    parts = enumerate(_QUANTITY.split(unmarked(prose)))
     span = Markup('<span class="quantity">{}</span>')
     return Markup().join(span.format(part) if odd % 2 else part for odd, part in parts)

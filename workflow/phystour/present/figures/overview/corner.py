@@ -301,8 +301,8 @@ def _caption(
     if is_posterior:
         why = (
             f" Of {len(dataset.columns):,} columns, these {len(axes)} matter most; nuisance "
-            "parameters and mere definitions are left out. 'contours: {columns: […]}' picks "
-            "your own."
+            "parameters and those that follow from others are left out. "
+            "'contours: {columns: […]}' picks your own."
         )
     elif is_scan:
         why = (

@@ -93,14 +93,19 @@ def typeset(label: str) -> str:
     parts = spelled(label).split("$")
     if len(parts) == 1:
         return parts[0]
-    parts[1::2] = [
-        "".join(rf"\mathregular{{{one}}}" if is_foreign(one) else one for one in part)
-        for part in parts[1::2]
-    ]
+    parts[1::2] = map(_with_foreign_letters, parts[1::2])
     text = "$".join(parts)
     if not _can_draw(text):
         text = re.sub(r"\\([A-Za-z]+)", _known_macro, text)
     return text if _can_draw(text) else literal(label)
+
+
+def _with_foreign_letters(latex: str) -> str:
+    """In mathematics, only the font of the text around it can have them."""
+    if not any(map(is_foreign, latex)):
+        return latex
+    letters = latex.replace(r"\text{", r"\mathrm{")
+    return "".join(rf"\mathregular{{{one}}}" if is_foreign(one) else one for one in letters)
 
 
 def _can_draw(text: str) -> bool:
