@@ -160,7 +160,7 @@ def test_iris_gives_the_textbook_values():
     assert sorted(one.rows for one in found.clusters) == [39, 50, 61]
     explained = results.preparation.pca.explained
     assert explained == pytest.approx([0.9246, 0.0531, 0.0171, 0.0052], abs=5e-5)
-    assert "no test of a gap" in describe(found)[0].sentence
+    assert "is not tested" in describe(found)[0].sentence
     two = run(iris[["sepal_length", "petal_width"]], preparation=unscaled)[0]
     assert two.preparation.pca.standard_deviations == pytest.approx([1.0734371, 0.3382787])
 
