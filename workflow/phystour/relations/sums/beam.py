@@ -40,10 +40,10 @@ class Steps:
         self.problem, self.usable = problem, usable
         operands, plain = np.flatnonzero(usable), np.flatnonzero(usable & problem.plain)
         steps = [(one, halves, one, 0) for one in operands for halves in _SINGLE_STEPS]
-        steps = [one for one in steps if one[1] % 2 == 0 or problem.positive[one[0]]]
+        steps = [one for one in steps if one[1] % 2 == 0 or problem.has_root[one[0]]]
         self.singles = len(steps)
         for a, b in combinations(plain, 2):
-            roots = problem.positive[a] and problem.positive[b]
+            roots = problem.has_root[a] and problem.has_root[b]
             steps += [(a, i, b, j) for i, j in _DOUBLE_STEPS if roots or i % 2 == 0]
         for one in operands[~problem.plain[operands]]:
             # A column gives way to an operand that holds it: x to sin x, or to x + z.
@@ -80,7 +80,9 @@ def _factor_lengths(problem: Problem) -> Floats:
     halves = np.r_[0 : reach + 1, -reach:0]
     exponents = [length.of_exponent(one / 2) if one else 0.0 for one in halves.tolist()]
     lengths = np.add.outer([*map(length.of_operand, problem.operands)], exponents)
-    possible = problem.positive[:, None] | ((halves > 0) & (halves % 2 == 0))
+    possible = problem.positive[:, None] | (
+        (halves > 0) & (problem.has_root[:, None] | (halves % 2 == 0))
+    )
     most = [_MAX_HALVES_OF_A_FUNCTION if one.function else _MAX_HALVES for one in problem.operands]
     lengths[~possible | (np.abs(halves) > np.array(most)[:, None])] = np.inf
     lengths[:, 0] = 0

@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from phystour.core.arrays import Bools, Floats, Ints
 from phystour.relations import choice, subsets
-from phystour.relations.candidate import SHORT, Candidate
+from phystour.relations.candidate import Candidate
 from phystour.relations.checks import passes_checks
-from phystour.relations.curves import CurveSearch
-from phystour.relations.sums import screening
+from phystour.relations.sums import rivals, screening
 from phystour.relations.sums.angles import sum_of_angles
 from phystour.relations.sums.assessment import assess
 from phystour.relations.sums.digits import printed
@@ -23,13 +21,11 @@ from phystour.relations.sums.screening import Outlook, Polynomial
 from phystour.relations.sums.search import MAX_TERMS, shortest_sum
 from phystour.relations.table import Table
 
-MIN_ROWS, MAX_COLUMNS = 50, 100
+MIN_ROWS, MAX_COLUMNS = 30, 100
 # How many targets get a polynomial, how many a closer look, and how many searches may fail.
 _MAX_TARGETS, _MAX_OUTLOOKS, _MAX_FAILURES = 24, 8, 3
 # What a polynomial may leave of a target whose residual still holds this share of structure.
 _MAX_ROUGH, _MIN_LIKENESS = 0.8, 0.25
-# A plain law is complete if a polynomial leaves more than this of its residual.
-_NO_STRUCTURE = 0.99
 # In a sample, a polynomial must leave this little of the target, and of a plain law's residual.
 _TIGHT_IN_A_SAMPLE, _BENT_IN_A_SAMPLE = 0.03, 0.25
 _MAX_INPUTS_IN_A_SAMPLE = 4
@@ -108,16 +104,12 @@ class SumFinder:
     def _others(self, target: int, columns: Ints) -> list[int]:
         return [int(one) for one in columns if self._kept[one] and one != target]
 
-    def _plain_law(self, target: int, allowed: Bools) -> Candidate | None:
-        path = choice.formula_path(self._table, target, allowed, choice.LONGEST)
-        return choice.lead_of(self._table, path) if path else None
-
     def _of_angles(self, target: int) -> Candidate | None:
         formula = sum_of_angles(self._rows, target, self._others(target, self._columns))
         if formula is None:
             return None
         law = self._checked(target, formula, np.ones((len(self._rows.shares), 1)))
-        plain = law and self._plain_law(target, self._kept)
+        plain = law and rivals.plain_law(self._rows, target, self._kept)
         is_needless = law and plain and plain.cost - law.cost < math.log(_MIN_GAIN_OF_WRAPPING)
         return None if is_needless else law
 
@@ -157,7 +149,7 @@ class SumFinder:
             return None
         versions = screening.versions(self._rows.column(target))
         outlook = Polynomial(self._rows, inputs).outlook(versions)
-        plain = self._plain_law(target, self._table.mask(outlook.inputs))
+        plain = rivals.plain_law(self._rows, target, self._table.mask(outlook.inputs))
         involved = {target, *outlook.inputs}
         tried = sum(involved <= failed for failed in self._failures)
         if tried >= 2 - self._is_sample or involved in self._plain:
@@ -167,14 +159,14 @@ class SumFinder:
         law = self._searched(target, outlook.inputs, MAX_TERMS - self._is_sample)
         if law is None:
             self._failures.append(involved)
-        elif plain and _is_the_same(self._table, law, plain):
+        elif plain and rivals.is_the_same(self._table, law, plain):
             self._plain.append(involved)
             return None
         return law
 
     def _is_promising(self, outlook: Outlook, plain: Candidate | None) -> bool:
         """The target seems to follow from its inputs, and not by a plain law."""
-        rows, tight, bent = self._rows, math.sqrt(1 - self._min_r2), _NO_STRUCTURE
+        rows, tight, bent = self._rows, math.sqrt(1 - self._min_r2), rivals.NO_STRUCTURE
         if self._is_sample:
             if len(outlook.inputs) > _MAX_INPUTS_IN_A_SAMPLE:
                 return False
@@ -191,21 +183,7 @@ class SumFinder:
         full = choice.better_form(table, list(filter(None, laws)))
         # Noise that is not relative can hide a true power law from a fit of the logarithms.
         is_hidden = full.form == "power" and not plain.sets_aside and not self._is_sample
-        return is_hidden or self._left_of_residual(full, inputs) < bent
-
-    def _is_plain_for_another(self, law: Candidate) -> bool:
-        """A negative column can be the target of a power law, but none of its factors."""
-        for negative in (one for one in law.columns if self._table.ranges[one, 1] < 0):
-            inputs = sorted({law.target, *law.columns} - {negative})
-            plain = subsets.assess(self._table, negative, "power", inputs)
-            if plain and plain.sets_aside and self._left_of_residual(plain, inputs) > _NO_STRUCTURE:
-                return True
-        return False
-
-    def _left_of_residual(self, plain: Candidate, inputs: list[int]) -> float:
-        x, y = self._table.standard(plain, self._rows.positions)
-        residual = (y - x @ plain.coefficients)[:, None]
-        return float(Polynomial(self._rows, inputs).unexplained(residual)[0])
+        return is_hidden or rivals.left_of_residual(self._rows, full, inputs) < bent
 
     def _turned(self, law: Candidate) -> Candidate:
         """Solved for the last of its columns if that can be done, as derived ones come last."""
@@ -227,22 +205,9 @@ class SumFinder:
             fit = shortest_sum(problem, self._rows.neighbours, most_terms)
             found = printed(problem, fit) if fit else None
         law = self._checked(target, *found) if found else None
-        if law is None or self._is_plain_for_another(law):
+        if law is None or rivals.is_plain_for_another(self._rows, law):
             return None
-        return self._as_a_curve(law) or law
-
-    def _as_a_curve(self, law: Candidate) -> Candidate | None:
-        """Within noise any bend is close to a polynomial, so a curve that fits as well leads."""
-        assert law.sum is not None
-        is_signed = self._table.ranges[law.columns, 0].min() <= 0
-        is_plain = law.sum.is_linear or (law.sum.is_power_law and not is_signed)
-        if law.exact or is_plain or not law.sum.is_polynomial or len(law.columns) > SHORT:
-            return None
-        curve = CurveSearch(self._table).through(law.target, law.columns)
-        is_as_good = curve.cost < law.cost + choice.SLIGHT_GAIN and passes_checks(
-            self._table, curve
-        )
-        return replace(curve, polynomial=law) if is_as_good else None
+        return rivals.as_a_curve(self._rows, law) or law
 
     def _checked(self, target: int, formula: SumOfProducts, slopes: Floats) -> Candidate | None:
         law = assess(self._rows, target, formula, slopes)
@@ -257,16 +222,3 @@ def _most_correlated(table: Table, allowed: Bools, target: int | None = None) ->
     sizes = np.abs(correlation[columns if target is None else [target]][:, columns])
     strongest = np.where(sizes < 1 - 1e-9, sizes, 0).max(axis=0)
     return np.sort(columns[np.argsort(-strongest, kind="stable")[:MAX_COLUMNS]])
-
-
-def _is_the_same(table: Table, law: Candidate, plain: Candidate) -> bool:
-    """It is a linear law, or the power law that a fit of the logarithms finds as well."""
-    if law.sum is None or law.sum.is_linear:
-        return law.sum is not None
-    is_alike = law.sum.is_power_law and (law.columns, "power") == (plain.columns, plain.form)
-    if not (is_alike and plain.sets_aside):
-        return False
-    predicted = law.sum.evaluate({table.names[at]: table.values[:, at] for at in law.columns})
-    misses = np.log(table.values[:, law.target] / predicted)
-    unexplained = math.sqrt(table.shares @ misses**2) / table.spaces["power"].spread[law.target]
-    return law.sum.relative or unexplained <= plain.unexplained

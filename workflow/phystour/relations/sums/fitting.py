@@ -12,8 +12,6 @@ from phystour.relations.sums import length
 from phystour.relations.sums.form import EXPONENTIAL, raised
 from phystour.relations.sums.problem import Problem
 
-PRECISION = 1e-10
-"""Of the target, below which a residual is that of the arithmetic."""
 _MAX_STEPS, _DAMPINGS = 20, (0.0, 1e-6, 1e-4, 1e-2, 1.0)
 # A fit has converged when a step gains less than this, in nats.
 _SMALL_GAIN = 0.05
@@ -33,10 +31,6 @@ class Fit:
     relative: bool
     length: float
     """Of the formula and of what it leaves of the rows, in nats."""
-
-    @property
-    def is_exact(self) -> bool:
-        return bool(np.median(self.noise) < 10 * PRECISION)
 
 
 def fit_coefficients(problem: Problem, power: float, exponents: Floats) -> Fit | None:
@@ -99,7 +93,9 @@ def snapped(problem: Problem, start: Fit) -> Fit | None:
     None unless the data pin them all down. Over a narrow range many formulas fit alike.
     """
     fit = _with_fractions(problem, start)
-    if fit and (whole := (fit.exponents != 0) & ~problem.positive).any():
+    # Every power of a sign or of a flag is alike.
+    sized = problem.logs.max(axis=0) > _MIN_ERROR
+    if fit and (whole := (fit.exponents != 0) & ~problem.positive & sized).any():
         # An operand of either sign has whole powers only, but they too must be told apart.
         variances = np.diag(covariance(problem, fit, jacobian(problem, fit, whole)))
         return fit if tells(math.sqrt(variances[len(fit.coefficients) :].max()), 1) else None
@@ -143,7 +139,7 @@ def _judged(problem: Problem, power: float, exponents: Floats, coefficients: Flo
     predicted = raised(problem.products(exponents) @ coefficients, power)
     shapes = predicted**2 + problem.noise_floors[:, None] ** 2
     variances = ((problem.target - predicted) ** 2 / shapes) @ problem.shares
-    variances = np.maximum(variances, PRECISION**2 / (1 + problem.noise_floors**2))
+    variances = np.maximum(variances, problem.precision**2 / (1 + problem.noise_floors**2))
     misfits = (np.log(variances) + np.log(shapes) @ problem.shares) / 2
     if not np.isfinite(misfits).all():
         return None

@@ -19,7 +19,8 @@ _NEAR_ZERO = 0.2
 _ANGLE_UNITS = ((0.5, 4 * math.pi, 1.0), (30.0, 360.0, DEGREE))
 # Columns are added, to each other or to 1, only if their sizes are within this factor.
 _COMPARABLE = 30.0
-_TINY = 1e-30
+_TINY, _PRECISION, _EPSILON = 1e-30, 1e-10, 1e-15
+_MIN_SPREAD_OF_A_BEND = 1e-5
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,24 @@ class Problem:
         return np.array([one.is_column for one in self.operands])
 
     @cached_property
+    def has_root(self) -> Bools:
+        return self.positive | (self.plain & ~self.negative.any(axis=0))
+
+    @cached_property
+    def spread(self) -> float:
+        """Of the target without its far tails, which is small if it has a large offset."""
+        return float(np.std(self.target.clip(-10, 10)))
+
+    @property
+    def precision(self) -> float:
+        """A smaller residual is that of the arithmetic."""
+        return max(_PRECISION * self.spread, _EPSILON)
+
+    @cached_property
     def powers(self) -> tuple[float, ...]:
-        """Those to which the sum may be raised."""
+        """Those to which the sum may be raised. All are alike for a target that hardly varies."""
+        if self.spread < _MIN_SPREAD_OF_A_BEND:
+            return (1.0,)
         one_sign = np.mean(self.target <= 0) < _NEAR_ZERO
         return (1.0, -1.0, *(_POWERS_OF_ONE_SIGN if one_sign else ()))
 

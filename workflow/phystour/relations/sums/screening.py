@@ -14,7 +14,7 @@ from phystour.relations.sums.angles import window_of
 from phystour.relations.sums.neighbours import ranks
 from phystour.relations.sums.rows import Rows
 
-_MAX_INPUTS, _ROWS_PER_COEFFICIENT = 10, 6
+_MAX_INPUTS, _ROWS_PER_COEFFICIENT = 10, 3
 _MAX_CUBIC_INPUTS, _MAX_ANGLES, _MIN_ROWS_FOR_MORE = 5, 3, 400
 _COSINES, _TARGET_COSINES = 4, 2
 # The sum of a target's squared correlations with the others, below which it follows from none.

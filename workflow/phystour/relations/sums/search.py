@@ -9,13 +9,14 @@ from phystour.core.arrays import Bools, Floats
 from phystour.relations.sums import length
 from phystour.relations.sums.beam import Beam, Steps
 from phystour.relations.sums.fitting import Fit, fit_coefficients, snapped
-from phystour.relations.sums.form import EXPONENTIAL, Operand
+from phystour.relations.sums.form import EXPONENTIAL
 from phystour.relations.sums.neighbours import Neighbours
 from phystour.relations.sums.problem import Problem
 
 MAX_TERMS = 4
 _SEARCH_ROWS = 250
 _FINALISTS = 2
+_LAST_DIGIT = 1e-5
 # Within noise, a formula is taken when so many further rounds find no shorter description.
 _PATIENCE = 2
 # In nats. That admits a + b x², and not the general parabola, which any bend resembles.
@@ -31,7 +32,7 @@ def shortest_sum(
     def is_complete(fit: Fit) -> bool:
         residual = (problem.target - fit.predicted) / fit.noise
         spaces = _columns(problem, fit.exponents), _columns(problem, np.ones_like(fit.exponents))
-        return fit.is_exact or all(
+        return np.median(fit.noise) < 10 * problem.precision or all(
             one and neighbours(one).see_only_noise(residual) for one in spaces
         )
 
@@ -44,10 +45,10 @@ def shortest_sum(
         if fits := leaders[-1:] + fits:
             leaders.append(best := min(fits, key=_length))
             stands = len(leaders) > _PATIENCE and leaders[-1 - _PATIENCE] is best
-            if (stands or _is_rounding(best)) and is_complete(best):
+            if (stands or _is_rounding(problem, best)) and is_complete(best):
                 break
     found = snapped(problem, leaders[-1]) if leaders and is_complete(leaders[-1]) else None
-    if found and is_complete(found) and (_is_rounding(found) or _is_short(problem, found)):
+    if found and is_complete(found) and (_is_rounding(problem, found) or _is_short(problem, found)):
         return found
     return None
 
@@ -57,9 +58,9 @@ def _columns(problem: Problem, exponents: Floats) -> set[str]:
     return {name for at in used for name in problem.operands[at].columns}
 
 
-def _is_rounding(fit: Fit) -> bool:
+def _is_rounding(problem: Problem, fit: Fit) -> bool:
     """What it leaves is as small as the last digit of a file."""
-    return bool(np.median(fit.noise) < 1e-5 * np.std(fit.predicted.clip(-10, 10)))
+    return bool(np.median(fit.noise) < _LAST_DIGIT * problem.spread)
 
 
 def _is_short(problem: Problem, fit: Fit) -> bool:
@@ -94,22 +95,22 @@ def _rounds(problem: Problem, most_terms: int) -> Iterator[list[Fit]]:
     yield list(new_fits(plain, 2))
     rich = _beams(few, np.ones_like(problem.plain), [first, *others])
     yield [*as_fractions(others), *new_fits(rich, 1)]
-    # Plain columns mimic a cosine with several powers of its angle. Without those, it is one step.
-    angles = [
-        np.array([other == Operand(one.left) for other in problem.operands])
-        for one in problem.operands
-        if one.function == "cos" and not one.operation
-    ]
     for count in range(2, most_terms):
         yield list(new_fits(plain, count + 1))
         for guide, beam in zip(plain, rich, strict=False):
-            for exponents in (
-                guide.best(count, 1) + guide.best(count + 1, 1) if beam.power != EXPONENTIAL else []
-            ):
-                beam.start_from(exponents)
-                for angle in angles:
-                    beam.start_from(np.unique(np.where(angle, 0, exponents), axis=0))
+            if beam.power != EXPONENTIAL:
+                for exponents in guide.best(count, 1) + guide.best(count + 1, 1):
+                    for start in _with_a_column_less(exponents):
+                        beam.start_from(start)
         yield list(new_fits(rich, count))
+
+
+def _with_a_column_less(exponents: Floats) -> Iterator[Floats]:
+    """As they are, and without each column in turn that differs between the terms. Several of its
+    powers may mimic a cosine or a logarithm, which is then one step away."""
+    yield exponents
+    for column in np.flatnonzero(np.ptp(exponents, axis=0)):
+        yield np.unique(np.where(np.arange(exponents.shape[1]) == column, 0, exponents), axis=0)
 
 
 def _beams(problem: Problem, usable: Bools, starts: list[Floats]) -> list[Beam]:
@@ -121,6 +122,9 @@ def _beams(problem: Problem, usable: Bools, starts: list[Floats]) -> list[Beam]:
         else:
             for start in (np.zeros_like(starts[0]), *starts):
                 beam.start_from(start / beam.power)
+            # Term by term, a sum of several columns would spend one on the mean of the rest.
+            if 0 < len(columns := np.diag(problem.plain)[problem.plain]) <= MAX_TERMS:
+                beam.start_from(columns / beam.power)
     return beams
 
 
