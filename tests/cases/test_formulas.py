@@ -23,7 +23,7 @@ def from_latex(latex):
     text = re.sub(r"\\mathrm\{(\w+)\}", r"\1", latex)
     for command, plain in LATEX.items():
         text = text.replace(command, plain)
-    text = text.replace("}{", ")/(").replace(r"\frac", "").replace("\\", "")
+    text = text.replace("}{", ")/(").replace(r"\dfrac", "").replace("\\", "")
     return text.translate(str.maketrans("{}", "()"))
 
 
@@ -42,8 +42,6 @@ def assert_true_as_printed(law, frame, formula, weights=None):
     target, predicted = evaluated(formula, frame, law.curve)
     if law.in_logarithms:
         target, predicted = np.log(np.abs(target)), np.log(predicted * np.sign(target))
-    if law.window:
-        predicted += law.period * np.round((target - predicted) / law.period)
     scatter = np.sqrt(np.average((target - predicted) ** 2, weights=weights))
     spread = np.sqrt(np.cov(target, aweights=weights, ddof=0))
     float_noise = 4 * np.spacing(np.abs(target).max()) + 1e-11 * spread

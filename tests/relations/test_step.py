@@ -80,7 +80,7 @@ def test_two_angles_that_go_round_together_keep_their_slope_and_scatter():
     a = rng.uniform(0, 720, 2000)
     twice_round = pd.DataFrame({"a": a, "b": (a + rng.standard_normal(2000)) % 360})
     (finding,) = describe(run(twice_round, columns={"periodic": {"b": 360}})[1])
-    assert re.search(r"b ≈ a \(scatter (1|0.99), .* b modulo 360\)", finding.sentence)
+    assert re.search(r"b ≈ a \(mod 360\) \(scatter (1|0.99),", finding.sentence)
     faster = twice_round.assign(b=(1.3 * a + rng.standard_normal(2000)) % 360)
     (finding,) = describe(run(faster, columns={"periodic": {"b": 360}})[1])
     assert "b follows a round its whole period" in finding.sentence

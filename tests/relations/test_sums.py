@@ -53,6 +53,14 @@ def test_exponents_are_fractions_only_where_the_data_allow():
     assert float(found(a**1.47 / b**2 * noise).rounded.terms["a"]) == pytest.approx(1.47, abs=0.005)
 
 
+def test_a_noisy_power_law_is_not_solved_for_one_of_its_factors():
+    rng = np.random.default_rng(0)
+    m, k = rng.uniform(1, 5, 1500), rng.lognormal(0, 0.5, 1500)
+    y = 3 * k**1.5 / m ** (1 / 3) * rng.lognormal(0, 0.03, 1500)
+    (law,) = find_relations(pd.DataFrame({"y": y, "k": k, "m": m}))
+    assert (law.target, law.form) == ("y", "power")
+
+
 def test_a_product_is_found_though_noise_carries_it_below_zero():
     frame = simulated("a**3 / b**2", 0.02, a=(1, 9), b=(1, 9))
     assert frame.y.min() < 0
@@ -102,7 +110,7 @@ def test_sums_are_stored_told_drawn_and_derived_again():
     phase, px = found.relations
     assert (phase.terms, px.formula) == ({"phi": -1, "psi": 2}, "px ≈ (p T) cos(phi)")
     assert phase.scatter == pytest.approx(0.05, rel=0.1)
-    assert "phase modulo 2π" in describe(found)[0].sentence
+    assert "(mod 2π)" in describe(found)[0].sentence
     assert set(found.set_aside) == {"phase", "px"}
     titles = [one.figure.axes[0].get_title() for one in drawn_figures(results, "relations")]
     assert titles == [f"${law.latex}$" for law in found.relations]

@@ -1,5 +1,6 @@
 """A relation as plain text and as LaTeX."""
 
+import math
 import re
 from dataclasses import astuple, replace
 
@@ -16,7 +17,19 @@ _LATEX_ESCAPES = str.maketrans(
 )
 
 
-_PLAIN = Notation(str, str, " ", " × ", "≈", "{}^{}", "({})", "{}({})".format, "{}°", error_text)
+_PLAIN = Notation(
+    str,
+    str,
+    " ",
+    " × ",
+    "≈",
+    "{}^{}",
+    "({})",
+    "{}({})".format,
+    "{}°",
+    " (mod {})".format,
+    error_text,
+)
 _KEYWORDS = ("and", "or", "not", "in", "True", "False", "true", "false")
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
@@ -45,6 +58,7 @@ def labelled(relation: Relation, labels: dict[str, str]) -> Relation:
         r"\left({}\right)",
         _latex_call,
         r"{{{}}}^{{\circ}}",
+        lambda period: r"\quad(\mathrm{mod}\;" + period.replace("π", r"\pi") + ")",
         _latex_interval,
         stacks_fractions=True,
     )
@@ -89,7 +103,12 @@ def _latex_interval(value: float, error: float) -> str:
 
 def _write(relation: Relation, notation: Notation) -> str:
     sign = "=" if relation.exact else notation.nearly
-    return f"{notation.name(relation.target)} {sign} {_right_side(relation, notation)}"
+    text = f"{notation.name(relation.target)} {sign} {_right_side(relation, notation)}"
+    return text + notation.modulo(period_text(relation.window[1])) if relation.window else text
+
+
+def period_text(period: float) -> str:
+    return {math.pi / 2: "π/2", math.pi: "π", math.tau: "2π"}.get(period, f"{period:.15g}")
 
 
 def _constancy(relation: Relation, notation: Notation) -> str:

@@ -19,6 +19,7 @@ class Notation:
     call: Callable[[str, str], str]
     """From a function's name and its argument."""
     degrees: str
+    modulo: Callable[[str], str]
     interval: Callable[[float, float], str]
     stacks_fractions: bool = False
 

@@ -10,6 +10,7 @@ from phystour.core.arrays import Floats
 from phystour.core.numbers import error_text
 from phystour.core.wording import listed
 from phystour.present.sentences.finding import Finding
+from phystour.relations.formula import period_text
 from phystour.relations.fractions import as_fraction
 from phystour.relations.relation import (
     Constancy,
@@ -107,17 +108,13 @@ def quality(relation: Relation) -> str:
 
 def _wrapping(relation: Relation) -> list[str]:
     wrapped, cuts = [], dict(relation.cuts)
-    if relation.period and relation.form in ("linear", "sum"):
+    if relation.period and relation.form == "linear":
         cuts.pop(relation.target, None)
-        wrapped.append(f"{relation.target} modulo {_period(relation.period)}")
+        wrapped.append(f"{relation.target} modulo {period_text(relation.period)}")
     for name, cut in cuts.items():
         low, high = (round(cut.start + end, cut_decimals(cut)) for end in (0, cut.period))
         wrapped.append(f"{name} wrapped into [{low:.15g}, {high:.15g})")
     return wrapped
-
-
-def _period(period: float) -> str:
-    return {math.pi / 2: "π/2", math.pi: "π", math.tau: "2π"}.get(period, f"{period:.15g}")
 
 
 def _fit(relation: Relation) -> str:

@@ -69,8 +69,9 @@ class SumFinder:
         for target in order:
             if looks == _MAX_OUTLOOKS or len(self._failures) >= _MAX_FAILURES - self._is_sample:
                 return
-            if self._kept[target] and (law := self._of_products(target)):
-                yield self._turned(law)
+            law = self._of_products(target) if self._kept[target] else None
+            if law and (law := self._turned(law)):
+                yield law
             else:
                 looks += 1
 
@@ -159,10 +160,13 @@ class SumFinder:
         law = self._searched(target, outlook.inputs, MAX_TERMS - self._is_sample)
         if law is None:
             self._failures.append(involved)
-        elif plain and rivals.is_the_same(self._table, law, plain):
-            self._plain.append(involved)
-            return None
-        return law
+        return None if law is None or self._is_plain(law) else law
+
+    def _is_plain(self, law: Candidate) -> bool:
+        plain = rivals.plain_law(self._rows, law.target, self._table.mask(law.columns))
+        if is_plain := bool(plain and rivals.is_the_same(self._table, law, plain)):
+            self._plain.append({law.target, *law.columns})
+        return is_plain
 
     def _is_promising(self, outlook: Outlook, plain: Candidate | None) -> bool:
         """The target seems to follow from its inputs, and not by a plain law."""
@@ -185,18 +189,15 @@ class SumFinder:
         is_hidden = full.form == "power" and not plain.sets_aside and not self._is_sample
         return is_hidden or rivals.left_of_residual(self._rows, full, inputs) < bent
 
-    def _turned(self, law: Candidate) -> Candidate:
+    def _turned(self, law: Candidate) -> Candidate | None:
         """Solved for the last of its columns if that can be done, as derived ones come last."""
         *others, last = sorted([law.target, *law.columns])
-        if (
-            last == law.target
-            or law.form == "curve"
-            or self._table.names[last] in self._table.periods
-        ):
+        is_periodic = self._table.names[last] in self._table.periods
+        if last == law.target or law.form == "curve" or is_periodic:
             return law
         turned = self._searched(last, others, MAX_TERMS - self._is_sample)
         if turned and (turned.exact or turned.unexplained < _LAST_COLUMN_LEAD * law.unexplained):
-            return turned
+            return None if self._is_plain(turned) else turned
         return law
 
     def _searched(self, target: int, inputs: list[int], most_terms: int) -> Candidate | None:

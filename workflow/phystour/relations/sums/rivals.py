@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -30,11 +31,12 @@ def left_of_residual(rows: Rows, plain: Candidate, inputs: list[int]) -> float:
 
 
 def is_plain_for_another(rows: Rows, law: Candidate) -> bool:
-    """A negative column can be the target of a power law, but none of its factors."""
-    for negative in (one for one in law.columns if rows.table.ranges[one, 1] < 0):
-        inputs = sorted({law.target, *law.columns} - {negative})
-        plain = subsets.assess(rows.table, negative, "power", inputs)
-        if plain and plain.sets_aside and left_of_residual(rows, plain, inputs) > NO_STRUCTURE:
+    """Solved for the wrong column, a plain law's noise passes for a bend."""
+    for other, form in product(law.columns, rows.table.spaces):
+        inputs = sorted({law.target, *law.columns} - {other})
+        plain = subsets.assess(rows.table, other, form, inputs)
+        is_tighter = plain and plain.unexplained < law.unexplained
+        if plain and is_tighter and left_of_residual(rows, plain, inputs) > NO_STRUCTURE:
             return True
     return False
 

@@ -32,9 +32,8 @@ def shortest_sum(
     def is_complete(fit: Fit) -> bool:
         residual = (problem.target - fit.predicted) / fit.noise
         spaces = _columns(problem, fit.exponents), _columns(problem, np.ones_like(fit.exponents))
-        return np.median(fit.noise) < 10 * problem.precision or all(
-            one and neighbours(one).see_only_noise(residual) for one in spaces
-        )
+        is_exact = float(np.median(fit.noise)) < 10 * problem.precision
+        return is_exact or all(one and neighbours(one).see_only_noise(residual) for one in spaces)
 
     leaders: list[Fit] = []
     for fits in _rounds(problem, most_terms):

@@ -40,7 +40,7 @@ def _product(coefficient: float, bases: list[_Base], notation: Notation) -> tupl
         top, bottom = (
             one[0][0] if len(one) == 1 else text for one, text in ((above, top), (below, bottom))
         )
-        return number, rf"\frac{{{top}}}{{{bottom}}}"
+        return number, rf"\dfrac{{{top}}}{{{bottom}}}"
     return number, f"{top} / {notation.brackets.format(bottom) if below[1:] else bottom}"
 
 
