@@ -15,13 +15,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import phystour
-from phystour.core import moments
 from phystour.core.arrays import Floats
-from phystour.projection.indexes.registry import get_index
-from phystour.projection.search.sample import Sample
-from phystour.projection.search.search import search
 from phystour.projection.tours.geodesic import principal_angles
-from phystour.simulate.planted import planted
+from phystour.simulate.planted import planted, stream
 from timing import best_seconds
 
 _MAX_EVALUATIONS, _MIN_SPEED_UP = 100, 1.7
@@ -48,26 +44,19 @@ def cost() -> Iterator[Line]:
 
 
 def threads() -> Iterator[Line]:
-    weights, index = np.ones(1_000), get_index("entropy")
-    tables = [simulated(shape, 1_000, 12)[0] for shape in ("pipe", "sine", "spiral")]
-    whitened = [table @ moments.whitening(table, weights) for table in tables]
-
-    def searched(threads: int) -> Floats:
-        return np.array(
-            [
-                search(Sample(one, weights, None), index, threads=threads)[0].plane
-                for one in whitened
-            ]
-        )
-
-    def pursued(threads: int) -> Floats:
-        return np.array([phystour.pursue(one, threads=threads)[0].basis for one in tables])
-
-    for name, work, least in (("The search", searched, _MIN_SPEED_UP), ("`pursue`", pursued, 0)):
-        same = np.array_equal(work(1), work(2))
-        one, two = (best_seconds(partial(work, count), repeats=7) for count in (1, 2))
-        result = f"{one / two:.2f} times as fast, {'identical' if same else 'different'} result"
-        yield f"{name}, 1,000 × 12, two threads beside one", result, one / two < least or not same
+    rng = np.random.default_rng(0)
+    tables = {
+        "a spiral in 1,000 × 12": simulated("spiral", 1_000, 12)[0],
+        "an eight in 2,000 × 56": simulated("eight", 2_000, 56)[0],
+        "noise in 4,000 × 20": rng.standard_normal((4_000, 20)),
+        "a stream in 50,000 × 6": stream(0.03, 50_000, 6, rng)[0],
+    }
+    for name, table in tables.items():
+        work = [partial(phystour.pursue, table, threads=count) for count in (1, 2)]
+        same = np.array_equal(*(pursue()[0].basis for pursue in work))
+        one, two = (best_seconds(pursue, repeats=3) for pursue in work)
+        result = f"{one:.1f} s, {one / two:.2f} times as fast, {'same' if same else 'other'} result"
+        yield f"`pursue` on two threads, {name}", result, one / two < _MIN_SPEED_UP or not same
 
 
 def rows() -> Iterator[Line]:

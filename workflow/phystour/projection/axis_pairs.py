@@ -1,5 +1,6 @@
 """The best that a corner plot can do: the pair of plain axes that an index scores highest."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -9,7 +10,10 @@ from phystour.core import moments
 from phystour.core.arrays import Bools, Floats, Ints
 from phystour.projection.drivers import negligible_change
 from phystour.projection.indexes.index import Index
+from phystour.projection.search.coordinates import Space
+from phystour.projection.search.population import GradientAscent
 from phystour.projection.search.sample import Sample
+from phystour.projection.tours.geodesic import orthonormal_frames
 
 _MAX_AXES, _MAX_AXES_WITHOUT_GRADIENTS = 40, 16
 _SCREENING_ROWS, _FINALISTS = 2_000, 6
@@ -94,8 +98,20 @@ def _best_pairs(
     pairs = list(combinations(sorted(nearest), 2))
     if len(pairs) > _FINALISTS:
         few = sample.at_most(min(_SCREENING_ROWS, index.search_rows), rng)
-        pairs = sorted(pairs, key=lambda pair: merit(few, pair))[-_FINALISTS:]
+        is_batched = index.whitens and index.gradients and not index.needs_groups
+        merits = _at_once(index, few, pairs) if is_batched else [merit(few, one) for one in pairs]
+        pairs = [pairs[at] for at in np.argsort(merits, kind="stable")[-_FINALISTS:]]
     return {pair: merit(sample, pair) for pair in pairs}
+
+
+def _at_once(index: Index, sample: Sample, pairs: list[tuple[int, int]]) -> list[float]:
+    """Many times faster than one by one, but far rows are left out of all pairs alike."""
+    axes, places = np.unique(pairs, return_inverse=True)
+    space = Space.of(index, replace(sample, table=sample.table[:, axes]), np.eye(len(axes)))
+    # Where axes are collinear, each has many forms; its covariances pick one that shows it.
+    alone = (space.sample.table.T * space.sample.weights) @ space.coordinates.T
+    frames = orthonormal_frames(alone[places.reshape(-1, 2)])
+    return [one.merit for one in GradientAscent(space, index.gradients[-1], False).scored(frames)]
 
 
 def _shares_in(covariance: Floats, view: Floats) -> Floats:
