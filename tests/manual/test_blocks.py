@@ -22,7 +22,6 @@ from phystour.jobs.layout import PROJECT
 
 PAGES = [page for page in DOCS if blocks(page) and page.name != "settings.md"]
 SLOW_STAGES = dict.fromkeys(["embed", "animate", "tours", "pursue", "overview"], False)
-PRELUDES = {"search.md": "import phystour; X = phystour.load('samples.csv').values"}
 
 
 def shell(script, folder):
@@ -54,7 +53,6 @@ class Reader:
         self.dataset = {"source": "samples.csv"}
         self.told = told
         self.names = {}
-        exec(PRELUDES.get(page.name, ""), self.names)
 
     def sh(self, script):
         self.told += shell(script, Path())
