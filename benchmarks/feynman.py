@@ -144,11 +144,18 @@ def is_recovered(expression, formula, points, noise):
         as_given = refitted(ones) if len(expression) > 500 else errors(values(expression, points))
         if np.quantile(np.abs(as_given), 0.5 if noise else 0.99) > (noise or 1e-4):
             return False
-        best = ones
-        for width in (1e-2, 1e-6):
-            options = {"loss": "cauchy", "f_scale": width, "gtol": 1e-15, "xtol": 1e-14}
-            best = least_squares(refitted, best, max_nfev=40, **options).x
-        return bool(np.quantile(np.abs(refitted(best)), 0.99) < 1e-7)
+        # A number of no consequence, such as the peer's offset, may also be refitted to zero.
+        idle = [
+            np.median(np.abs(refitted(ones - step) - as_given)) < (noise or 1e-4)
+            for step in np.eye(len(ones))
+        ]
+        for best in (ones, ones - idle):
+            for width in (1e-2, 1e-6):
+                options = {"loss": "cauchy", "f_scale": width, "gtol": 1e-15, "xtol": 1e-14}
+                best = least_squares(refitted, best, max_nfev=40, x_scale="jac", **options).x
+            if np.quantile(np.abs(refitted(best)), 0.99) < 1e-7:
+                return True
+    return False
 
 
 def by_phystour(table, _seconds):
@@ -157,7 +164,7 @@ def by_phystour(table, _seconds):
 
 
 def by_operon(table, seconds):
-    """With the settings of its entry in SRBench, and the formula of least description length."""
+    """On one core, with the formula of least description length on its Pareto front."""
     from pyoperon.sklearn import SymbolicRegressor
 
     inputs = table.drop(columns="target")
@@ -174,7 +181,7 @@ def by_operon(table, seconds):
         n_threads=1,
         random_state=0,
     )
-    regressor.fit(np.asfortranarray(inputs), table["target"].to_numpy())
+    regressor.fit(np.asfortranarray(inputs, np.float32), table["target"].to_numpy(np.float32))
     return regressor.get_model_string(regressor.model_, 30, list(inputs)).replace("^", "**")
 
 

@@ -53,6 +53,12 @@ def test_des_has_five_exact_laws_and_the_lensing_degeneracy(shared_data):
     assert found[-1].terms["omegam"] == pytest.approx(-0.54, abs=0.01)
 
 
+def test_the_matter_density_of_planck_is_its_sum_and_no_close_imitation(shared_data):
+    found = found_in(shared_data.parent / "known/chains/Planck18TTTEEE_1.txt").relations
+    (formula,) = (law.formula for law in found if law.sum)
+    assert re.fullmatch(r"omegam = 10000 \(omegabh2 \+ omegach2 \+ 0.000645\d*\) / H0\^2", formula)
+
+
 def test_the_black_hole_shows_its_sky_curve_and_its_arch(shared_data):
     found = found_in(shared_data / "published/posterior_samples.csv")
     text = " ".join(finding.sentence for finding in describe(found))

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import feynman
 import phystour
 from phystour import find_relations
 from phystour.present.sentences.relations import describe
@@ -127,3 +128,18 @@ def test_the_kinematics_of_real_muons_are_found(shared_data):
         "pt1 * sin(phi1)",
         "pt1 * sinh(eta1)",
     }
+
+
+@pytest.mark.parametrize(
+    ("expression", "recovered"),
+    [
+        ("1.001 * m / sqrt(1 - 0.999 * v**2)", True),
+        ("0.0001 + m / sqrt(1 - v**2)", True),
+        ("1.05 * m / sqrt(1 - v**2)", False),
+        ("m * (1 + 0.5 * v**2 + 0.4 * v**4)", False),
+    ],
+)
+def test_the_benchmark_takes_no_approximation_for_the_formula(expression, recovered):
+    truth, rng = "m / sqrt(1 - v**2)", np.random.default_rng(0)
+    points = feynman.outside(truth, {"m": (1, 5), "v": (0.05, 0.1)}, rng)
+    assert feynman.is_recovered(expression, truth, points, noise=0.01) == recovered

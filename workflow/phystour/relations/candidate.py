@@ -10,7 +10,7 @@ SHORT = 3
 """The most terms in a formula that is taken at a glance, and in a curve."""
 STRONG_R2 = 0.97
 # Loose enough for files that keep six digits.
-_EXACT = 3e-4
+EXACT = 3e-4
 # Sums of squares in float64 resolve no less.
 MIN_UNEXPLAINED = 1e-6
 
@@ -51,7 +51,7 @@ class Candidate:
 
     @property
     def exact(self) -> bool:
-        return self.form != "curve" and self.unexplained <= _EXACT and not self.weak_in_bulk
+        return self.form != "curve" and self.unexplained <= EXACT and not self.weak_in_bulk
 
     @property
     def sets_aside(self) -> bool:

@@ -8,14 +8,14 @@ import numpy as np
 
 from phystour.core.arrays import Bools, Floats, Ints
 from phystour.relations import choice, subsets
-from phystour.relations.candidate import Candidate
+from phystour.relations.candidate import EXACT, Candidate
 from phystour.relations.checks import passes_checks
 from phystour.relations.sums import rivals, screening
 from phystour.relations.sums.angles import sum_of_angles
 from phystour.relations.sums.assessment import assess
 from phystour.relations.sums.digits import printed
 from phystour.relations.sums.form import SumOfProducts
-from phystour.relations.sums.hints import Hints, common_factor
+from phystour.relations.sums.hints import Hint, Hints, common_factor
 from phystour.relations.sums.rows import Rows
 from phystour.relations.sums.screening import Outlook, Polynomial
 from phystour.relations.sums.search import MAX_TERMS, shortest_sum
@@ -86,10 +86,15 @@ class SumFinder:
         """The exact formula of a derived column, if it is one of the commonest."""
         if target not in self._columns:
             return None
-        law = self._hinted(target, allowed)
-        if not law and plain and (hint := common_factor(self._rows, target, list(plain.columns))):
-            law = self._searched(target, hint.inputs, hint.most_terms)
-        return law if law and law.exact else None
+        hints = (
+            self._hints.for_target(target, allowed),
+            plain and common_factor(self._rows, target, list(plain.columns)),
+        )
+        for hint in filter(None, hints):
+            law = self._hinted(target, allowed, hint) if hint.unexplained < EXACT else None
+            if law and law.exact:
+                return law
+        return None
 
     @cached_property
     def _hints(self) -> Hints:
@@ -114,10 +119,10 @@ class SumFinder:
         is_needless = law and plain and plain.cost - law.cost < math.log(_MIN_GAIN_OF_WRAPPING)
         return None if is_needless else law
 
-    def _hinted(self, target: int, allowed: Bools) -> Candidate | None:
+    def _hinted(self, target: int, allowed: Bools, hint: Hint | None = None) -> Candidate | None:
         if self._false_hints >= _MAX_FAILURES or self._table.names[target] in self._table.periods:
             return None
-        if (hint := self._hints.for_target(target, allowed)) is None:
+        if (hint := hint or self._hints.for_target(target, allowed)) is None:
             return None
         path = choice.formula_path(self._table, target, allowed, len(hint.inputs) + 1)
         if path and not hint.beats(min(one.unexplained for one in path)):

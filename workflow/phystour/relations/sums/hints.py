@@ -77,9 +77,11 @@ def common_factor(rows: Rows, target: int, inputs: list[int]) -> Hint | None:
             factor = moments.standardise((column / column.max()) ** power, rows.shares)
             design = np.hstack([linear, linear * factor[:, None]])
             lefts.append(np.std(y - design @ np.linalg.lstsq(design, y)[0]))
-    if lefts and _CLEARLY_BETTER * min(lefts) < min(_TIGHT, np.quantile(lefts, 0.3)):
-        return Hint(inputs, float(min(lefts)), 3)
-    return None
+    if not lefts:
+        return None
+    best, second, *_ = sorted(lefts)
+    hint = Hint(inputs, float(best), 3)
+    return hint if hint.beats(second) else None
 
 
 def _log_size(values: Floats) -> Floats:
@@ -98,10 +100,12 @@ class _Space:
         if functions:
             standard = moments.standardise(np.column_stack([one for _, one in functions]), shares)
             self._correlation = (standard.T * shares) @ standard
+            inverse = np.linalg.inv(self._correlation + 1e-9 * np.eye(len(functions)))
+            self._left_by_all = np.diag(inverse) ** -0.5
 
     def path(self, target: int, allowed: Bools) -> Iterator[tuple[list[int], float]]:
         own = np.flatnonzero(self._columns == target)
         others = np.flatnonzero(allowed[self._columns] & (self._columns != target))
-        if len(own) and len(others):
+        if len(own) and len(others) and self._left_by_all[own[0]] < _TIGHT:
             for subsets, left in beam_of_subsets(self._correlation, own[0], others, _MAX_INPUTS):
                 yield np.unique(self._columns[list(subsets[0])]).tolist(), left**0.5

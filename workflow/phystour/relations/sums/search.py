@@ -6,6 +6,7 @@ from operator import attrgetter
 import numpy as np
 
 from phystour.core.arrays import Bools, Floats
+from phystour.relations.fractions import as_fraction
 from phystour.relations.sums import length
 from phystour.relations.sums.beam import Beam, Steps
 from phystour.relations.sums.fitting import Fit, fit_coefficients, snapped
@@ -44,10 +45,10 @@ def shortest_sum(
         if fits := leaders[-1:] + fits:
             leaders.append(best := min(fits, key=_length))
             stands = len(leaders) > _PATIENCE and leaders[-1 - _PATIENCE] is best
-            if (stands or _is_rounding(problem, best)) and is_complete(best):
+            if (stands or _is_evident(problem, best)) and is_complete(best):
                 break
     found = snapped(problem, leaders[-1]) if leaders and is_complete(leaders[-1]) else None
-    if found and is_complete(found) and (_is_rounding(problem, found) or _is_short(problem, found)):
+    if found and is_complete(found) and (_is_evident(problem, found) or _is_short(problem, found)):
         return found
     return None
 
@@ -57,9 +58,10 @@ def _columns(problem: Problem, exponents: Floats) -> set[str]:
     return {name for at in used for name in problem.operands[at].columns}
 
 
-def _is_rounding(problem: Problem, fit: Fit) -> bool:
-    """What it leaves is as small as the last digit of a file."""
-    return bool(np.median(fit.noise) < _LAST_DIGIT * problem.spread)
+def _is_evident(problem: Problem, fit: Fit) -> bool:
+    """With no exponent to adjust, it leaves as little as the last digit of a file."""
+    in_fractions = all(map(as_fraction, fit.exponents[fit.exponents != 0].tolist()))
+    return in_fractions and float(np.median(fit.noise)) < _LAST_DIGIT * problem.spread
 
 
 def _is_short(problem: Problem, fit: Fit) -> bool:
