@@ -53,7 +53,6 @@ def save_figures(figures: Iterable[CaptionedFigure], folder: Path, topic: str) -
 def _save(captioned: CaptionedFigure, folder: Path) -> None:
     from matplotlib import rc_context
     from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.text import Text
     from PIL import Image
 
     from phystour.present.figures.parts.glyphs import choose_fonts
@@ -64,7 +63,7 @@ def _save(captioned: CaptionedFigure, folder: Path) -> None:
     figure = captioned.figure
     canvas = FigureCanvasAgg(figure)
     # Most Chinese fonts are no TrueType, and matplotlib embeds those validly only as Type 3.
-    embedding: Any = {"pdf.fonttype": 3} if choose_fonts(figure.findobj(Text)) else {}
+    embedding: Any = {"pdf.fonttype": 3} if choose_fonts(figure) else {}
     clear_offsets(figure)
     canvas.draw()
     with replacing(png) as scratch:

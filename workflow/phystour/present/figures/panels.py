@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.text import Text
 
 from phystour.analysis.analysis import Analysis
 from phystour.density.results import Densities
@@ -32,7 +31,7 @@ def plot_panel(axes: Axes, analysis: Analysis, module: str, *what: Any) -> None:
         ):
             text = with_labels(formula, analysis.dataset, 40, 2)
             axis.set_label_text(f"${letter}$ = {text} − mean")
-    choose_fonts(axes.findobj(Text))
+    choose_fonts(axes)
 
 
 def panel_of(analysis: Analysis, finding: Finding) -> tuple[Any, ...] | None:

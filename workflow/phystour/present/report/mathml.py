@@ -86,25 +86,30 @@ def _in_line(element: Element) -> list[Element]:
         case "mrow", parts:
             return [*_opened(parts)]
         case "msqrt", parts:
-            return [_operator("√"), *_bracketed(*parts)]
+            *first, last = _bracketed(*parts)
+            return [*first, _scripted("msup", last, _token("mn", "1/2"))]
         case "mfrac", [above, below]:
-            return [*_bracketed(above), _operator("/"), *_bracketed(below)]
+            return [*_bracketed(above), _token("mo", "/"), *_bracketed(below)]
         case "msup", [base, exponent] if len(_text(exponent)) > _MAX_UNBROKEN_CHARACTERS:
-            return [*_opened([base]), _operator("^"), *_bracketed(exponent)]
+            return [*_opened([base]), _token("mo", "^"), *_bracketed(exponent)]
         case (("msup" | "msub"), [base, script]):
             *first, last = _opened([base])
-            scripted = Element(str(element.tag))
-            scripted.extend([last, script])
-            return [*first, scripted]
+            return [*first, _scripted(str(element.tag), last, script)]
     return []
 
 
 def _bracketed(*parts: Element) -> Iterator[Element]:
-    return _opened([_operator("("), *parts, _operator(")")])
+    return _opened([_token("mo", "("), *parts, _token("mo", ")")])
 
 
-def _operator(text: str) -> Element:
-    element = Element("mo", stretchy="false")
+def _scripted(tag: str, base: Element, script: Element) -> Element:
+    element = Element(tag)
+    element.extend([base, script])
+    return element
+
+
+def _token(tag: str, text: str) -> Element:
+    element = Element(tag, stretchy="false")
     element.text = text
     return element
 

@@ -1,18 +1,21 @@
 """Letters that matplotlib's own font lacks, such as Chinese ones. They would all be one box."""
 
-from collections.abc import Iterable
 from functools import cache
 
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.text import Text
 
 _OWN_FONT = "DejaVu Sans"
+# Those seen so far. Without any, no figure need be searched for them, which takes time.
+_foreign_letters: set[str] = set()
 
 
 def spelled(text: str) -> str:
     """A letter that no installed font has becomes its code point, so that names still differ."""
     if text.isascii():
         return text
+    _foreign_letters.update(filter(is_foreign, text))
     return "".join(one if _font_with(one) else f"[{ord(one):X}]" for one in text)
 
 
@@ -20,10 +23,10 @@ def is_foreign(letter: str) -> bool:
     return _font_with(letter) not in (_OWN_FONT, None)
 
 
-def choose_fonts(texts: Iterable[Text]) -> bool:
+def choose_fonts(*artists: Artist) -> bool:
     """Returns whether any text needs another font."""
     is_needed = False
-    for text in texts:
+    for text in (text for one in artists if _foreign_letters for text in one.findobj(Text)):
         if foreign := "".join(sorted(set(filter(is_foreign, text.get_text())))):
             fonts = [font for one in (foreign, *foreign) if (font := _font_with(one))]
             # Beside mathematics, matplotlib tries only the first font.

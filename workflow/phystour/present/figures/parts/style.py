@@ -12,7 +12,6 @@ from latex2mathml.symbols_parser import convert_symbol
 from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
 from matplotlib.rcsetup import cycler
-from matplotlib.text import Text
 
 from phystour.core.dataset import ColumnMetadata
 from phystour.present import palette
@@ -53,7 +52,7 @@ def new_figure(
 
 def make_room(figure: Figure, texts: list[Any]) -> None:
     """Widens a figure, so that long text beside its plots does not squeeze them."""
-    choose_fonts(part for text in texts for part in text.findobj(Text))
+    choose_fonts(*texts)
     inches = max(text.get_window_extent().width for text in texts) / figure.dpi
     figure.set_figwidth(figure.get_figwidth() + max(inches - _INCHES_LEFT_FOR_TEXT, 0))
 
