@@ -197,6 +197,15 @@ def ring_and_bar(rng, rows):
     return blurred(rng, *points.T, 0.02, 0.06)
 
 
+def two_rings(rng, rows):
+    points = polar(rng.choice([rng.uniform(0.4, 0.6), 1], rows), rng.uniform(0, TURN, rows))
+    return blurred(rng, *points.T, 0.015, 0.05)
+
+
+def cusp(rng, rows):
+    return rng.standard_normal((rows, 2)) * rng.lognormal(0, rng.uniform(0.6, 1.1), (rows, 1))
+
+
 def of_the_search(name):
     """The shapes on which the search is measured."""
     return lambda rng, rows: np.column_stack(SHAPES[name](rows, rng))
@@ -223,6 +232,8 @@ PLANTED = {
         bow_tie,
         grid_of_lines,
         ring_and_bar,
+        two_rings,
+        cusp,
         gaussian=lambda rng, rows: rng.standard_normal((rows, 2)),
         skewed=lambda rng, rows: rng.lognormal(0, rng.uniform(0.2, 0.45), (rows, 2)),
         laplace=lambda rng, rows: rng.laplace(size=(rows, 2)),

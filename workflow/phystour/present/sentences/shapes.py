@@ -71,8 +71,8 @@ def _ring(found: Description, where: str) -> tuple[str, str]:
 
 
 def _clusters(found: Description, where: str) -> tuple[str, str]:
-    first = f"{_rows(found)} form {_count(len(found.parts))} separate clusters in {where}"
-    return first, _shares(found.parts, "Cluster")
+    first = f"{_rows(found)} form {_count(len(found.parts))} clusters in {where}"
+    return first, " The density dips between each pair." + _shares(found.parts, "Cluster")
 
 
 def _rays(found: Description, where: str) -> tuple[str, str]:

@@ -72,8 +72,9 @@ def excess_in_sigmas(count: float, other: float) -> float:
 
 
 def rises_from_a_floor(peak: float, near: float, far: float) -> bool:
-    """Whether densities fall steeply and then level off. Around a cusp they keep falling."""
-    return peak / near > max(near / far, 1) ** 3
+    """Whether counts in equal areas fall steeply and then level off. Around a cusp they keep
+    falling. A few rows are added to the outer two, which may be next to empty."""
+    return peak / (near + 1) > max((near + 2) / (far + 2), 1) ** 3
 
 
 def totals(codes: Ints, weights: Floats, count: int) -> Floats:
@@ -113,7 +114,8 @@ class Profile:
         bins = max(int(min(weights.sum() ** (1 / 3), 16)), min_bins, 3)
         # Closer levels at the ends follow both a long tail and a sharp stop.
         levels = 0.5 - (0.5 - _TAIL) * np.cos(np.linspace(0, np.pi, bins + 1))
-        edges = quantiles(values, weights, levels) + MIN_WIDTH / 10 * np.arange(bins + 1)
+        edges = quantiles(values, weights, levels)
+        edges += (MIN_WIDTH / 10 + 1e-9 * np.abs(edges).max()) * np.arange(bins + 1)
         return cls(edges, np.diff(levels) / np.diff(edges))
 
     @property

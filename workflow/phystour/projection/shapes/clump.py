@@ -64,10 +64,8 @@ def _contrast(cloud: Cloud, knot: Gaussians) -> float | None:
     near *= max(1 - knot.shares[0] * cloud.size * np.exp(-(inner**2) / 2) / (near.sum() + 1e-9), 0)
     around, areas = near + far, np.diff(np.square(_SURROUNDINGS)) / _CORE**2
     core, floor = cloud.count(radii < _CORE), around.sum() / areas.sum()
-    is_level = rises_from_a_floor(
-        core, *((near.sum() + 1, far.sum() + 2 * np.sqrt(far.sum() + 2)) / areas)
-    )
-    is_level &= excess_in_sigmas(0.55 * near.sum() * areas[1] / areas[0], far.sum()) < 1
+    is_level = rises_from_a_floor(core, near.sum() / areas[0], far.sum() / areas[1])
+    is_level &= excess_in_sigmas(0.55 * near.sum() * areas[1] / areas[0], far.sum()) < 2
     highest = around.max() * _SECTORS / areas.sum()
     stands_out = core > _MIN_CONTRAST * highest and excess_in_sigmas(core, floor) > _MIN_SIGMAS
     beyond = np.bincount(sectors, cloud.weights * (radii > inner), _SECTORS)

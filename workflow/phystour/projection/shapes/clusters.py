@@ -12,8 +12,8 @@ from phystour.projection.shapes.candidate import Candidate
 from phystour.projection.shapes.cloud import Cloud, excess_in_sigmas, stray_density
 from phystour.projection.shapes.gaussians import Gaussians
 
-_MAX_VALLEY = 0.6
-"""Of the lower peak. Two equal Gaussians reach it at 3.1σ apart."""
+_MAX_VALLEY = 0.55
+"""Of the lower peak. Two equal Gaussians reach it at 3.2σ apart."""
 _MIN_SIGMAS = 3.0
 _MIN_SHARE = 0.01
 

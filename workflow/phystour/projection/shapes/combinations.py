@@ -48,7 +48,7 @@ def _subsets(direction: Floats, covariance: Floats) -> list[Floats]:
     slopes, fits = direction * scales, [direction]
     is_kept = np.ones(len(scales), bool)
     for _ in range(len(scales) - 1):
-        at = np.argmin(np.where(is_kept, slopes**2 / np.diag(inverse).clip(min=1e-300), np.inf))
+        at = np.argmin(np.where(is_kept, slopes**2 / np.diag(inverse).clip(min=0.5), np.inf))
         is_kept[at] = False
         slopes = (slopes - slopes[at] * inverse[at] / inverse[at, at]) * is_kept
         inverse = inverse - np.outer(inverse[at], inverse[at]) / inverse[at, at]

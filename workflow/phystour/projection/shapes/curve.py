@@ -139,14 +139,15 @@ def _contrast(cloud: Cloud, strand: Strand, counts: Floats) -> float | None:
     )
     is_all_along = np.count_nonzero(np.maximum(left, right) > 0.85 * ridge) <= 1
     if strand.share < 0.75:
-        near, far = np.sum(left + right) / 2 + 1, np.sum(far_left + far_right) / 2 + 1
+        near, far = np.sum(left + right) / 2, np.sum(far_left + far_right) / 2
         is_at_a_wall = excess_in_sigmas(flank / 2, min(left.sum(), right.sum())) > 1
         stands_out &= rises_from_a_floor(ridge.sum(), near, far) and not is_at_a_wall
     return float(ridge.sum() / max(flank, 1)) if stands_out and is_all_along else None
 
 
 def _branches(strand: Strand, counts: Floats) -> bool:
-    """To cover a branching shape, a curve must retrace its steps, or meet itself twice."""
+    """To cover a branching shape, a curve must retrace its steps, meet itself twice, or end on
+    itself."""
     course, order = strand.course, np.arange(len(counts))
     apart = np.abs(order - order[:, None])
     apart = np.minimum(apart, len(order) - apart)
@@ -155,7 +156,17 @@ def _branches(strand: Strand, counts: Floats) -> bool:
     returns = is_close & (apart * course.step > 3 * distances + course.step)
     meets = np.any(returns & (apart > len(order) / 6), axis=0)
     passes = np.count_nonzero(meets & ~np.roll(meets, 1))
-    return bool(returns.any(axis=0) @ counts > _MAX_RETRACED * counts.sum() or passes > 2)
+    if returns.any(axis=0) @ counts > _MAX_RETRACED * counts.sum() or passes > 2:
+        return True
+    if np.count_nonzero(meets & (counts < 0.1 * np.median(counts))) > 2:
+        # It crosses empty space and comes back the same way.
+        return True
+    for end, outward in () if course.closed else ((0, -1), (-1, 1)):
+        reach = 2 * strand.widths[end] + course.step
+        beyond = course.nodes[end] + outward * reach * course.tangents[end]
+        if np.any(np.hypot(*(course.nodes - beyond)[apart[end] > len(order) / 6].T) < reach):
+            return True
+    return False
 
 
 def _crosses_itself(line: Floats) -> bool:

@@ -64,7 +64,9 @@ def _wall(cloud: Cloud, angle: float) -> tuple[Floats, float] | None:
     """The outer rows as a level density times a blurred step, by maximum likelihood."""
     depths = cloud.points @ unit(angle)
     start, end = quantiles(depths, cloud.weights, [_STRAYS[-1], 2 * _RIM])
-    outer = np.flatnonzero((depths < end) & (depths > 2 * start - end))
+    outer = np.flatnonzero((depths <= end) & (depths > 2 * start - end))
+    if not cloud.weights[outer].any():
+        return None
     points, weights, scale = cloud.points[outer], cloud.weights[outer], end - start + MIN_WIDTH
     normal, sideways = unit(angle), turned(unit(angle))
     depths, along = points @ normal, points @ sideways

@@ -33,6 +33,7 @@ _FAMILIES: tuple[Family, ...] = (stripes, clump, clusters, rays, curves, funnel,
 _FAINT_FAMILIES: tuple[Family, ...] = (clump, streams)
 _ROWS, ROWS_FOR_FAINT_FEATURES = 2_000, 20_000
 _MIN_ROWS = 50
+_PARAMETERS_OF_AN_ELLIPTICAL_CLOUD = 6
 _MIN_EXPLAINED = 0.8
 _SAYS_MORE = {
     ("ring", "curve"): 0.97,
@@ -42,7 +43,7 @@ _SAYS_MORE = {
 }
 """Separate stripes are clusters too, and a ring is a closed curve. The first of such a pair says
 more with less, and is taken if it explains this share of what the second does."""
-_FAR_IN_MEDIAN_RADII = 12
+_FAR_IN_MEDIAN_RADII, _REACH = 12, 50
 
 
 @dataclass(frozen=True)
@@ -77,13 +78,15 @@ def name_shape(
     if size < _MIN_ROWS or (frame := _standard_frame(points, weights)) is None:
         return None
     white = (points - frame[0]) @ frame[1]
+    is_near = np.hypot(*white.T) < _REACH
+    white, weights = white[is_near], weights[is_near]
 
     def cloud_of(rows: int) -> Cloud:
         part = subsample(white, weights, rows, rng)
         worth = min(size, kish_size(part.weights))
         return Cloud(white[part.rows], part.weights * (worth / part.weights.sum()))
 
-    cloud = cloud_of(_ROWS)
+    cloud = cloud_of(_ROWS if len(points) > 1.5 * _ROWS else len(points))
     smooth = shortest_mixture(cloud, rng)
     mixture = with_faint_features(cloud, smooth)
     best = _best(cloud, mixture, _FAMILIES)
@@ -99,12 +102,12 @@ def name_shape(
 
 
 def _best(cloud: Cloud, mixture: Gaussians, families: Iterable[Family]) -> Candidate | None:
-    plain = Gaussians.broad().refined(cloud, 2)
+    plain = _elliptical(cloud)
+    unexplained = cloud.log_likelihood(plain) - _PARAMETERS_OF_AN_ELLIPTICAL_CLOUD
 
     def gain(density: Floats, parameters: float) -> float:
-        """Over one Gaussian, as expected on new rows (Akaike, 1974)."""
-        over = cloud.log_likelihood(density) - cloud.log_likelihood(plain.density(cloud.points))
-        return over - (parameters - plain.parameters)
+        """Over an elliptical cloud, as expected on new rows (Akaike, 1974)."""
+        return cloud.log_likelihood(density) - parameters - unexplained
 
     def length(one: Candidate) -> float:
         return cloud.description_length(one.density, one.parameters)
@@ -112,7 +115,8 @@ def _best(cloud: Cloud, mixture: Gaussians, families: Iterable[Family]) -> Candi
     needed = _MIN_EXPLAINED * gain(mixture.density(cloud.points), mixture.parameters)
     offered = [one for family in families for one in family(cloud, mixture)]
     fitting = [one for one in offered if gain(one.density, one.parameters) >= needed]
-    fitting = [one for one in fitting if length(one) < plain.description_length(cloud)]
+    longest = cloud.description_length(plain, _PARAMETERS_OF_AN_ELLIPTICAL_CLOUD)
+    fitting = [one for one in fitting if length(one) < longest]
     if any(one.name in ("clump", "ring", "curve") and one.share < 0.5 for one in fitting):
         # What stands out within a cloud says more than where the cloud ends.
         fitting = [one for one in fitting if one.name != "edge"]
@@ -126,6 +130,19 @@ def _best(cloud: Cloud, mixture: Gaussians, families: Iterable[Family]) -> Candi
         > _SAYS_MORE.get((one.name, best.name), np.inf) * gained
     )
     return min(special, key=lambda one: (one.name == best.name, one.parameters), default=best)
+
+
+def _elliptical(cloud: Cloud) -> Floats:
+    """The density of the best Student's t (Lange, Little and Taylor, 1989). Heavy tails are no
+    shape, so no description gets credit for them."""
+    densities, fit = [], Gaussians.broad()
+    for freedom in (100, 8, 4, 2):
+        for _ in range(4):
+            trust = (freedom + 2) / (freedom + fit.radii(0, cloud.points) ** 2)
+            fit = Gaussians.of_members(cloud, trust[None])
+        falling = (1 + fit.radii(0, cloud.points) ** 2 / freedom) ** (-freedom / 2 - 1)
+        densities.append(falling * fit.peaks / fit.shares)
+    return max(densities, key=cloud.log_likelihood)
 
 
 def _standard_frame(points: Floats, weights: Floats) -> tuple[Floats, Floats] | None:

@@ -51,6 +51,12 @@ def rays(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
         origin, arms, background = _fit(cloud, origin, np.array(borne_out))
     if len(arms) < _MIN_RAYS or not all(_is_borne_out(cloud, origin, arm) for arm in arms):
         return
+    if any(
+        background.radii(at, origin[None]) > 1.5
+        for at in np.flatnonzero(background.shares > 0.1).tolist()
+    ):
+        # What the rays leave over is no core around their origin, but a feature of its own.
+        return
     arms.sort(key=lambda arm: -arm.share)
 
     def terms(points: Floats) -> Floats:
@@ -169,7 +175,9 @@ def _aligned(
         total = weights.sum(axis=1) + 1e-300
         mean_x, mean_y = np.sum(weights * x, axis=1) / total, np.sum(weights * y, axis=1) / total
         leverage = weights * (x - mean_x[:, None])
-        slope = np.sum(leverage * y, axis=1) / (np.sum(leverage * x, axis=1) + 1e-300)
+        slope = np.sum(leverage * y, axis=1) / (
+            np.sum(leverage * (x - mean_x[:, None]), axis=1) + 1e-9 * total
+        )
         return mean_x, mean_y, slope
 
     middle, shift, slope = line(along, across, trust)
@@ -196,7 +204,7 @@ def _is_borne_out(cloud: Cloud, origin: Floats, ray: _Ray) -> bool:
     along, across = offsets @ ray.direction, offsets @ turned(ray.direction)
     start, early, middle, late, end = ray.profile.quantiles([0, 0.2, 0.5, 0.95, 1])
     width = ray.width(np.array((start + end) / 2))
-    if end - start < _MIN_ELONGATION * width or early > 0.65 * late:
+    if end - start < _MIN_ELONGATION * width or early > 0.65 * late or late <= 0:
         return False
     own = cloud.weights * (np.abs(across) < 2 * ray.width(along))
     between, outer = np.histogram(along, 2, (0.3 * late, late), weights=own)[0]
