@@ -12,6 +12,7 @@ from phystour.core.wording import listed
 from phystour.prepare.preparation import Preparation
 from phystour.projection.indexes.index import Index
 from phystour.projection.search.pursue import find_views
+from phystour.projection.search.search import rows_to_search
 from phystour.projection.search.space import SearchSpace, search_space
 from phystour.projection.search.stored import Search
 from phystour.projection.search.view import Found
@@ -65,7 +66,10 @@ def search_index(
         sources=dataset.origins.codes[part.rows] if dataset.origins else None,
     )
     notes = [*space.notes, *_logarithms_wanted(found, space, preparation, values)]
-    if len(values) > (explored := index.search_rows) and index.solve is None:
+    if (
+        len(values) > (explored := rows_to_search(index) if index.is_initial else index.search_rows)
+        and index.solve is None
+    ):
         polished = len(part.rows) if index.gradients else min(index.polish_rows, len(part.rows))
         how_many = "all" if polished == len(values) else f"up to {polished:,}"
         notes.append(
