@@ -54,9 +54,12 @@ class Columns:
         vectors, sizes, _ = np.linalg.svd(self.inverse[:, used], full_matrices=False)
         return vectors[:, sizes > 1e-9 * sizes.max()]
 
+    def own_directions(self, plane: Floats) -> Floats:
+        return self.directions(self.used_by(plane))
+
     def nearest(self, other: "Columns", plane: Floats) -> Floats:
         """The plane, in the same columns, that shows most nearly what `plane` shows in `other`."""
-        directions = self.directions(self.used_by(plane))
+        directions = self.own_directions(plane)
         both = np.hstack([other.searched.table @ plane, self.searched.table @ directions])
         covariance = replace(self.values, table=both).core.covariance
         fit = np.linalg.lstsq(covariance[2:, 2:], covariance[2:, :2])[0]

@@ -97,7 +97,7 @@ class DependenceSearch:
         best = max(self._candidates(columns, seen, remainders, context), key=merit)
         plane = prune(columns.searched, index, best.plane, plain.loadings, rows=self._rows)
         stated = best.then(plain.nearest(columns, plane)).marked(keeps_columns=True)
-        directions = plain.directions(plain.used_by(plane))
+        directions = plain.own_directions(plane)
         path = climb(index, plain.searched, directions, stated.plane, context.rng)
         new = (
             one

@@ -69,28 +69,17 @@ def find_views(
 
     def polished(rank: int) -> Optimum:
         optimum, stream = optima[rank], np.random.default_rng([seed, rank])
-        judge, earlier = (
-            judging(index, optimum.standing.bandwidth),
-            [one.plane for one in optima[:rank]],
-        )
-        if optimum.standing.keeps_columns or optimum.standing.bandwidth:
-            used = columns.directions(columns.used_by(optimum.plane))
-            path = polish_nearby(whole, judge, optimum.plane, used, stream)
+        start, standing = optimum.plane, optimum.standing
+        judge, earlier = judging(index, standing.bandwidth), [one.plane for one in optima[:rank]]
+        if standing.keeps_columns or standing.bandwidth:
+            path = polish_nearby(whole, judge, start, columns.own_directions(start), stream)
         else:
-            path = polish(
-                whole,
-                index,
-                optimum.plane,
-                earlier,
-                stream,
-                space.loadings,
-                optimum.standing.stays_near,
-            )
+            path = polish(whole, index, start, earlier, stream, space.loadings, standing.stays_near)
         plane = pruned(whole, optimum, path[-1], sampling.effective_rows)
-        plane = finish(whole, judge, plane, columns.directions(columns.used_by(plane)), stream)
+        plane = finish(whole, judge, plane, columns.own_directions(plane), stream)
         path, trace = np.concatenate([optimum.trace.planes, path, plane[None]]), optimum.trace
         final = traced(index, few, path, whole.merit(index, plane), trace.starts, trace.agreeing)
-        return replace(final, standing=optimum.standing)
+        return replace(final, standing=standing)
 
     with parallel(threads if index.thread_safe else 1) as mapper:
         both = zip(mapper(polished, range(len(optima))), mapper(tested, optima), strict=True)

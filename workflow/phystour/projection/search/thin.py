@@ -104,7 +104,7 @@ def _streams(
         if scores is not None:
             plane = prune(smooth.searched, index, found.plane, columns.loadings)
             found = found.then(columns.nearest(smooth, plane))
-            within = columns.directions(columns.used_by(plane))
+            within = columns.own_directions(plane)
         for bandwidth in (_BANDWIDTHS[-1], _NARROW_BANDWIDTH):
             judge = contrast_index(bandwidth)
             found = found.then(
