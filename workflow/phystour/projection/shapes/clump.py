@@ -15,6 +15,7 @@ from phystour.projection.shapes.cloud import (
     rises_from_a_floor,
     totals,
 )
+from phystour.projection.shapes.faint import are_ridges
 from phystour.projection.shapes.gaussians import Gaussians
 
 _MAX_SHARE, _MAX_SIZE, _MIN_SIZE_RATIO = 0.5, 0.4, 4.5
@@ -24,14 +25,14 @@ _CORE, _SURROUNDINGS, _SECTORS = 1.5, (3.0, 4.5, 6.0), 6
 
 
 def clump(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
-    lengths = mixture.axes[1]
+    lengths, is_ridge = mixture.axes[1], are_ridges(cloud, mixture)
     for at in np.flatnonzero(lengths < _MAX_SIZE).tolist():
         is_knot = (mixture.radii(at, mixture.means) < 4) & (lengths < 2 * lengths[at])
         knot, rest = mixture[is_knot].pooled(), mixture[~is_knot]
         if is_knot.all() or knot.shares[0] > _MAX_SHARE or knot.axes[1][0] > _MAX_SIZE:
             continue
         # The rest must have no such features of its own, and be much wider where the knot lies.
-        others = mixture.shares @ (mixture.are_ridges & ~is_knot)
+        others = mixture.shares @ (is_ridge & ~is_knot)
         behind = rest.terms(quadratic_features(knot.means))[:, 0]
         wider = np.sqrt(
             behind @ (rest.peaks / rest.shares) / behind.sum() * knot.shares / knot.peaks

@@ -24,6 +24,7 @@ from phystour.projection.shapes.strand import Strand, ellipse, fit_strand, splin
 _MIN_ELONGATION, _MIN_LENGTH_OF_A_STREAM = 10.0, 1.0
 _FLANK_IN_WIDTHS, _MIN_SIGMAS = 3.0, 4.0
 _MAX_PIECES, _MAX_GAP_OF_A_LOOP, _MAX_RETRACED = 2, 0.12, 0.3
+_MIN_SIGMAS_IN_PART = 3.0
 _STEPS = 7
 
 
@@ -34,7 +35,7 @@ def curves(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
 
 
 def streams(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
-    yield from _along(cloud, paths.guesses_on_a_background(mixture))
+    yield from _along(cloud, paths.guesses_on_a_background(cloud, mixture))
 
 
 def _along(cloud: Cloud, guesses: Iterable[paths.Guess]) -> Iterator[Candidate]:
@@ -117,7 +118,10 @@ def _pieces(strand: Strand, along: Floats, weights: Floats) -> Floats:
 def _contrast(cloud: Cloud, strand: Strand, counts: Floats) -> float | None:
     """Rows on the ridge over those on its denser flank. None unless it is a ridge nearly all
     along: the rim of a disc, a wall, or a path that wanders through a cloud is not."""
-    course = strand.course
+    course, is_on_a_background = strand.course, strand.share < 0.75
+    if is_on_a_background:
+        # A knot on the way must not stand in for the rest of the course.
+        counts = np.sqrt(counts)
     at = np.searchsorted(np.cumsum(counts), (np.arange(60) + 0.5) / 60 * counts.sum())
     widths, tangents = strand.widths[at, None], course.tangents[at]
     offsets = cloud.points.T.astype(np.float32)
@@ -138,7 +142,12 @@ def _contrast(cloud: Cloud, strand: Strand, counts: Floats) -> float | None:
         flank < allowed * ridge.sum() and excess_in_sigmas(ridge.sum(), flank) > _MIN_SIGMAS
     )
     is_all_along = np.count_nonzero(np.maximum(left, right) > 0.85 * ridge) <= 1
-    if strand.share < 0.75:
+    if is_on_a_background:
+        flanks = np.maximum(left, right)
+        weakest = np.argsort(ridge - flanks)[:4]
+        stands_out &= (
+            excess_in_sigmas(ridge[weakest].sum(), flanks[weakest].sum()) > _MIN_SIGMAS_IN_PART
+        )
         near, far = np.sum(left + right) / 2, np.sum(far_left + far_right) / 2
         is_at_a_wall = excess_in_sigmas(flank / 2, min(left.sum(), right.sum())) > 1
         stands_out &= rises_from_a_floor(ridge.sum(), near, far) and not is_at_a_wall

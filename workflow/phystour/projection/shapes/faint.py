@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from phystour.projection.shapes.cloud import Cloud, turned, unit
+from phystour.core.arrays import Bools
+from phystour.projection.shapes.cloud import Cloud, excess_in_sigmas, turned, unit
 from phystour.projection.shapes.gaussians import Gaussians, pruned
 
 _CELLS, _REACH = 128, 3.2
 _KNOTS, _FILAMENTS, _ANGLES = (0.035, 0.07, 0.14), ((0.03, 0.2), (0.07, 0.3)), 12
 _MIN_SIGMAS, _MAX_SEEDS = 4.5, 12
+_MAX_WIDTH_OF_A_RIDGE, _MIN_SIGMAS_OF_A_RIDGE = 0.2, 2.5
 
 
 def with_faint_features(cloud: Cloud, mixture: Gaussians) -> Gaussians:
@@ -17,6 +19,23 @@ def with_faint_features(cloud: Cloud, mixture: Gaussians) -> Gaussians:
         return mixture
     richer = pruned((mixture + seeds).refined(cloud, 12), cloud, steps=3)
     return min(mixture, richer, key=lambda one: one.description_length(cloud))
+
+
+def are_ridges(cloud: Cloud, mixture: Gaussians) -> Bools:
+    """The thin components that hold more rows than either flank. Those that only build a wall or
+    a plateau do not."""
+    widths, lengths, directions = mixture.axes
+    found = np.zeros(len(mixture), bool)
+    for at in np.flatnonzero(widths < _MAX_WIDTH_OF_A_RIDGE):
+        offsets = cloud.points - mixture.means[at]
+        is_beside = np.abs(offsets @ directions[at]) < 1.5 * lengths[at]
+        across = offsets @ turned(directions[at]) / widths[at]
+        crest, *flanks = (
+            cloud.count(is_beside & (np.abs(across - side) < 1.25)) for side in (0, -3.5, 3.5)
+        )
+        is_even = np.ptp(flanks) < crest - max(flanks)
+        found[at] = is_even and excess_in_sigmas(crest, max(flanks)) > _MIN_SIGMAS_OF_A_RIDGE
+    return found
 
 
 def _seeds(cloud: Cloud, mixture: Gaussians) -> Gaussians | None:

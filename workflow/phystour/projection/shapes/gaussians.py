@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from phystour.core.arrays import Bools, Floats, Ints
-from phystour.projection.shapes.cloud import MIN_WIDTH, Cloud, quadratic_features, turned, unit
+from phystour.projection.shapes.cloud import MIN_WIDTH, Cloud, quadratic_features, unit
 
 _MAX_COMPONENTS, _ROWS_PER_COMPONENT = 36, 12
 _OUTLINE_SIGMAS = 2.0
-_MAX_BACKGROUND_COMPONENTS, _MAX_WIDTH_OF_A_RIDGE = 12, 0.2
+_MAX_BACKGROUND_COMPONENTS = 12
 
 
 @dataclass(frozen=True)
@@ -115,18 +115,6 @@ class Gaussians:
             pair[[first[best], second[best]]] = True
             mixture = mixture[~pair] + mixture[pair].pooled()
         return mixture
-
-    @cached_property
-    def are_ridges(self) -> Bools:
-        """The thin components that stand out on both sides. One that builds a wall does not."""
-        widths, _, directions = self.axes
-        sideways = 3 * widths[:, None] * turned(directions)
-        low, high = np.sort(
-            [self.density(self.means + side * sideways) for side in (-1, 1)], axis=0
-        )
-        crest = self.density(self.means)
-        is_even = high - low < 0.5 * (crest - high)
-        return np.asarray((widths < _MAX_WIDTH_OF_A_RIDGE) & (high < 0.7 * crest) & is_even)
 
     def as_background(self) -> "Gaussians":
         return self.reduced(_MAX_BACKGROUND_COMPONENTS)

@@ -7,6 +7,7 @@ import numpy as np
 
 from phystour.core.arrays import Floats
 from phystour.projection.shapes.cloud import Cloud, unit
+from phystour.projection.shapes.faint import are_ridges
 from phystour.projection.shapes.gaussians import Gaussians, nearest, spread_centres
 
 _TREE_NODES, _COARSE_SEGMENTS = 160, 4
@@ -35,12 +36,13 @@ def guesses(cloud: Cloud, mixture: Gaussians) -> Iterator[Guess]:
         # Where a curve is thick, several components lie side by side.
         coarse = Guess(*_through_segments(dense.reduced(_COARSE_SEGMENTS)), few_strays)
         yield replace(coarse, knots=2 * _COARSE_SEGMENTS + 1)
-    yield from guesses_on_a_background(mixture)
+    yield from guesses_on_a_background(cloud, mixture)
 
 
-def guesses_on_a_background(mixture: Gaussians) -> Iterator[Guess]:
+def guesses_on_a_background(cloud: Cloud, mixture: Gaussians) -> Iterator[Guess]:
     """The thin ridges are the curve, and the other components lie behind it."""
-    ridges, rest = mixture[mixture.are_ridges], mixture[~mixture.are_ridges]
+    is_ridge = are_ridges(cloud, mixture)
+    ridges, rest = mixture[is_ridge], mixture[~is_ridge]
     if (
         len(ridges)
         and rest.shares.sum() > 0.05

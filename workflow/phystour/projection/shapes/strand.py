@@ -102,8 +102,10 @@ def fit_strand(cloud: Cloud, guess: Guess, smoother: Smoother, steps: int) -> St
         nodes, parameters = smoothed
         course = Course.along(nodes, course.closed, _ends(course, nodes, along, weights))
         at, along, across = course.locate(cloud.points)
-        widths, free_widths = _widths(len(course.nodes), at, across, weights, parameters // 2)
-        profile = Profile.fit(along, weights, parameters // 2)
+        # The fainter it is, the less its rows tell of its width and of their spread along it.
+        telling = weights * weights.sum() / cloud.size
+        widths, free_widths = _widths(len(course.nodes), at, across, telling, parameters // 2)
+        profile = Profile.fit(along, telling, parameters // 2)
         parameters += free_widths + profile.parameters + background.parameters + 1
         strand = Strand(course, widths, profile, weights.sum() / cloud.size, background, parameters)
         on = strand.density(at, along, across)
