@@ -88,7 +88,7 @@ class SumFinder:
             return None
         hints = (
             self._hints.for_target(target, allowed),
-            plain and common_factor(self._rows, target, list(plain.columns)),
+            common_factor(self._rows, target, list(plain.columns)) if plain else None,
         )
         for hint in filter(None, hints):
             law = self._hinted(target, allowed, hint) if hint.unexplained < EXACT else None
