@@ -6,6 +6,7 @@ Each table has 1,000 simulated rows, uniform in the published ranges. Gaussian n
 as a share of its root mean square, as in SRBench (La Cava et al., 2021). `phystour.find_relations`
 is given the table alone, and is not told which column is y. Its `expression` for y is evaluated by
 `derive`. With `--peer`, pyoperon is given the same tables, the target, and about that many seconds.
+It is credited if any formula on its Pareto front passes, while phystour has one answer.
 
 A formula is judged on 2,000 points, each outside the training ranges, which are widened threefold
 at both ends. It counts as recovered when it passes both tests:
@@ -159,19 +160,18 @@ def is_recovered(expression, formula, points, noise):
 
 
 def by_phystour(table, _seconds):
-    found = (one for one in phystour.find_relations(table) if one.target == "target")
-    return next((one.expression for one in found), None)
+    found = [one for one in phystour.find_relations(table) if one.target == "target"]
+    return [one.expression for one in found[:1] if one.expression]
 
 
 def by_operon(table, seconds):
-    """On one core, with the formula of least description length on its Pareto front."""
+    """Its whole Pareto front, found on one core."""
     from pyoperon.sklearn import SymbolicRegressor
 
     inputs = table.drop(columns="target")
     regressor = SymbolicRegressor(
         allowed_symbols="add,sub,mul,div,sqrt,square,exp,log,sin,cos,constant,variable",
         objectives=["r2", "length"],
-        model_selection_criterion="minimum_description_length",
         optimizer_iterations=5,
         population_size=500,
         pool_size=500,
@@ -182,7 +182,8 @@ def by_operon(table, seconds):
         random_state=0,
     )
     regressor.fit(np.asfortranarray(inputs, np.float32), table["target"].to_numpy(np.float32))
-    return regressor.get_model_string(regressor.model_, 30, list(inputs)).replace("^", "**")
+    trees = [one["tree"] for one in regressor.pareto_front_]
+    return [regressor.get_model_string(one, 30, list(inputs)).replace("^", "**") for one in trees]
 
 
 def main():
@@ -211,13 +212,14 @@ def main():
             table["target"] = rng.normal(truth, noise * np.sqrt(np.mean(truth**2)))
             for method, find in methods.items():
                 start = time.process_time()
-                expression = find(table, options.peer)
+                expressions = find(table, options.peer)
                 seconds = time.process_time() - start
-                recovered = bool(expression) and is_recovered(expression, formula, points, noise)
+                recovered = any(is_recovered(one, formula, points, noise) for one in expressions)
                 results[method].append((recovered, seconds))
                 if options.list:
                     print(
-                        f"{name}, {method}, {seconds:.1f} s, {recovered}: {expression}", flush=True
+                        f"{name}, {method}, {seconds:.1f} s, {recovered}: {expressions[-1:]}",
+                        flush=True,
                     )
         for method, outcomes in results.items():
             recovered, seconds = np.transpose(outcomes)
