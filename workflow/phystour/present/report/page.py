@@ -9,7 +9,7 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from phystour.core.numbers import interval_latex, number_text
+from phystour.core.numbers import error_text, interval_latex, number_text
 from phystour.core.storage import file_stem
 from phystour.core.wording import counted, p_value_text
 from phystour.present.overview_text import doubts, kind_and_size
@@ -87,6 +87,7 @@ def template_environment() -> Environment:
     }
     environment.globals["relation_figure"] = figure_name
     environment.globals["quality"] = quality
+    environment.globals["error_text"] = error_text
     environment.globals["p_value_text"] = p_value_text
     environment.globals["view_title"] = views.title
     environment.globals["view_sentence"] = views.sentence

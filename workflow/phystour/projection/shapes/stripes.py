@@ -24,7 +24,7 @@ _MIN_AMPLITUDE, _MIN_SIGMAS = 0.25, 4.0
 _MIN_STRIPES, _MAX_CLUSTERS_IN_A_ROW = 3, 4
 _MAX_TAPER = 2.1
 """The span of 90% of the rows over that of 50%: 1.8 if flat, and 2.4 if Gaussian."""
-_MIN_LOG_ODDS_OF_A_STRIPE = 3.0
+_MIN_LOG_ODDS = 3.0
 _ROWS_OF_SHRINKAGE = 5
 
 
@@ -44,7 +44,7 @@ def stripes(cloud: Cloud, mixture: Gaussians) -> Iterator[Candidate]:
         share = min(weights.sum() / cloud.size, 0.999)
     orders = np.rint(rows @ form)
     evidence = cloud.weights * np.log(0.9 * share * normal(offsets, width) + 1 - 0.9 * share)
-    if (occupied := _occupied(orders, evidence)) is None:
+    if (occupied := _occupied(orders, evidence, has_strays=share < 0.998)) is None:
         return
     first, last = occupied
     form[2] += 1 - first
@@ -108,10 +108,12 @@ def _strongest_wave(cloud: Cloud) -> Floats | None:
     return wave
 
 
-def _occupied(orders: Floats, evidence: Floats) -> tuple[int, int] | None:
+def _occupied(orders: Floats, evidence: Floats, has_strays: bool) -> tuple[int, int] | None:
     """The first and last stripe. One row can show a thin one, but a blurred one needs several."""
     levels, which = np.unique(orders, return_inverse=True)
-    levels = levels[np.bincount(which, evidence) > _MIN_LOG_ODDS_OF_A_STRIPE]
+    levels = levels[
+        np.bincount(which, evidence) > (_MIN_LOG_ODDS if has_strays else _MIN_LOG_ODDS / 2)
+    ]
     longest = max(np.split(levels, np.flatnonzero(np.diff(levels) > 2) + 1), key=len)
     return (int(longest[0]), int(longest[-1])) if len(longest) else None
 

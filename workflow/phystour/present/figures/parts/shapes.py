@@ -58,12 +58,13 @@ def draw_shape(axes: Axes, view: ReportedView, placing: Floats | None = None) ->
         axes.plot(*line.T, color=palette.INK, lw=0.8, linestyle=style, scalex=False, scaley=False)
     if not 1 < len(found.parts) <= _MAX_NUMBERED:
         return
+    upright = "center" if view.shape == "clusters" else "bottom"
     halo = [withStroke(linewidth=2.5, foreground="white")]
     for part in found.parts:
         place = part.centre @ placing[:2] + placing[2]
         if view.shape != "clusters" and len(lines) == len(found.parts):
             place = _last_inside(axes, lines[found.parts.index(part)])
-        label = axes.text(place[0], place[1], str(part.number), ha="center", va="center")
+        label = axes.text(place[0], place[1], str(part.number), ha="center", va=upright)
         label.set(size=8, weight="bold", path_effects=halo, clip_on=True, in_layout=False)
 
 
