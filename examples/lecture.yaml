@@ -35,7 +35,6 @@ datasets:
     description: 1,797 images of 8 × 8 pixels (Alpaydin and Kaynak, 1998).
     source: {example: digits}
     group: digit
-    chain: false  # Each writer's digits come in turn, which looks like a sampler's walkers.
     prepare: {scale: none, components: 12}
     embed: {tsne: {}, umap: {}, mds: {}}
     pursue: {indexes: [overlap]}

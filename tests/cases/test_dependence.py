@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.ndimage import gaussian_filter1d
+from sklearn.datasets import load_digits
 
 import phystour
 from cases import simulated
@@ -117,6 +118,28 @@ def test_ensembles_are_split_into_walkers_only_if_they_agree(load, rng, offset, 
     runs = [frame(chain(rng, 100, 72, 0.8).reshape(-1, 3) + n * offset) for n in (0, 1)]
     table = pd.concat([run.assign(chain=n) for n, run in enumerate(runs)])
     assert len(set(load(table).sampling.chains)) == chains
+
+
+def test_classes_in_a_recurring_order_are_no_walkers_and_hide_none(rng):
+    classes = np.tile(rng.permutation(12), 300)[rng.random(3600) > 0.03]
+    levels, names = rng.normal(0, 2, (12, 4))[classes], [f"sample {one}" for one in classes]
+    design = phystour.load(frame(rng.normal(levels)).assign(sample=names))
+    assert design.sampling.effective_rows == len(classes)
+    walkers = chain(rng, 300, 48, 0.9).reshape(-1, 4)[: len(classes)]
+    found = phystour.load(frame(walkers + levels / 4).assign(sample=names), burn_in=0)
+    assert np.array_equal(found.sampling.chains, np.arange(len(classes)) % 12)
+
+
+def test_walkers_that_remember_only_their_mode_are_walkers_though_it_is_labelled(rng):
+    modes = (chain(rng, 300, 12, 0.9) > 0).ravel()
+    table = frame(rng.normal(4.0 * modes[:, None], size=(3600, 3)))
+    found = phystour.load(table.assign(mode=np.where(modes, "high", "low")), burn_in=0)
+    assert found.sampling.effective_rows < 900
+
+
+def test_handwritten_digits_are_no_walkers():
+    table = load_digits(as_frame=True).frame
+    assert phystour.load(table, group="target").sampling.chains is None
 
 
 def test_a_swinging_chain_is_not_two_walkers(load, rng):

@@ -69,7 +69,8 @@ def find_dependence(
         runs = [starts_of_runs(codes[in_turn]) for codes in (series, *classes)]
         cuts = np.any([starts for starts in runs if has_long_runs(starts)], axis=0)
         least = _MIN_CORRELATION_OF_WALKERS if walkers > 1 else _MIN_CORRELATION
-        if _is_dependent(free[:, in_turn], cuts, order, least):
+        tested = _without_designs(free, labels, walkers) if walkers > 1 else free
+        if _is_dependent(tested[:, in_turn], cuts, order, least):
             return Dependence(walkers, label, order == "sorted")
     return None
 
@@ -95,11 +96,26 @@ def _arrangements(table: Floats, labels: Sequence[Ints]) -> Iterator[tuple[int, 
         yield 1 if swings else lag, None, np.arange(rows) % lag
     for number, codes in enumerate(labels):
         order = np.argsort(codes, kind="stable")
-        scattered = not has_long_runs(starts_of_runs(codes))
         gain = neighbour_correlations(table[:, order]).max() - as_listed.max()
-        if scattered and has_long_runs(starts_of_runs(codes[order])) and gain > 2 * noise:
+        if _takes_turns(codes) and gain > 2 * noise:
             yield 1, number, codes
     yield 1, None, np.zeros(rows, np.int64)
+
+
+def _takes_turns(codes: Ints) -> bool:
+    """Whether these are large classes, scattered through the table."""
+    as_listed, by_class = starts_of_runs(codes), starts_of_runs(np.sort(codes))
+    return has_long_runs(by_class) and not has_long_runs(as_listed)
+
+
+def _without_designs(table: Floats, labels: Sequence[Ints], lag: int) -> Floats:
+    """Less the means of classes that are listed in a recurring order. Those make rows alike at
+    its period, but unlike walkers they leave no memory within a class."""
+    for codes in labels:
+        if _takes_turns(codes) and ordering.recurs_in_stretches(codes, lag):
+            sizes = np.bincount(codes)[codes]
+            table = table - np.array([np.bincount(codes, one)[codes] for one in table]) / sizes
+    return table
 
 
 def _is_dependent(table: Floats, cuts: Bools, order: _Order, least: float) -> bool:

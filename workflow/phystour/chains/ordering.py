@@ -1,4 +1,4 @@
-"""Orders that make independent rows look dependent: sorting, grids, curves and sky pixels.
+"""Orders that make independent rows look dependent: sorting, grids, designs, curves, sky pixels.
 
 A table is columns × rows, of unit ranks unless it says otherwise.
 """
@@ -7,13 +7,14 @@ from itertools import combinations
 
 import numpy as np
 
-from phystour.core.arrays import Bools, Floats
+from phystour.core.arrays import Bools, Floats, Ints
 from phystour.core.series import autocorrelations, neighbour_correlations
 
 _MIN_STEPS = 16
 _MIN_SHARE_ONE_WAY = 0.75
 _MIN_CORRELATION_ACROSS_SWEEPS = 0.3
 _MAX_ROWS_PER_SWEEP = 25
+_MIN_CORRELATION_OF_MATCHES = 0.5
 _MIN_HEADING, _MAX_CROSSINGS = 0.3, 20
 _MIN_CYCLES, _MAX_DISTANCE_ON_RETURN = 8, 0.3
 _MAX_PLACE_COLUMNS, _MAX_ROWS_ASKED = 4, 1000
@@ -91,6 +92,14 @@ def _resets(axis: Floats) -> Bools | None:
         return None
     share = _MIN_SHARE_ONE_WAY if moves >= 4 * _MIN_STEPS else 1
     return back if onward.sum() >= share * moves else None
+
+
+def recurs_in_stretches(codes: Ints, lag: int) -> bool:
+    """Whether whole stretches of a label come again `lag` rows on, as in a design from which rows
+    are missing. Walkers keep or change a label each on its own."""
+    matches = codes[lag:] == codes[:-lag]
+    centred = (matches - matches.mean())[None]
+    return bool(neighbour_correlations(centred)[0] > _MIN_CORRELATION_OF_MATCHES)
 
 
 def keeps_heading(column: Floats, longest_stride: int) -> bool:
