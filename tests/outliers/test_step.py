@@ -32,6 +32,25 @@ def test_an_outlier_is_named_blamed_and_drawn():
     ]
 
 
+def beside_a_bent_law(rng, rows=800):
+    x, noise, free = rng.standard_normal((3, rows))
+    return np.column_stack([x, x**2 + 0.05 * noise, free, rng.standard_t(3, rows)])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_long_tail_of_a_bent_law_does_not_excuse_a_stray_value_in_another_column(seed):
+    values = beside_a_bent_law(np.random.default_rng(seed))
+    assert not describe(run(table(values))[1])
+    values[5, 2] = 15
+    results, found = run(table(values))
+    (finding,), (whole,) = describe(found), found.rankings
+    assert whole.farthest[0].distance < whole.threshold
+    assert whole.farthest[0].along.distance == pytest.approx(15, rel=0.1)
+    assert "row 6 lies" in finding.sentence
+    assert "mainly in v2. In that direction" in finding.sentence
+    assert results.table("outliers", "outliers").query("stands_out")["row"].tolist() == [6]
+
+
 def test_a_row_can_stand_out_in_its_group_only():
     values = np.random.default_rng(0).standard_normal((601, 3))
     values[1:300] /= 20

@@ -4,7 +4,7 @@ Concentration steps towards the minimum covariance determinant (Rousseeuw and Va
 find a core of rows. It then grows by every row that is consistent with it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import betaincinv
@@ -55,6 +55,10 @@ class Metric:
             doubt, best = logarithm.doubt(column[rows]), -white[rows] @ step / (step @ step or 1)
             white[rows] += np.outer(best.clip(doubt.clip(max=0), doubt.clip(min=0)), step)
         return np.linalg.norm(white, axis=1)
+
+    def along(self, axis: int) -> "Metric":
+        """Blind to every other axis."""
+        return replace(self, whitening=np.eye(len(self.centre))[:, [axis]])
 
     def plane(self, row: Floats) -> Floats | None:
         """The direction in which the row lies most standard deviations out, and a wide one."""

@@ -7,6 +7,15 @@ from phystour.outliers.straightening import Logarithm
 
 
 @dataclass(frozen=True)
+class AlongAxis:
+    """How far out a row lies along one prepared axis, and how far that axis's own tail reaches."""
+
+    axis: int
+    distance: float
+    threshold: float
+
+
+@dataclass(frozen=True)
 class Outlier:
     row: int
     """The row's number in the input, from 1."""
@@ -17,11 +26,13 @@ class Outlier:
     labels: dict[str, str]
     distance: float
     stands_out: bool
-    """Whether it lies beyond the threshold. If not, it is merely among the farthest."""
+    """Whether it lies beyond a threshold. If not, it is merely among the farthest."""
     columns: dict[str, float]
     """The columns most responsible → their share of the squared distance."""
     basis: Floats | None
     """Prepared axes × 2, orthonormal: the plane that shows the row. None for a single axis."""
+    along: AlongAxis | None = None
+    """Set if it stands out along one axis only. `columns` and `basis` then tell of that axis."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +58,7 @@ class Ranking:
     gaussian_threshold: float
     """What the threshold would be if the rows had no longer tail than a Gaussian cloud."""
     standing_out: int
-    """How many rows lie beyond the threshold, listed or not."""
+    """How many rows stand out, listed or not."""
     farthest: list[Outlier]
     crowd: Crowd | None
     components: int | None

@@ -42,29 +42,31 @@ def rank_outliers(
     progress(f"Measuring the robust distance of {len(values):,} rows")
 
     def rank(group: str | None, positions: Ints, measured: Distances) -> Ranking:
-        picks = measured.farthest(settings.most)
-        rows, distances = positions[picks].tolist(), measured.distances[picks].tolist()
-        blames = blame(measured.metric, values[rows], per_deviation)
-        farthest = [
-            Outlier(
+        standing_out = measured.stands_out
+
+        def outlier(pick: int) -> Outlier:
+            position, metric = int(positions[pick]), measured.metric_of(pick)
+            (blamed,) = blame(metric, values[[position]], per_deviation)
+            return Outlier(
                 row=int(dataset.values.index[position]),
                 position=position,
                 name=namer.name(position),
                 labels=namer.labels(position),
-                distance=distance,
-                stands_out=distance > measured.threshold,
+                distance=float(measured.distances[pick]),
+                stands_out=bool(standing_out[pick]),
                 columns={dataset.columns[column]: share for column, share in blamed.items()},
-                basis=measured.metric.plane(values[position]),
+                basis=metric.plane(values[position]),
+                along=measured.along.get(pick),
             )
-            for position, distance, blamed in zip(rows, distances, blames, strict=True)
-        ]
+
+        farthest = list(map(outlier, measured.farthest(settings.most).tolist()))
         counted = [row for row in farthest if row.stands_out] or farthest
         return Ranking(
             group=group,
             rows=int(measured.ranked.sum()),
             threshold=measured.threshold,
             gaussian_threshold=measured.gaussian_threshold,
-            standing_out=int(measured.stands_out.sum()),
+            standing_out=int(standing_out.sum()),
             farthest=farthest,
             crowd=namer.crowd([row.position for row in counted], positions[measured.ranked]),
             components=_components(measured, preparation),

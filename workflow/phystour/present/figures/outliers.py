@@ -61,7 +61,13 @@ def _captioned(analysis: Analysis, ranking: Ranking, name: str) -> CaptionedFigu
         f"None lies beyond the threshold of {ranking.threshold:.3g} ({line}), so these are the end "
         "of the cloud's own tail."
     )
-    if ranking.standing_out:
+    if any(row.along for row in ranking.farthest):
+        verdict = (
+            f"In orange, and first: {ranking.standing_out:,} of {ranking.rows:,} rows. The tail of "
+            f"the other rows is not expected to reach so far, either overall ({line}) or along "
+            "the one axis on which the row is extreme."
+        )
+    elif ranking.standing_out:
         verdict = (
             f"Beyond the dashed threshold, and in orange: {ranking.standing_out:,} of "
             f"{ranking.rows:,} rows. The tail of the other rows is not expected to reach so far."
@@ -89,7 +95,7 @@ def _captioned(analysis: Analysis, ranking: Ranking, name: str) -> CaptionedFigu
 
 
 def _on_scale(rows: list[Outlier], threshold: float) -> bool:
-    return threshold < 3 * rows[0].distance
+    return threshold < 3 * max(row.distance for row in rows)
 
 
 def _draw_distances(axes: Axes, rows: list[Outlier], threshold: float) -> None:

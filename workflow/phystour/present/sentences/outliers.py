@@ -47,14 +47,21 @@ def blamed(row: Outlier, labels: list[str]) -> str:
 
 
 def _strength(ranking: Ranking) -> float:
-    return 1 - ranking.threshold / ranking.farthest[0].distance
+    distance, threshold = _first_against_threshold(ranking)
+    return 1 - threshold / distance
+
+
+def _first_against_threshold(ranking: Ranking) -> tuple[float, float]:
+    if along := ranking.farthest[0].along:
+        return along.distance, along.threshold
+    return ranking.farthest[0].distance, ranking.threshold
 
 
 def _sentence(ranking: Ranking) -> str:
     count, first = ranking.standing_out, ranking.farthest[0]
     others = "the other rows" if ranking.group is None else f"the rest of group {ranking.group}"
     others += _space(ranking)
-    distance = f"{float(f'{first.distance:.3g}'):,g}"
+    distance, threshold = (f"{float(f'{one:.3g}'):,g}" for one in _first_against_threshold(ranking))
     where = f"lies {distance} standard deviations out, {blamed(first, list(first.columns))}"
     if count == 1:
         sentence = f"One row stands out from {others}: {first.name} {where}."
@@ -62,7 +69,10 @@ def _sentence(ranking: Ranking) -> str:
         following = listed(row.name for row in ranking.farthest[1 : min(count, _MAX_ROWS_NAMED)])
         sentence = f"{count:,} rows stand out from {others}. The farthest, {first.name}, {where}"
         sentence += f"; next: {following}." if following else "."
-    sentence += f" The tail of the rest is not expected to reach beyond {ranking.threshold:.3g}."
+    tail = "In that direction, the tail" if first.along else "The tail"
+    sentence += f" {tail} of the rest is not expected to reach beyond {threshold}."
+    if not first.along and any(row.along for row in ranking.farthest):
+        sentence += " The count includes rows that are nearer, but extreme in one direction."
     if count >= max(_MIN_IN_A_POPULATION, _POPULATION_SHARE * ranking.rows):
         sentence += " So many are more likely a population of their own than stray rows."
     return sentence + _crowd(ranking)
