@@ -8,6 +8,7 @@ import pytest
 
 import phystour
 from phystour.present.merging import merged
+from phystour.present.naming import named
 from phystour.present.ranking import ranked
 from phystour.present.sentences.finding import Finding
 from phystour.read.columns.formulas import evaluate
@@ -142,14 +143,30 @@ def finding(kind, columns, strength=0.95):
 def test_one_phenomenon_is_one_finding():
     found = [
         *(finding("relation", "ab"), finding("view", "ba", 0.0), finding("modes", "a")),
+        finding("modes", "b"),
         *(finding("clusters", "cd"), finding("modes", "c"), finding("mixture", "c")),
         *(finding("view", "abe"), finding("modes", "e"), finding("view", "ae", 0.0)),
     ]
     assert [one.sentence for one in merged(found)] == [
-        "relation of ab. modes of a.",
+        f"relation of ab. modes of a. The histogram of {named('b')} has several peaks too.",
         "clusters of cd. modes of c. mixture of c.",
         *(one.sentence for one in found[-3:]),
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "peaked", "joins"),
+    [
+        *(("modes", peaked, False) for peaked in ("z", "a", "zn")),
+        ("modes", "az", True),
+        ("clusters", "zn", False),
+        ("clusters", "az", True),
+    ],
+)
+def test_peaks_join_a_relation_only_if_both_of_its_sides_have_them(kind, peaked, joins):
+    guests = [finding(kind, columns) for columns in (peaked if kind == "modes" else [peaked])]
+    found = [finding("relation", "azn", 1.0), *guests]
+    assert len(merged(found)) == (1 if joins else len(found))
 
 
 def test_runs_lead_and_nuisance_parameters_come_last():

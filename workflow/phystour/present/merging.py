@@ -40,20 +40,29 @@ def _is_overdensity(finding: Finding) -> bool:
 def _host(guest: Finding, findings: list[Finding]) -> int | None:
     for kind in _HOSTS.get(guest.kind, ()) if guest.columns else ():
         for at, host in enumerate(findings):
-            if host.kind == kind and {*guest.columns} <= {*host.columns} and _tells(host, guest):
+            names_all = host.kind == kind and {*guest.columns} <= {*host.columns}
+            if names_all and _tells(host, guest, findings):
                 return at
     return None
 
 
-def _tells(host: Finding, guest: Finding) -> bool:
+def _tells(host: Finding, guest: Finding, findings: list[Finding]) -> bool:
     if not host.strength:
         return False
     if guest.kind == "view":
         # A nameless pair has no strength. Any other view may hold more than the host says.
         return not guest.strength or (host.kind == "relation" and guest.columns[2:] == ())
     if host.kind == "relation":
-        return host.strength >= _MIN_STRENGTH_OF_A_TIE
+        return host.strength >= _MIN_STRENGTH_OF_A_TIE and _passes_on_peaks(host, guest, findings)
     return host.kind == "clusters" or len(host.columns) == 1
+
+
+def _passes_on_peaks(relation: Finding, guest: Finding, findings: list[Finding]) -> bool:
+    """Whether both of its sides have peaks. Those of one side alone are a finding of their own."""
+    modes = (one for one in findings if one.kind == "modes")
+    peaked = {name for one in (guest, *modes) for name in one.columns}
+    target, *terms = relation.columns
+    return target in peaked and not peaked.isdisjoint(terms)
 
 
 def _with_guests(host: Finding, guests: list[Finding]) -> Finding:
