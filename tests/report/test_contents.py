@@ -19,7 +19,7 @@ from phystour.present.report import mathml
 from phystour.present.report.material import gather
 from phystour.present.report.player_columns import compact, label
 from phystour.settings.report import ReportSettings
-from report.planted import COLUMNS, NAME, ROWS, SECRET
+from report.planted import COLUMNS, NAME, ROWS, SECRET, Run
 
 
 def payloads(page):
@@ -42,6 +42,43 @@ def test_the_page_holds_what_it_says_and_no_more(planted):
     assert SECRET not in everything
     assert planted.out.parent.name not in everything
     assert str(planted.out.parents[1]) not in everything
+
+
+OFF = dict.fromkeys(
+    ["embed", "pursue", "outliers", "clusters", "density", "overview", "animate"], False
+)
+
+
+def words_of_report(table, folder, **keys):
+    table.to_csv(folder / "table.csv", index=False)
+    page = Run({"datasets": {"one": OFF | {"source": "table.csv"} | keys}}, folder).everything()
+    markup = re.sub(r"<(script|style).*?</\1>", "", page.page(), flags=re.DOTALL)
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", markup)).split())
+
+
+@pytest.mark.parametrize("gaps", [0, 240])
+def test_a_law_beyond_the_players_columns_is_neither_linked_nor_denied(tmp_path, gaps):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.lognormal(size=(300, 4)), columns=["period", "mass", "age", "size"])
+    table["orbit"] = table.period ** (2 / 3) * rng.lognormal(0, 0.02, 300)
+    table.loc[table.index < gaps, "orbit"] = np.nan
+    words = words_of_report(table, tmp_path, kind="catalogue")
+    assert ("The player has no axis for orbit." in words) == bool(gaps)
+    assert ("Open in the player" in words) == (not gaps)
+    assert "ties columns together was found." not in words
+    assert "Scaling laws are the exception" in words
+
+
+@pytest.mark.parametrize(("worth", "ending"), [(1.2, ""), (2.2, "s")])
+def test_one_effective_row_is_not_plural(rerun, worth, ending):
+    run = rerun()
+    path = run.out / run.folder() / "dataset.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"effective_rows": worth}))
+    run.job(run.folder(), "contents")
+    run.job(".", "report")
+    for noun in ("row", "one"):
+        assert f"worth {worth:.0f} independent {noun}{ending}." in run.page()
+    assert "Scaling laws are" not in run.page()
 
 
 def test_every_note_is_shown(rerun):

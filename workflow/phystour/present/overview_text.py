@@ -30,7 +30,7 @@ def kind_and_size(description: Description, columns: int) -> str:
         text += f" of the {account.rows_read:,} read"
     text += f", in {counted(columns, 'parameter' if row == 'sample' else 'column')}."
     if not runs and description.effective_rows < 0.9 * account.rows_used:
-        text += f" They are worth {description.effective_rows:,.0f} independent ones."
+        text += f" They are worth {counted(description.effective_rows, 'independent one')}."
     return text
 
 

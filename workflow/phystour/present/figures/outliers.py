@@ -65,7 +65,7 @@ def _captioned(analysis: Analysis, ranking: Ranking, name: str) -> CaptionedFigu
         verdict = (
             f"In orange, and first: {ranking.standing_out:,} of {ranking.rows:,} rows. The tail of "
             f"the other rows is not expected to reach so far, either overall ({line}) or along "
-            "the one axis on which the row is extreme."
+            "the one axis on which the row is extreme (short line)."
         )
     elif ranking.standing_out:
         verdict = (
@@ -103,6 +103,9 @@ def _draw_distances(axes: Axes, rows: list[Outlier], threshold: float) -> None:
     axes.barh(range(len(rows)), [row.distance for row in rows], height=0.6, color=colours)
     if _on_scale(rows, threshold):
         axes.axvline(threshold, color=palette.INK, linestyle="--", linewidth=0.8)
+    for at, row in enumerate(rows):
+        if row.along:
+            axes.vlines(row.along.threshold, at - 0.45, at + 0.45, color=palette.INK, linewidth=0.8)
     axes.set_yticks(range(len(rows)), [_clipped(row.name) for row in rows], fontsize=7.5)
     axes.set(ylim=(max(len(rows), 8) - 0.4, -0.6), xlabel="standard deviations out")
 

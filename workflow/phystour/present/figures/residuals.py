@@ -11,6 +11,7 @@ from matplotlib.image import AxesImage
 from phystour.analysis.analysis import Analysis
 from phystour.core.dataset import Groups
 from phystour.core.errors import InputError
+from phystour.core.wording import counted
 from phystour.present import palette
 from phystour.present.figures.parts.captioned import CaptionedFigure, Entry
 from phystour.present.figures.parts.style import literal, new_figure, shortened
@@ -132,8 +133,9 @@ def _points(result: Residuals) -> CaptionedFigure:
     figure, [[axes]] = new_figure(7.5, 1 + 0.18 * min(len(result.directions), _MAX_DIRECTIONS))
     _draw_points(axes, result)
     caption = (
-        f"The shares of the {len(result.points[0])} data points that constrain each direction "
-        "most, end to end. The first is orange, and named on the right. The CSV file names all."
+        f"For each direction, the {counted(len(result.points[0]), 'data point')} with the largest "
+        "share of its constraint, end to end. The first is orange, and named on the right. The CSV "
+        "file names all."
     )
     numbers = pd.DataFrame(
         [

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import astuple
 
 from phystour.core.numbers import error_text, percent
-from phystour.core.wording import listed
+from phystour.core.wording import counted, listed
 from phystour.projection.shapes.description import Description, Part, Terms
 
 _MAX_TERMS, _MAX_PARTS_LISTED = 6, 6
@@ -154,7 +154,7 @@ def _against_background(found: Description) -> str:
     rows = sum(part.rows for part in found.parts)
     return (
         f" It is {_rough(found.contrast):,g} times as dense as its surroundings, and "
-        f"covers {rows:,} rows, counting those of the background."
+        f"covers {counted(rows, 'row')}, counting those of the background."
     )
 
 

@@ -1,6 +1,6 @@
 """Views in plain words: what was found, in which parameters, how large and how sure."""
 
-from phystour.core.wording import listed, p_value_text
+from phystour.core.wording import counted, listed, p_value_text
 from phystour.present.sentences.finding import Finding
 from phystour.present.sentences.shapes import named_columns, shape_sentences, shape_title, term
 from phystour.projection.views import ReportedView, Views
@@ -141,4 +141,4 @@ def _columns(view: ReportedView) -> str:
     names = list(view.drivers)
     if sum(view.drivers.values()) >= _SHARE_NAMED:
         return listed(names)
-    return f"{', '.join(names[:3])} and {_used(view) - len(names[:3])} more columns"
+    return f"{', '.join(names[:3])} and {counted(_used(view) - len(names[:3]), 'more column')}"

@@ -300,8 +300,8 @@ def _caption(
         return " ".join(sentences)
     if is_posterior:
         why = (
-            f" Of {len(dataset.columns):,} columns, these {len(axes)} matter most; nuisance "
-            "parameters and those that follow from others are left out. "
+            f" Of {len(dataset.columns):,} columns, it shows the {len(axes)} of most interest; "
+            "nuisance parameters and those that follow from others are left out. "
             "'contours: {columns: […]}' picks your own."
         )
     elif is_scan:

@@ -179,8 +179,8 @@ def choice_of_columns(analysis: Analysis, shown: int, key: str = "columns: {use:
         return ""
     why = "the others or the groups" if analysis.groups else "the others"
     return (
-        f" Of {total:,} columns, these {shown} depend most on {why} without being near-copies; "
-        f"'{key}' picks your own."
+        f" Of {total:,} columns, it shows the {shown} most dependent on {why}, without "
+        f"near-copies; '{key}' picks your own."
     )
 
 
