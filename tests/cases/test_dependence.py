@@ -16,6 +16,7 @@ from phystour.analysis.dataset_files import read_dataset, write_dataset
 from phystour.core.ties import Ties, spread_ties
 from phystour.read.from_arrays import dataset_from_arrays
 from phystour.simulate.physics import fit_residuals
+from phystour.simulate.samplers import stretch_moves
 
 TOO_SHORT = "too short to have mixed"
 
@@ -137,9 +138,16 @@ def test_walkers_that_remember_only_their_mode_are_walkers_though_it_is_labelled
     assert found.sampling.effective_rows < 900
 
 
-def test_handwritten_digits_are_no_walkers():
+def test_walkers_in_whole_numbers_that_start_in_a_ball_are_walkers(rng):
+    values = (2 * stretch_moves(300, 16, 3, rng)).round().reshape(-1, 3)
+    data = dataset_from_arrays(values)
+    assert np.array_equal(data.sampling.chains, (data.values.index - 1) % 16)
+
+
+@pytest.mark.parametrize("keys", [{}, {"group": "target"}])
+def test_handwritten_digits_are_no_walkers(keys):
     table = load_digits(as_frame=True).frame
-    assert phystour.load(table, group="target").sampling.chains is None
+    assert phystour.load(table, **keys).sampling.chains is None
 
 
 def test_a_swinging_chain_is_not_two_walkers(load, rng):

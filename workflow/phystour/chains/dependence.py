@@ -110,8 +110,9 @@ def _takes_turns(codes: Ints) -> bool:
 
 def _without_designs(table: Floats, labels: Sequence[Ints], lag: int) -> Floats:
     """Less the means of classes that are listed in a recurring order. Those make rows alike at
-    its period, but unlike walkers they leave no memory within a class."""
-    for codes in labels:
+    its period, but unlike walkers they leave no memory within a class. A numbered class may be
+    one of the table's own columns."""
+    for codes in [*labels, *(np.unique(one, return_inverse=True)[1] for one in table)]:
         if _takes_turns(codes) and ordering.recurs_in_stretches(codes, lag):
             sizes = np.bincount(codes)[codes]
             table = table - np.array([np.bincount(codes, one)[codes] for one in table]) / sizes
