@@ -126,8 +126,9 @@ class Reporter:
         if test.p_value < 1:
             plane = pair_basis(judge, self.sample, axes, search.whitened)
             of_pair = max(test, self._test(search, judge, both, plane), key=lambda one: one.p_value)
+        discounts_margins = judge.is_initial or found.optimum.standing.bandwidth is not None
         is_another = shared_variance(self.sample.covariance, found.basis, both) < _NEAR_PLANE
-        if judge.is_initial and is_another and of_pair.p_value > SIGNIFICANCE_LEVEL:
+        if discounts_margins and is_another and of_pair.p_value > SIGNIFICANCE_LEVEL:
             return test, replace(pair, matches=False)
         return of_pair, pair
 

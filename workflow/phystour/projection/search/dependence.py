@@ -63,12 +63,13 @@ class DependenceSearch:
         best = self._freed(self._best(candidates), earlier)
         if self._was_distracted(candidates, best) and (other := self._in_scores(earlier, context)):
             best = max(best, other, key=self._appeal).marked(in_ranks=other.standing.in_ranks)
-        if best.standing.evidence < _PLAIN_TO_SEE and not self._has_sought_thin:
-            self._has_sought_thin = True
-            if thin := thin_view(self._all, self._index, self._effective_rows, earlier, context):
-                return thin.marked(in_ranks=best.standing.in_ranks)
         self._has_failed = best.standing.evidence <= 0
-        return best
+        if best.standing.evidence >= _PLAIN_TO_SEE or self._has_sought_thin:
+            return best
+        self._has_sought_thin = True
+        rival = 1 + best.standing.evidence / chance_negentropy(self._rows, len(best.plane))
+        thin = thin_view(self._all, self._index, self._effective_rows, earlier, rival, context)
+        return thin.marked(in_ranks=best.standing.in_ranks) if thin else best
 
     def _freed(self, best: Candidate, earlier: Earlier) -> Candidate:
         if not earlier.planes or best.standing.keeps_columns:

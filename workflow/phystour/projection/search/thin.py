@@ -24,46 +24,50 @@ _BANDWIDTHS = (0.33, 0.26, 0.19)
 # A stream that is found is also tried under this one, in case it is thinner.
 _NARROW_BANDWIDTH = 0.1
 # With fewer rows, a stream that could be confirmed holds so many of them that `entropy` sees it.
-_MIN_ROWS = 3_000
+_MIN_ROWS = 1_500
+# With fewer than this, only a bold stream could be, and fewer starts find that.
+_ROWS_FOR_ALL_STARTS = 8_000
 _STARTS_PER_SQUARED_DIMENSION, _MAX_STARTS_TIMES_ROWS = 12, 1.5e7
 _PAIRS_CLIMBED, _RANDOM_PLANES = 6, 24
 # Stripes stand out most under a kernel of this many radians of their phase.
 _PHASE_PER_BANDWIDTH = 1.45
-_SIGMAS_TO_SPARE = 3
+# Multiples of what chance gives, which varies by a quarter.
+_WORTH_A_TEST, _BEYOND_DOUBT = 0.75, 1.4
 
 
 def thin_view(
-    columns: Columns, entropy: Index, rows: float, earlier: Earlier, context: Context
+    columns: Columns, entropy: Index, rows: float, earlier: Earlier, rival: float, context: Context
 ) -> Candidate | None:
-    """The most convincing one, if any is. `rows` is the table's effective size."""
+    """The best one, if it beats the `rival`: a broad view's index over what chance gives it.
+
+    `rows` is the table's effective size.
+    """
     found = [*_stripes(columns, rows, context), *_streams(columns, rows, earlier, context)]
     found = [one for one in found if not earlier.repeated_by(columns.searched, one.plane)]
     if not found:
         return None
     baseline = Baseline(columns.values, columns.loadings, rows, context.rng, context.mapper)
 
-    def margin(one: Candidate) -> float:
-        """By how many σ its contrast exceeds what a search finds in noise, or a smooth view has."""
-        bandwidth = one.standing.bandwidth
-        assert bandwidth is not None
+    def over_chance(one: Candidate) -> float:
+        assert one.standing.bandwidth is not None
         thin, smooth = (
             excess / max(spread, 1e-12)
-            for index in (contrast_index(bandwidth), entropy)
+            for index in (contrast_index(one.standing.bandwidth), entropy)
             for excess, spread in [baseline.excess(index, one.plane)]
         )
         dimensions = min(len(columns.used_by(one.plane)), len(one.plane))
-        return thin - max(_sigmas_by_chance(dimensions, bandwidth), smooth / 2)
+        # A smooth view has some contrast too, but far more negentropy.
+        return thin / _sigmas_by_chance(dimensions) if thin > smooth / 2 else 0.0
 
-    margins = list(context.mapper(margin, found))
-    best = int(np.argmax(margins))
-    # σ² / 2 is about a log-likelihood ratio.
-    evidence = margins[best] ** 2 / (2 * baseline.rows)
-    return found[best].marked(evidence=evidence) if margins[best] > 0 else None
+    ratios = list(context.mapper(over_chance, found))
+    if max(ratios) < np.clip(rival, _WORTH_A_TEST, _BEYOND_DOUBT):
+        return None
+    return found[np.argmax(ratios)].marked(evidence=max(ratios) / baseline.rows)
 
 
-def _sigmas_by_chance(dimensions: int, bandwidth: float) -> float:
-    """The largest of one Gaussian value per plane that the kernel can tell apart."""
-    return float(np.sqrt(2 * (dimensions - 2) * np.log(1 / bandwidth)) + _SIGMAS_TO_SPARE)
+def _sigmas_by_chance(dimensions: int) -> float:
+    """How far the best plane of Gaussian noise lies above a fixed one; fitted to simulations."""
+    return float(5 * max(1, dimensions - 2) ** (2 / 3))
 
 
 def _stripes(columns: Columns, rows: float, context: Context) -> Iterator[Candidate]:
@@ -95,6 +99,7 @@ def _streams(
         gradients = (partial(contrast_gradients, bandwidth=one) for one in _BANDWIDTHS)
         forms = CoarseToFine(space, *(GradientAscent(space, one, False, True) for one in gradients))
         wanted = _STARTS_PER_SQUARED_DIMENSION * space.dimensions**2 * (space.dimensions > 2)
+        wanted *= min(1, rows / _ROWS_FOR_ALL_STARTS)
         count = round(context.effort * min(wanted, _MAX_STARTS_TIMES_ROWS / space.rows))
         seeders = [partial(_best_pairs, forms)]
         survey = evolve(forms, seeders, count, context, _patience(forms, context.rng))
@@ -123,5 +128,5 @@ def _patience(forms: CoarseToFine, rng: np.random.Generator) -> Patience:
     frames = proposals.random_frames(_RANDOM_PLANES, dimensions, rng)
     merits = [start.merit for start in forms.middle.scored(frames)]
     usual, spread = np.median(merits), np.std(merits)
-    by_chance = _sigmas_by_chance(dimensions, _BANDWIDTHS[1]) * spread
+    by_chance = _WORTH_A_TEST * _sigmas_by_chance(dimensions) * spread
     return lambda merit: (by_chance / (merit - usual)) ** 2 if merit > usual + by_chance else np.inf
