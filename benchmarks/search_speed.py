@@ -15,7 +15,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import phystour
+from phystour.core import moments
 from phystour.core.arrays import Floats
+from phystour.projection.indexes.registry import get_index
+from phystour.projection.search.sample import Sample
+from phystour.projection.search.search import search
 from phystour.projection.tours.geodesic import principal_angles
 from phystour.simulate.planted import planted, stream
 from timing import best_seconds
@@ -52,11 +56,18 @@ def threads() -> Iterator[Line]:
         "a stream in 50,000 × 6": stream(0.03, 50_000, 6, rng)[0],
     }
     for name, table in tables.items():
-        work = [partial(phystour.pursue, table, threads=count) for count in (1, 2)]
-        same = np.array_equal(*(pursue()[0].basis for pursue in work))
-        one, two = (best_seconds(pursue, repeats=3) for pursue in work)
-        result = f"{one:.1f} s, {one / two:.2f} times as fast, {'same' if same else 'other'} result"
-        yield f"`pursue` on two threads, {name}", result, one / two < _MIN_SPEED_UP or not same
+        sample = Sample(moments.standardise(table, np.ones(len(table))), np.ones(len(table)), None)
+        searched, pursued = (
+            partial(search, sample, get_index("entropy")),
+            partial(phystour.pursue, table),
+        )
+        same = np.array_equal(*(pursued(threads=count)[0].basis for count in (1, 2)))
+        for what, work in (("The search", searched), ("`pursue`", pursued)):
+            one, two = (best_seconds(partial(work, threads=count), repeats=3) for count in (1, 2))
+            result = (
+                f"{one:.1f} s, {one / two:.2f} times as fast, {'same' if same else 'other'} result"
+            )
+            yield f"{what} on two threads, {name}", result, one / two < _MIN_SPEED_UP or not same
 
 
 def rows() -> Iterator[Line]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from operator import call
 
 import numpy as np
 
@@ -107,13 +106,16 @@ def evolve(
             members = min(size, _FIRST_SIZE) if number < _FIRST_GENERATIONS else size
             yield partial(_next_generation, forms, known, members, stream)
 
-    waiting = jobs()
-    running = deque(context.mapper(call, [job]) for job in islice(waiting, _AT_ONCE))
-    while running:
+    def unless_settled(job: Callable[[], _Outcome]) -> _Outcome | None:
+        return None if is_settled else job()
+
+    waiting, is_settled = jobs(), False
+    running = deque(context.mapper(unless_settled, [job]) for job in islice(waiting, _AT_ONCE))
+    while running and not is_settled:
         pool.add(*next(running.popleft()))
-        if len(pool.ends) >= len(seeders) and pool.is_settled(count * patience(pool.merit)):
-            break
-        running.extend(context.mapper(call, [job]) for job in islice(waiting, 1))
+        has_seeds = len(pool.ends) >= len(seeders)
+        is_settled = has_seeds and pool.is_settled(count * patience(pool.merit))
+        running.extend(context.mapper(unless_settled, [job]) for job in islice(waiting, 1))
     finish = partial(forms.fine.climb, steps=_FINAL_STEPS, tolerance=_FINAL_TOLERANCE)
     parts = context.mapper(finish, [pool.starts[first::_AT_ONCE] for first in range(_AT_ONCE)])
     finalists = [start for part in parts for start in part]

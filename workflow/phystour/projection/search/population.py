@@ -16,7 +16,7 @@ _SAME_HILL, _UNRELATED = 1.93, 0.7
 # Most starts are left after a few steps, so those that end this near a view count as agreeing.
 AGREEMENT = np.radians(25)
 # Large batches need the interpreter less often; small ones stay in the cache.
-_ROWS_PER_BATCH = 64_000
+_ROWS_PER_BATCH = 250_000
 
 
 @dataclass(frozen=True)
