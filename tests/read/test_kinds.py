@@ -87,6 +87,17 @@ def test_opposite_columns_are_residuals_and_their_kinematics_are_no_directions(r
     assert kind(ends * np.resize([1, -1], ends.shape[1])) == "table"
 
 
+@pytest.mark.parametrize(("correlation", "scale"), [(-0.85, 1), (-0.99, 3)])
+def test_anticorrelated_parameters_are_no_residuals(correlation, scale, rng):
+    def pairs(correlation, scale):
+        first, noise = rng.standard_normal((2, 500, 4))
+        second = scale * (correlation * first + np.sqrt(1 - correlation**2) * noise)
+        return pd.DataFrame(np.dstack([first, second]).reshape(500, 8)).add_prefix("p")
+
+    assert kind(pairs(correlation, scale)) == "table"
+    assert kind(pairs(-0.99, 1)) == "residuals"
+
+
 def test_objects_that_are_each_measured_at_every_epoch_are_no_scan(rng):
     number, epoch = np.indices((40, 12)).reshape(2, -1)
     table = pd.DataFrame({"number": number + 100, "epoch": 0.5 * epoch})

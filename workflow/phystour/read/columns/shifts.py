@@ -9,6 +9,8 @@ from phystour.read.table import Columns, numbers
 
 _MIN_PAIRS, _MAX_COLUMNS, _MAX_ROWS = 3, 2000, 5000
 _MIN_ROWS = 20
+# Some pairs must be mirror images in size too. A posterior's anticorrelated parameters are not.
+_MAX_EVEN_PART = 0.2
 _MAX_RATIO_OF_LENGTHS = 10
 _KINEMATICS = Guess("label", "describes the points, as it is unlike their shifts", firm=False)
 
@@ -17,7 +19,11 @@ def holds_shifts(columns: Columns, guesses: dict[str, Guess]) -> bool:
     """Whether most columns come in opposite pairs of both signs, which few other tables have."""
     names, values, ends = _with_ends(columns, guesses)
     signed = [at for at in ends if _has_both_signs(values[:, at])]
-    return len(signed) >= 2 * _MIN_PAIRS and 2 * len(signed) > len(names)
+    if len(signed) < 2 * _MIN_PAIRS or 2 * len(signed) <= len(names):
+        return False
+    up, down = values[:, ends[::2]], values[:, ends[1::2]]
+    even, odd = (np.linalg.norm(part, axis=0) for part in (up + down, up - down))
+    return np.count_nonzero(even < _MAX_EVEN_PART * odd) >= _MIN_PAIRS
 
 
 def kinematics(columns: Columns, guesses: dict[str, Guess]) -> dict[str, Guess]:
