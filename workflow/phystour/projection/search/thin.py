@@ -98,8 +98,8 @@ def _streams(
         space = Space.of(index, smooth.searched, directions)
         gradients = (partial(contrast_gradients, bandwidth=one) for one in _BANDWIDTHS)
         forms = CoarseToFine(space, *(GradientAscent(space, one, False, True) for one in gradients))
-        wanted = _STARTS_PER_SQUARED_DIMENSION * space.dimensions**2 * (space.dimensions > 2)
-        wanted *= min(1, rows / _ROWS_FOR_ALL_STARTS)
+        share = min(1, rows / _ROWS_FOR_ALL_STARTS) * (space.dimensions > 2)
+        wanted = share * _STARTS_PER_SQUARED_DIMENSION * space.dimensions**2
         count = round(context.effort * min(wanted, _MAX_STARTS_TIMES_ROWS / space.rows))
         seeders = [partial(_best_pairs, forms)]
         survey = evolve(forms, seeders, count, context, _patience(forms, context.rng))

@@ -23,7 +23,7 @@ def holds_shifts(columns: Columns, guesses: dict[str, Guess]) -> bool:
         return False
     up, down = values[:, ends[::2]], values[:, ends[1::2]]
     even, odd = (np.linalg.norm(part, axis=0) for part in (up + down, up - down))
-    return np.count_nonzero(even < _MAX_EVEN_PART * odd) >= _MIN_PAIRS
+    return bool(np.count_nonzero(even < _MAX_EVEN_PART * odd) >= _MIN_PAIRS)
 
 
 def kinematics(columns: Columns, guesses: dict[str, Guess]) -> dict[str, Guess]:
