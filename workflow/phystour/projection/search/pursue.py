@@ -81,7 +81,9 @@ def find_views(
         final = traced(index, few, path, whole.merit(index, plane), trace.starts, trace.agreeing)
         return replace(final, standing=standing)
 
-    with parallel(threads if index.thread_safe else 1) as mapper:
+    # Each view's last steps copy every row, so a large table's views take turns.
+    at_once = index.thread_safe and len(weights) <= index.rows_to_polish(whole.table)
+    with parallel(threads if at_once else 1) as mapper:
         both = zip(mapper(polished, range(len(optima))), mapper(tested, optima), strict=True)
         found = [Found(_basis(space, final.plane), final, plane) for final, plane in both]
     return sorted(found, key=lambda one: one.optimum.rank(index.sign)), test_rows
