@@ -179,6 +179,18 @@ def _log(value: float) -> float:
 
 
 @_kernel
+def _density(
+    view: Floats, weights: Floats, scale: float, cells: _Cells, offsets: Floats
+) -> tuple[Floats, Floats, int]:
+    """The padded grid of one view's density estimate, a spare grid for `_blur`, and their width."""
+    width, size = _locate(view, scale, cells, offsets)
+    padded, spare = np.zeros(size), np.zeros(size)
+    _spread(cells[0], offsets[0], offsets[1], weights, padded, width)
+    _blur(padded, spare, width)
+    return padded, spare, width
+
+
+@_kernel
 def negentropies(views: Floats, weights: Floats, bandwidth: float) -> Floats:
     """Per whitened view, how far its smoothed entropy lies below a Gaussian's, in nats."""
     scale = _CELLS_PER_BANDWIDTH / bandwidth
@@ -186,10 +198,7 @@ def negentropies(views: Floats, weights: Floats, bandwidth: float) -> Floats:
     cells, offsets = np.empty(views.shape[1:], np.int32), np.empty(views.shape[1:])
     values = np.empty(len(views))
     for number in range(len(views)):
-        width, size = _locate(views[number], scale, cells, offsets)
-        padded, spare = np.zeros(size), np.zeros(size)
-        _spread(cells[0], offsets[0], offsets[1], weights, padded, width)
-        _blur(padded, spare, width)
+        padded, spare, width = _density(views[number], weights, scale, cells, offsets)
         total, grid = 0.0, padded[_BLUR_REACH * width : -_BLUR_REACH * width]
         for cell in range(len(grid)):
             logarithm = _log(grid[cell] + _TINY)
@@ -220,13 +229,10 @@ def contrasts(views: Floats, weights: Floats, bandwidth: float) -> Floats:
     cells, offsets = np.empty(views.shape[1:], np.int32), np.empty(views.shape[1:])
     values = np.empty(len(views))
     for number in range(len(views)):
-        width, size = _locate(views[number], scale, cells, offsets)
-        padded, spare = np.zeros(size), np.zeros(size)
-        _spread(cells[0], offsets[0], offsets[1], weights, padded, width)
-        _blur(padded, spare, width)
+        padded, spare, width = _density(views[number], weights, scale, cells, offsets)
         _subtract_background(padded, spare, width)
         total = 0.0
-        for cell in range(size):
+        for cell in range(len(padded)):
             total += padded[cell] ** 2
         values[number] = total * scale**2
         _subtract_background(padded, spare, width)

@@ -60,7 +60,8 @@ def search(
         raise InputError("A view needs at least two columns.")
     rng = np.random.default_rng(seed)
     columns = Columns(whole.at_most(rows_to_search(index), rng), to_columns, index.is_initial)
-    sample = columns.searched.at_most(max(_MAX_ROWS, index.polish_rows * bool(index.solve)), rng)
+    # Only the search for thin views needs more rows than this.
+    sample = columns.searched.at_most(_MAX_ROWS if index.is_initial else rows_to_search(index), rng)
     few = sample.at_most(index.search_rows, rng)
     # A guided tour sets out from the first two axes, if the view is better than they are.
     axes = np.eye(dimensions, 2)
